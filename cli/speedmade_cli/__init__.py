@@ -1,0 +1,1 @@
+"""The speedmade command: it parses, shows and asks."""

@@ -1,0 +1,1 @@
+"""Speed Made as a library: rules, bots, nodes, storage and audit."""

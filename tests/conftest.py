@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    """Keep every test, and every process that it starts, on loopback and out of the real data folder."""
+    folder = tmp_path / "data"
+    monkeypatch.setenv("SPEEDMADE_BIND", "127.0.0.1")
+    monkeypatch.setenv("SPEEDMADE_DATA_DIR", str(folder))
+    monkeypatch.setenv("LANGUAGE", "en")
+    return folder
