@@ -1,0 +1,158 @@
+"""The `speedmade` group. It loads a command only to run it, and turns every failure into one line."""
+
+import importlib
+import itertools
+import os
+import sys
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from speedmade_cli.command import Command, eager, look_options
+from speedmade_cli.i18n import LANGUAGES, _, explain, set_language
+from speedmade_cli.output import forgive_encodings, say, warn
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+FAILURE = 1
+INTERRUPTED = 130
+
+
+def summaries() -> dict[str, str]:
+    """Every command, in the order of the help. Its code is `speedmade_cli.commands.NAME.command`."""
+    return {
+        "play": _("Play on this computer, with no network."),
+        "host": _("Open a table that others join with three words."),
+        "join": _("Take a seat at a table."),
+        "bot": _("Seat a bot at a table."),
+        "watch": _("Watch a game at a table."),
+        "resume": _("Go on with an unfinished game."),
+        "games": _("List the stored games."),
+        "audit": _("Check that a game was fair, from its log alone."),
+        "replay": _("Step through a game, or make a web page of it."),
+        "analyse": _("Tell each player's luck from their skill."),
+        "league": _("Let bots play many games, and rank them."),
+        "board": _("List, check and draw boards."),
+        "doctor": _("Find out why tables cannot be found or reached."),
+        "completion": _("Print the script that completes commands in a shell."),
+    }
+
+
+class Speedmade(Command, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(summaries())
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        name = "analyse" if name == "analyze" else name
+        if name not in summaries():
+            return None
+        command: click.Command = importlib.import_module(f"speedmade_cli.commands.{name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
+            import difflib
+
+            line = _("There is no command {name!r}.").format(name=args[0])
+            for guess in difflib.get_close_matches(args[0], summaries(), n=1):
+                line += " " + _("Did you mean {name!r}?").format(name=guess)
+            ctx.fail(line)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section(_("Commands")):
+            formatter.write_dl(list(summaries().items()))
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        commands = [CompletionItem(name, help=summary) for name, summary in summaries().items()]
+        options = click.Command.shell_complete(self, ctx, incomplete)
+        return [item for item in commands if item.value.startswith(incomplete)] + options
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Help and usage errors can come before click gets to --lang.
+        words = [word.lower() for arg in args for word in arg.split("=", 1)]
+        chosen = [code for flag, code in itertools.pairwise(words) if flag == "--lang" and code in LANGUAGES]
+        set_language(chosen[-1] if chosen else None)
+        return super().parse_args(ctx, args)
+
+    def main(self, *args: Any, **kwargs: Any) -> NoReturn:  # type: ignore[override]
+        forgive_encodings()
+        try:
+            code = super().main(*args, **{**kwargs, "standalone_mode": False})
+        except (click.Abort, KeyboardInterrupt):
+            code = _fail(_("Stopped."), INTERRUPTED)
+        except click.ClickException as error:
+            code = _fail(_usage_line(error), error.exit_code)
+        except OSError as error:
+            code = _fail(_system_line(error), FAILURE)
+        except Exception as error:
+            from speedmade_p2p.errors import SpeedmadeError
+            from speedmade_p2p.rules import BoardError
+
+            if not isinstance(error, SpeedmadeError | BoardError):
+                raise
+            code = _fail(explain(error), FAILURE)
+        sys.exit(code or 0)
+
+
+def _usage_line(error: click.ClickException) -> str:
+    line = " ".join(error.format_message().split())
+    if not isinstance(error, click.UsageError):
+        return line
+    command = error.ctx.command_path if error.ctx else "speedmade"
+    stop = "" if line.endswith((".", "?", "?)")) else "."
+    return f"{line}{stop} " + _("See '{command} --help'.").format(command=command)
+
+
+def _system_line(error: OSError) -> str:
+    reason = error.strerror or error
+    if error.filename is None:
+        return _("The system refused: {reason}. Mend that and try again.").format(reason=reason)
+    line = _("Cannot use {path}: {reason}. Check the path and its permissions.")
+    return line.format(path=error.filename, reason=reason)
+
+
+def _fail(line: str, code: int) -> int:
+    from speedmade_p2p.text import printable
+
+    try:
+        warn(printable(line))
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes once more as it exits, and would report the same full disk or closed pipe again.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return code
+
+
+def _show_version(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        from importlib.metadata import version
+
+        say(f"speedmade {version('speedmade-p2p')}")
+        ctx.exit()
+
+
+@click.group(
+    "speedmade",
+    cls=Speedmade,
+    invoke_without_command=True,
+    examples=["play", "host --seats 3", "join maple otter river", "audit --help"],
+)
+@look_options
+@eager("--version", is_flag=True, callback=_show_version, help="Show the version.")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Speed Made, HR Deml's dice race for two to six, with no server and dice that nobody can rig.
+
+    Without a command it opens a menu.
+    """
+    if ctx.invoked_subcommand is None:
+        from speedmade_cli.views import show_menu
+
+        show_menu(ctx)

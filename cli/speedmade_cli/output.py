@@ -1,0 +1,50 @@
+"""Lines on standard output and standard error, flushed one by one, on any terminal."""
+
+import codecs
+import io
+import sys
+from collections.abc import Mapping
+
+_SPELLINGS = {
+    "ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss",
+    "„": '"', "“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "−": "-",
+    "×": "x", "±": "+/-", "→": "->", "·": "-",
+}  # fmt: skip
+
+
+def say(line: str = "") -> None:
+    print(line, flush=True)
+
+
+def warn(line: str = "") -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def say_json(record: Mapping[str, object]) -> None:
+    """Print one JSON line. It is pure ASCII, so it reads the same in every encoding."""
+    import json
+
+    say(json.dumps(record))
+
+
+def on_terminal() -> bool:
+    """Whether a person is both typing and reading."""
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def forgive_encodings() -> None:
+    """Let no character end the program, whatever the terminal can show or sends."""
+    codecs.register_error("respell", _respell)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "respell"), (sys.stderr, "respell")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def _respell(error: UnicodeError) -> tuple[str, int]:
+    import unicodedata
+
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    character = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _SPELLINGS.get(character, bare or "?"), error.start + 1

@@ -1,0 +1,45 @@
+"""The JSON form of events. Scripts rely on these keys, so they may grow but never change."""
+
+from speedmade_p2p.events import Ended, Event, Moved, Removed, Started, TableOpened
+
+
+def to_json(event: Event) -> dict[str, object] | None:
+    """The record of an event, or None for a kind that has none."""
+    match event:
+        case TableOpened():
+            return {"event": "table", "code": event.code, "port": event.port}
+        case Started():
+            return {
+                "event": "start",
+                "game": event.game,
+                "board": event.position.board.to_json(),
+                "seats": [
+                    {"name": player.name, "colour": player.colour, "key": player.key}
+                    for player in event.players
+                ],
+            }
+        case Moved():
+            return {
+                "event": "turn",
+                "entry": event.entry,
+                "seat": event.seat,
+                "die": event.die,
+                "move": list(event.move),
+                "cones": [list(cones) for cones in event.after.cones],
+            }
+        case Removed():
+            return {
+                "event": "removal",
+                "entry": event.entry,
+                "seats": list(event.seats),
+                "resigned": list(event.resigned),
+            }
+        case Ended():
+            return {
+                "event": "end",
+                "verdict": event.verdict,
+                "places": list(event.places),
+                "head": event.head,
+                "log": str(event.log),
+            }
+    return None
