@@ -1,0 +1,208 @@
+"""A board, and the limits that make it playable."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from speedmade_p2p.rules.errors import BoardError, quoted
+from speedmade_p2p.rules.track import Track
+
+MAX_NAME_LENGTH = 32
+MAX_COLOUR_LENGTH = 16
+MIN_FINISH = 20
+"""On a much shorter track three cones can block each other, so that no move is legal."""
+MAX_FINISH = 200
+POINTS_PER_BOOSTER = 4
+MAX_BAYS = 24
+MAX_SETBACK = 12
+"""How far an obstacle may lie beyond its bay's rejoin point. With longer setbacks games hardly end."""
+
+# Controls, line breaks, surrogates and marks that hide or reorder text. They are spelled out because
+# str.isprintable changes with Python's Unicode version, and all nodes must agree on a board.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+
+
+@dataclass(frozen=True)
+class Bay:
+    """Where rivals go from the `obstacles` of its colour. A cone's first pip out of it is `rejoin`."""
+
+    colour: str
+    rejoin: int
+    obstacles: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        colour = self.colour.lower() if isinstance(self.colour, str) else ""
+        if not (0 < len(colour) <= MAX_COLOUR_LENGTH and all(c.isalnum() or c == "-" for c in colour)):
+            raise BoardError(
+                "A bay's colour must be 1 to {most} letters, digits or hyphens in quotes, not {value}.",
+                most=MAX_COLOUR_LENGTH,
+                value=quoted(self.colour),
+            )
+        _check_number(f"bay.rejoin ({colour})", self.rejoin, 1, MAX_FINISH - 1)
+        obstacles = _points(
+            f"bay.obstacles ({colour})", self.obstacles, self.rejoin, self.rejoin + MAX_SETBACK
+        )
+        if not obstacles:
+            raise BoardError("The {colour} bay has no obstacles: list at least one point.", colour=colour)
+        object.__setattr__(self, "colour", colour)
+        object.__setattr__(self, "obstacles", obstacles)
+
+    @property
+    def place(self) -> str:
+        """The place of a cone that stands in this bay."""
+        return f"bay:{self.colour}"
+
+
+@dataclass(frozen=True)
+class Board:
+    """A track from point 1 to `finish`. One that breaks a limit cannot be made: it raises `BoardError`."""
+
+    name: str
+    finish: int
+    boosters: tuple[int, ...] = ()
+    bays: tuple[Bay, ...] = ()
+
+    def __post_init__(self) -> None:
+        name = self.name
+        if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME_LENGTH or _UNPRINTABLE.search(name):
+            raise BoardError(
+                "The board's name must be 1 to {most} printable characters in quotes, not {value}.",
+                most=MAX_NAME_LENGTH,
+                value=quoted(name),
+            )
+        _check_number("finish", self.finish, MIN_FINISH, MAX_FINISH)
+        object.__setattr__(self, "boosters", _points("boosters", self.boosters, 1, self.finish - 1))
+        object.__setattr__(self, "bays", tuple(self.bays))
+        _check_count("boosters", len(self.boosters), self.finish // POINTS_PER_BOOSTER)
+        _check_count("bay", len(self.bays), MAX_BAYS)
+        self._check_layout()
+
+    def _check_layout(self) -> None:
+        lists = {"boosters": self.boosters}
+        for bay in self.bays:
+            key = f"bay.obstacles ({bay.colour})"
+            if key in lists:
+                raise BoardError("Two bays have the colour {colour}: give each its own.", colour=bay.colour)
+            lists[key] = _points(key, bay.obstacles, 1, self.finish - 1)
+        listed: dict[int, str] = {}
+        for key, points in lists.items():
+            for point in points:
+                if point in listed:
+                    raise BoardError(
+                        "Point {point} is listed twice, in {first} and in {second}: take one out.",
+                        point=point,
+                        first=listed[point],
+                        second=key,
+                    )
+                listed[point] = key
+
+    @classmethod
+    def from_json(cls, data: object) -> Self:
+        """The board that `to_json` describes. Any other data, whoever made it, raises `BoardError`."""
+        fields = _fields(data, "board", required=("name", "finish"), optional=("boosters", "bay"))
+        bays = fields.get("bay", ())
+        if not isinstance(bays, list | tuple):
+            raise BoardError("Begin each bay with a line that says [[bay]], in double brackets.")
+        _check_count("bay", len(bays), MAX_BAYS)
+        return cls(
+            fields["name"],
+            fields["finish"],
+            fields.get("boosters", ()),
+            tuple(
+                Bay(**_fields(bay, f"[[bay]] {number}", required=("colour", "rejoin", "obstacles")))
+                for number, bay in enumerate(bays, 1)
+            ),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The board as plain data, with the keys of a board file."""
+        return {
+            "name": self.name,
+            "finish": self.finish,
+            "boosters": list(self.boosters),
+            "bay": [
+                {"colour": bay.colour, "rejoin": bay.rejoin, "obstacles": list(bay.obstacles)}
+                for bay in self.bays
+            ],
+        }
+
+    @cached_property
+    def _track(self) -> Track:
+        """The moves worked out so far. They go when the board goes, so many boards leave nothing behind."""
+        return Track(
+            self.finish,
+            frozenset(self.boosters),
+            {bay.place: bay.rejoin for bay in self.bays},
+            {point: bay.place for bay in self.bays for point in bay.obstacles},
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Board, (self.name, self.finish, self.boosters, self.bays)
+
+
+def _fields(
+    data: object, part: str, required: Sequence[str], optional: Sequence[str] = ()
+) -> Mapping[str, Any]:
+    known = (*required, *optional)
+    if not isinstance(data, Mapping):
+        raise BoardError(
+            "In {part}, expected the keys {known} and not {value}.",
+            part=part,
+            known=", ".join(known),
+            value=quoted(data),
+        )
+    for key in data:
+        if key in known:
+            continue
+        if isinstance(key, str) and (close := difflib.get_close_matches(key[:MAX_NAME_LENGTH], known, n=1)):
+            raise BoardError(
+                "Unknown key {key} in {part}: did you mean {close}?",
+                key=quoted(key),
+                part=part,
+                close=close[0],
+            )
+        raise BoardError(
+            "Unknown key {key} in {part}: only {known} belong there.",
+            key=quoted(key),
+            part=part,
+            known=", ".join(known),
+        )
+    for key in required:
+        if key not in data:
+            raise BoardError("The key {key} is missing in {part}: add a line for it.", key=key, part=part)
+    return data
+
+
+def _check_number(key: str, value: object, least: int, most: int) -> None:
+    if type(value) is not int or not least <= value <= most:
+        raise BoardError(
+            "The board's {key} has {value}: use a whole number from {least} to {most}.",
+            key=key,
+            value=quoted(value),
+            least=least,
+            most=most,
+        )
+
+
+def _check_count(key: str, count: int, most: int) -> None:
+    if count > most:
+        raise BoardError(
+            "The board's {key} has {count} entries: keep at most {most}.", key=key, count=count, most=most
+        )
+
+
+def _points(key: str, values: object, least: int, most: int) -> tuple[int, ...]:
+    if not isinstance(values, list | tuple):
+        raise BoardError(
+            "The board's {key} has {value}: use a list of points, such as [4, 13].",
+            key=key,
+            value=quoted(values),
+        )
+    for value in values:
+        _check_number(key, value, least, most)
+    return tuple(sorted(values))

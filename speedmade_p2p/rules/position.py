@@ -1,0 +1,260 @@
+"""A moment of a game: where the cones are, who rolls, and who has a place (R1, R3, R5, R6, R8)."""
+
+from collections.abc import Iterable, Sequence
+from typing import final
+
+from speedmade_p2p.rules.board import Board
+from speedmade_p2p.rules.errors import IllegalMove, MalformedMove, quoted
+from speedmade_p2p.rules.outcome import Blocked, Eviction, Outcome, Step
+from speedmade_p2p.rules.terms import (
+    CONES,
+    HOME,
+    MAX_SEATS,
+    MIN_SEATS,
+    PARKED,
+    PODIUM,
+    SIX,
+    Cones,
+    Move,
+    Place,
+)
+from speedmade_p2p.rules.track import ALL_PARKED, Hand, Track
+
+_new = object.__new__
+
+
+class _Standing:
+    """What changes only when a seat stops racing, so that most positions share it. It decides the end (R8)."""
+
+    __slots__ = ("board", "following", "places", "racing", "track")
+
+    def __init__(self, board: Board, racing: tuple[int, ...], places: tuple[int, ...]) -> None:
+        if len(racing) < MIN_SEATS or len(places) >= PODIUM:
+            racing, places = (), (places + racing)[:PODIUM]
+        self.board = board
+        self.track = board._track
+        self.racing = racing
+        self.places = places
+        self.following: list[int | None] = [None] * MAX_SEATS
+        """For each seat, the racer who rolls after it."""
+        following = racing[0] if racing else None
+        for seat in reversed(range(MAX_SEATS)):
+            self.following[seat] = following
+            if seat in racing:
+                following = seat
+
+    def without(self, seats: tuple[int, ...], placed: tuple[int, ...] = ()) -> "_Standing":
+        racing = tuple(seat for seat in self.racing if seat not in seats)
+        return _Standing(self.board, racing, self.places + placed)
+
+
+@final
+class Position:
+    """An immutable, hashable position. Every way to make one is checked."""
+
+    __slots__ = ("_hands", "_seat", "_standing")
+    _hands: tuple[Hand, ...]
+    _seat: int | None
+    _standing: _Standing
+
+    def __new__(
+        cls,
+        board: Board,
+        cones: Iterable[Iterable[Place]],
+        seat: int | None = 0,
+        places: Iterable[int] | None = None,
+    ) -> "Position":
+        """Set up a position, or raise `ValueError` if no game could reach it.
+
+        `cones` has three places for each seat in any order, or none for a seat that has left. `places` is
+        needed only to say in which order several seats finished. `seat` is ignored once the game is over.
+        """
+        hands = tuple(_checked_hand(board._track, tuple(own)) for own in cones)
+        if not MIN_SEATS <= len(hands) <= MAX_SEATS:
+            raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {len(hands)}")
+        finishers = tuple(index for index, hand in enumerate(hands) if hand.cones == ALL_PARKED)
+        racing = tuple(index for index, hand in enumerate(hands) if hand.cones not in ((), ALL_PARKED))
+        given = finishers if places is None else tuple(places)
+        order = given[: len(finishers)]
+        standing = _Standing(board, racing, order)
+        if (
+            any(type(index) is not int for index in given)
+            or tuple(sorted(order)) != finishers
+            or len(order) > PODIUM
+            or given not in (order, standing.places)
+        ):
+            raise ValueError(f"the places {quoted(given)} do not fit these cones")
+        if standing.racing and (type(seat) is not int or seat not in racing):
+            raise ValueError(f"seat {quoted(seat)} is not racing, so it cannot be the one to roll")
+        return _position(standing, hands, seat if standing.racing else None)
+
+    @classmethod
+    def start(cls, board: Board, seats: int) -> "Position":
+        """Every cone is at home, and seat 0 rolls."""
+        if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
+            raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {quoted(seats)}")
+        return cls(board, [(HOME,) * CONES] * seats)
+
+    @property
+    def board(self) -> Board:
+        return self._standing.board
+
+    @property
+    def cones(self) -> tuple[Cones, ...]:
+        """For each seat its three cones, or none once it has been removed."""
+        return tuple([hand.cones for hand in self._hands])
+
+    @property
+    def seat(self) -> int | None:
+        """Who rolls; None once the game is over."""
+        return self._seat
+
+    @property
+    def racing(self) -> tuple[int, ...]:
+        """The seats that still take turns; none once the game is over."""
+        return self._standing.racing
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """The seats that have won a place, the winner first."""
+        return self._standing.places
+
+    @property
+    def over(self) -> bool:
+        return self._seat is None
+
+    def moves(self, die: int) -> tuple[Move, ...]:
+        """Every legal move, the rearmost cone's first. There is always one, until the game is over."""
+        seat = self._seat
+        if type(die) is not int or not 0 < die <= SIX:
+            raise _no_die(die)
+        if seat is None:
+            return ()
+        hand = self._hands[seat]
+        return (hand.options[die] or self._standing.track.learn(hand, die))[0]
+
+    def play(self, die: int, move: Sequence[Place]) -> "Position":
+        """The position after a move, or `MalformedMove` or `IllegalMove`."""
+        # Every playout and search spends its time here, which is why nothing on the usual path is a call.
+        seat, standing = self._seat, self._standing
+        if type(die) is not int or not 0 < die <= SIX:
+            raise _no_die(die)
+        if seat is None:
+            raise IllegalMove("the game is over")
+        hands = [*self._hands]
+        hand = hands[seat]
+        moves, results, effects = hand.options[die] or standing.track.learn(hand, die)
+        choice = 0
+        for legal in moves:
+            # Only the very object that `moves` gave skips the type check: (True,) and (1.0,) equal (1,).
+            if legal is move:
+                break
+            choice += 1  # noqa: SIM113
+        else:
+            choice = _choice(moves, die, move)
+        cleared, again, finished = effects[choice]
+        if cleared:
+            for rival in hands:
+                if rival.exposed & cleared:
+                    hands = standing.track.evict(hands, cleared)
+                    break
+        hands[seat] = results[choice]
+        if finished:
+            standing = standing.without((seat,), placed=(seat,))
+        after = _new(Position)
+        after._standing = standing
+        after._hands = tuple(hands)
+        after._seat = seat if again else standing.following[seat]
+        return after
+
+    def remove(self, seats: Iterable[int]) -> "Position":
+        """The position after racing seats resigned or were voted out. Any other seat raises `IllegalMove`."""
+        leaving = tuple(seats)
+        for seat in leaving:
+            if type(seat) is not int or seat not in self.racing:
+                raise IllegalMove(f"seat {quoted(seat)} is not racing, so it cannot be removed")
+        if self._seat is None:
+            return self
+        standing = self._standing.without(leaving)
+        gone = standing.track.hand(())
+        hands = tuple(gone if seat in leaving else hand for seat, hand in enumerate(self._hands))
+        roller = self._seat if self._seat in standing.racing else standing.following[self._seat]
+        return _position(standing, hands, roller)
+
+    def describe(self, die: int, move: Sequence[Place]) -> Outcome:
+        """What a move does, cone by cone. It is checked as in `play`."""
+        after = self.play(die, move)
+        track = self._standing.track
+        rivals = [(seat, place) for seat, own in enumerate(self.cones) if seat != self._seat for place in own]
+        steps, pips = [], die
+        for origin in move:
+            path = track.path(origin, pips)
+            evictions = tuple(
+                Eviction(seat, point, track.bay_of[point])
+                for point in path
+                for seat, place in rivals
+                if place == point and point in track.bay_of
+            )
+            rivals = [(seat, place) for seat, place in rivals if place not in path]
+            to = PARKED if path[-1] == track.finish else path[-1]
+            steps.append(Step(origin, to, tuple(path), evictions, to in track.boosters))
+            pips -= len(path)
+        return Outcome(tuple(steps), after._seat == self._seat, pips, self._seat not in after.racing)
+
+    def blocked(self, die: int) -> tuple[Blocked, ...]:
+        """The roller's cones that may not move by `die`, each with the own cone that is the reason."""
+        if not self.moves(die) or self._seat is None:
+            return ()
+        track, cones = self._standing.track, self._hands[self._seat].cones
+        return tuple(
+            Blocked(origin, by)
+            for origin in track.origins(cones)
+            if (by := track.blocker(cones, track.path(origin, die))) is not None
+        )
+
+    def _arguments(self) -> tuple[Board, tuple[Cones, ...], int | None, tuple[int, ...]]:
+        return self.board, self.cones, self._seat, self.places
+
+    def __eq__(self, other: object) -> bool:
+        return self._arguments() == other._arguments() if isinstance(other, Position) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.cones, self._seat))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Position, self._arguments()
+
+    def __repr__(self) -> str:
+        return f"<Position on {self.board.name}: cones={self.cones}, seat={self._seat}, places={self.places}>"
+
+
+def _position(standing: _Standing, hands: tuple[Hand, ...], seat: int | None) -> Position:
+    position = _new(Position)
+    position._standing, position._hands, position._seat = standing, hands, seat
+    return position
+
+
+def _checked_hand(track: Track, cones: Cones) -> Hand:
+    if len(cones) not in (0, CONES) or not all(type(c) in (int, str) and c in track.rank for c in cones):
+        raise ValueError(f"{quoted(cones)} are not {CONES} places on this board")
+    if HOME in cones and PARKED in cones:
+        raise ValueError("no cone can be parked while one of its colour is at home")
+    return track.hand(cones)
+
+
+def _choice(moves: tuple[Move, ...], die: int, move: object) -> int:
+    """The index in `moves` of a move that came from outside."""
+    if not (
+        isinstance(move, tuple | list)
+        and 0 < len(move) <= CONES
+        and all(type(place) in (int, str) for place in move)
+    ):
+        raise MalformedMove(f"a move is a list of 1 to {CONES} places, not {quoted(move)}")
+    try:
+        return moves.index(tuple(move))
+    except ValueError:
+        raise IllegalMove(f"{quoted(list(move))} is not a legal move with a {die}") from None
+
+
+def _no_die(die: object) -> MalformedMove:
+    return MalformedMove(f"a die shows 1 to {SIX}, not {quoted(die)}")

@@ -1,0 +1,23 @@
+"""The game's fixed numbers, and how places and moves are written."""
+
+from typing import Final
+
+Place = int | str
+"""Where a cone is: "home", a point's number, "bay:COLOUR" or "parked"."""
+
+Move = tuple[Place, ...]
+"""The places that cones leave, in order. Each after the first takes the spare pips of the one before."""
+
+Cones = tuple[Place, ...]
+"""One seat's cones: those on the track from the front, then in bays, at home and parked."""
+
+HOME: Final = "home"
+PARKED: Final = "parked"
+
+COLOURS: Final = ("red", "blue", "green", "yellow", "purple", "white")
+MIN_SEATS: Final = 2
+MAX_SEATS: Final = len(COLOURS)
+CONES: Final = 3
+PODIUM: Final = 3
+DICE: Final = (1, 2, 3, 4, 5, 6)
+SIX: Final = 6
