@@ -141,6 +141,8 @@ def interfaces() -> list[Interface]:
             # An IPv6 link-local address needs a zone, which only the computer that dials it can know.
             if ip.is_loopback or ip.is_unspecified or (ip.version == 6 and ip.is_link_local):
                 continue
+            if not _is_usable(ip):
+                continue
             point_to_point = ip.version == 4 and entry.network_prefix == 32
             virtual = point_to_point or bool(_VIRTUAL_INTERFACE.search(adapter.nice_name))
             found.append(Interface(adapter.nice_name, str(ip), entry.network_prefix, virtual))
@@ -155,6 +157,18 @@ def local_addresses(bind: str | None = None) -> list[str]:
     if host := bind_address(bind):
         return [host]
     return [*dict.fromkeys(interface.address for interface in interfaces()), LOOPBACK]
+
+
+def _is_usable(ip: _IP) -> bool:
+    """Systems also list addresses that are still being set up, or whose cable is out."""
+    try:
+        with socket.socket(
+            socket.AF_INET if ip.version == 4 else socket.AF_INET6, socket.SOCK_DGRAM
+        ) as probe:
+            probe.bind((str(ip), 0))
+    except OSError:
+        return False
+    return True
 
 
 def _unlikeliness(interface: Interface) -> tuple[bool, bool, int, bool]:

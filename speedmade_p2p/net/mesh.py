@@ -18,14 +18,12 @@ import zmq
 from zmq.utils import z85
 
 from speedmade_p2p.net.addresses import bind_address, cannot_listen, dialable, format_address
-from speedmade_p2p.net.mesh_peer import MAX_QUEUED_MESSAGES, NOW, Dial, Peer, Socket
-
-MAX_MESSAGE_BYTES = 1 << 20
+from speedmade_p2p.net.mesh_peer import NOW, Dial, Peer, Socket
+from speedmade_protocol.limits import HANDSHAKE_SECONDS, MAX_FRAME_BYTES, MAX_QUEUED_MESSAGES
 
 _CURVE_OVERHEAD_BYTES = 33
 _TEND_SECONDS = 0.5
 _FAREWELL_MILLISECONDS = 500
-_HANDSHAKE_MILLISECONDS = 5000
 _POLLIN = int(zmq.POLLIN)
 _EVENTS = zmq.EVENTS
 
@@ -156,7 +154,7 @@ class Endpoint:
     def send(self, seat: int, data: bytes) -> None:
         """Send one copy over the link that works. With none, it waits a moment for one."""
         peer = self._peers.get(seat)
-        if peer is None or not 0 < len(data) <= MAX_MESSAGE_BYTES:
+        if peer is None or not 0 < len(data) <= MAX_FRAME_BYTES:
             return
         neighbour = self._network._endpoints.get(peer.key)
         if neighbour is None:
@@ -196,9 +194,9 @@ class Endpoint:
         socket.linger = 0
         socket.curve_secretkey = self._secret
         socket.curve_publickey = self.key
-        socket.maxmsgsize = MAX_MESSAGE_BYTES + _CURVE_OVERHEAD_BYTES
+        socket.maxmsgsize = MAX_FRAME_BYTES + _CURVE_OVERHEAD_BYTES
         socket.sndhwm = socket.rcvhwm = MAX_QUEUED_MESSAGES
-        socket.handshake_ivl = _HANDSHAKE_MILLISECONDS
+        socket.handshake_ivl = int(HANDSHAKE_SECONDS * 1000)
         return socket
 
     def _open_router(self, port: int) -> Socket:

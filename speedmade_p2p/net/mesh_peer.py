@@ -11,13 +11,12 @@ from dataclasses import dataclass
 
 import zmq
 
-MAX_ADDRESSES = 8
-MAX_QUEUED_MESSAGES = 128
-
-SILENCE_SECONDS = 1.5
-"""Seats speak twice a second, so a link that is quiet for this long is taken for dead."""
-ATTEMPT_SECONDS = 4.0
-"""A dialled link that is neither used nor heard from for this long is closed."""
+from speedmade_protocol.limits import (
+    HANDSHAKE_SECONDS,
+    MAX_ADDRESSES,
+    MAX_QUEUED_MESSAGES,
+    SILENT_LINK_SECONDS,
+)
 
 Socket = zmq.Socket[bytes]
 # Plain integers, because combining pyzmq's flags takes longer than a send.
@@ -85,7 +84,7 @@ class Peer:
             for _ in range(len(self._unsent)):
                 sent_at, data = self._unsent.popleft()
                 # Anything older is stale, and the seat has resent what still matters.
-                if now - sent_at < SILENCE_SECONDS:
+                if now - sent_at < SILENT_LINK_SECONDS:
                     self.send(data)
 
     def take_spent_dials(self, now: float) -> list[Dial]:
@@ -101,11 +100,11 @@ class Peer:
         return [each for each in self._later_addresses + self._first_addresses if each not in trying]
 
     def _is_silent(self, now: float) -> bool:
-        return self._socket is None or now - self._heard_at > SILENCE_SECONDS
+        return self._socket is None or now - self._heard_at > SILENT_LINK_SECONDS
 
     def _is_spent(self, dial: Dial, now: float) -> bool:
         # The link in use stays until another works: the peer may only be busy.
         if dial.socket is self._socket:
             return False
         # A DEALER that was refused can no longer be written to.
-        return now - dial.heard_at > ATTEMPT_SECONDS or not dial.socket.poll(0, zmq.POLLOUT)
+        return now - dial.heard_at > HANDSHAKE_SECONDS or not dial.socket.poll(0, zmq.POLLOUT)
