@@ -88,7 +88,7 @@ class Board:
             key = f"bay.obstacles ({bay.colour})"
             if key in lists:
                 raise BoardError("Two bays have the colour {colour}: give each its own.", colour=bay.colour)
-            lists[key] = _points(key, bay.obstacles, 1, self.finish - 1)
+            lists[key] = _points(key, bay.obstacles, min(bay.rejoin, self.finish - 1), self.finish - 1)
         listed: dict[int, str] = {}
         for key, points in lists.items():
             for point in points:

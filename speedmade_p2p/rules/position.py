@@ -18,13 +18,13 @@ from speedmade_p2p.rules.terms import (
     Move,
     Place,
 )
-from speedmade_p2p.rules.track import ALL_PARKED, Hand, Track
+from speedmade_p2p.rules.track import Hand, Track, forbidden_places
 
 _new = object.__new__
 
 
 class _Standing:
-    """What changes only when a seat stops racing, so that most positions share it. It decides the end (R8)."""
+    """Who races and who has a place. It seldom changes, so positions share it. It decides the end (R8)."""
 
     __slots__ = ("board", "following", "places", "racing", "track")
 
@@ -53,7 +53,7 @@ class Position:
     """An immutable, hashable position. Every way to make one is checked."""
 
     __slots__ = ("_hands", "_seat", "_standing")
-    _hands: tuple[Hand, ...]
+    _hands: list[Hand]
     _seat: int | None
     _standing: _Standing
 
@@ -69,11 +69,11 @@ class Position:
         `cones` has three places for each seat in any order, or none for a seat that has left. `places` is
         needed only to say in which order several seats finished. `seat` is ignored once the game is over.
         """
-        hands = tuple(_checked_hand(board._track, tuple(own)) for own in cones)
+        hands = [_checked_hand(board._track, tuple(own)) for own in cones]
         if not MIN_SEATS <= len(hands) <= MAX_SEATS:
             raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {len(hands)}")
-        finishers = tuple(index for index, hand in enumerate(hands) if hand.cones == ALL_PARKED)
-        racing = tuple(index for index, hand in enumerate(hands) if hand.cones not in ((), ALL_PARKED))
+        finishers = tuple(index for index, hand in enumerate(hands) if hand.finished)
+        racing = tuple(index for index, hand in enumerate(hands) if hand.origins)
         given = finishers if places is None else tuple(places)
         order = given[: len(finishers)]
         standing = _Standing(board, racing, order)
@@ -93,7 +93,8 @@ class Position:
         """Every cone is at home, and seat 0 rolls."""
         if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
             raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {quoted(seats)}")
-        return cls(board, [(HOME,) * CONES] * seats)
+        hands = [board._track.hand((HOME,) * CONES)] * seats
+        return _position(_Standing(board, tuple(range(seats)), ()), hands, 0)
 
     @property
     def board(self) -> Board:
@@ -141,7 +142,7 @@ class Position:
             raise _no_die(die)
         if seat is None:
             raise IllegalMove("the game is over")
-        hands = [*self._hands]
+        hands = self._hands.copy()
         hand = hands[seat]
         moves, results, effects = hand.options[die] or standing.track.learn(hand, die)
         choice = 0
@@ -149,21 +150,20 @@ class Position:
             # Only the very object that `moves` gave skips the type check: (True,) and (1.0,) equal (1,).
             if legal is move:
                 break
-            choice += 1  # noqa: SIM113
+            choice += 1
         else:
             choice = _choice(moves, die, move)
-        cleared, again, finished = effects[choice]
+        cleared, again = effects[choice]
         if cleared:
             for rival in hands:
                 if rival.exposed & cleared:
-                    hands = standing.track.evict(hands, cleared)
-                    break
-        hands[seat] = results[choice]
-        if finished:
-            standing = standing.without((seat,), placed=(seat,))
+                    hands[hands.index(rival)] = standing.track.evict(rival, cleared)
+        hand = hands[seat] = results[choice]
+        if hand.finished:
+            standing, again = standing.without((seat,), placed=(seat,)), False
         after = _new(Position)
         after._standing = standing
-        after._hands = tuple(hands)
+        after._hands = hands
         after._seat = seat if again else standing.following[seat]
         return after
 
@@ -177,7 +177,7 @@ class Position:
             return self
         standing = self._standing.without(leaving)
         gone = standing.track.hand(())
-        hands = tuple(gone if seat in leaving else hand for seat, hand in enumerate(self._hands))
+        hands = [gone if seat in leaving else hand for seat, hand in enumerate(self._hands)]
         roller = self._seat if self._seat in standing.racing else standing.following[self._seat]
         return _position(standing, hands, roller)
 
@@ -188,7 +188,8 @@ class Position:
         rivals = [(seat, place) for seat, own in enumerate(self.cones) if seat != self._seat for place in own]
         steps, pips = [], die
         for origin in move:
-            path = track.path(origin, pips)
+            stride = track.stride(origin, pips)
+            path, pips = stride.path, stride.spare
             evictions = tuple(
                 Eviction(seat, point, track.bay_of[point])
                 for point in path
@@ -196,21 +197,20 @@ class Position:
                 if place == point and point in track.bay_of
             )
             rivals = [(seat, place) for seat, place in rivals if place not in path]
-            to = PARKED if path[-1] == track.finish else path[-1]
-            steps.append(Step(origin, to, tuple(path), evictions, to in track.boosters))
-            pips -= len(path)
+            steps.append(Step(origin, stride.to, tuple(path), evictions, stride.to in track.boosters))
         return Outcome(tuple(steps), after._seat == self._seat, pips, self._seat not in after.racing)
 
     def blocked(self, die: int) -> tuple[Blocked, ...]:
         """The roller's cones that may not move by `die`, each with the own cone that is the reason."""
         if not self.moves(die) or self._seat is None:
             return ()
-        track, cones = self._standing.track, self._hands[self._seat].cones
-        return tuple(
-            Blocked(origin, by)
-            for origin in track.origins(cones)
-            if (by := track.blocker(cones, track.path(origin, die))) is not None
-        )
+        hand, blocked = self._hands[self._seat], []
+        for origin in hand.origins:
+            stride = self._standing.track.stride(origin, die)
+            blockers = [place for place in forbidden_places(stride.path, stride.to) if place in hand.cones]
+            if blockers:
+                blocked.append(Blocked(origin, blockers[0]))
+        return tuple(blocked)
 
     def _arguments(self) -> tuple[Board, tuple[Cones, ...], int | None, tuple[int, ...]]:
         return self.board, self.cones, self._seat, self.places
@@ -228,14 +228,14 @@ class Position:
         return f"<Position on {self.board.name}: cones={self.cones}, seat={self._seat}, places={self.places}>"
 
 
-def _position(standing: _Standing, hands: tuple[Hand, ...], seat: int | None) -> Position:
+def _position(standing: _Standing, hands: list[Hand], seat: int | None) -> Position:
     position = _new(Position)
     position._standing, position._hands, position._seat = standing, hands, seat
     return position
 
 
 def _checked_hand(track: Track, cones: Cones) -> Hand:
-    if len(cones) not in (0, CONES) or not all(type(c) in (int, str) and c in track.rank for c in cones):
+    if len(cones) not in (0, CONES) or not all(type(c) in (int, str) and c in track.places for c in cones):
         raise ValueError(f"{quoted(cones)} are not {CONES} places on this board")
     if HOME in cones and PARKED in cones:
         raise ValueError("no cone can be parked while one of its colour is at home")

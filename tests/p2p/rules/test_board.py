@@ -1,0 +1,140 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from speedmade_p2p.rules import Bay, Board, BoardError, builtin_boards, load_board, parse_board
+from tests.p2p.rules.boards import LARGEST, legal_boards
+
+TEXT = """\
+# A comment.
+name = "Wiese für alle"
+finish = 24
+boosters = [4, 13]
+
+[[bay]]
+colour = "grün"
+rejoin = 6
+obstacles = [9, 12]
+"""
+BOARD = Board("Wiese für alle", 24, (4, 13), (Bay("grün", 6, (9, 12)),))
+
+
+def refusal(data):
+    with pytest.raises(BoardError) as caught:
+        parse_board(data)
+    assert str(caught.value).isprintable()
+    return str(caught.value)
+
+
+def test_builtin_boards():
+    assert builtin_boards() == ("garden", "sprint")
+    assert [load_board(name).finish for name in ("garden", "Sprint")] == [48, 24]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_any_editor_saves_the_same_board(tmp_path, encoding, newline):
+    path = tmp_path / "my board.toml"
+    path.write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert load_board(path) == load_board(str(path)) == BOARD
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("colour", "color"),
+        ("colour", "COLOR"),
+        ("finish", "Finish"),
+        ("[[bay]]", "[[Bay]]"),
+        ("grün", "GRÜN"),
+        ("ü", "u\u0308"),
+        ("[4, 13]", "[13, 4,]"),
+    ],
+)
+def test_other_spellings_read_the_same(old, new):
+    assert parse_board(TEXT.replace(old, new).encode()) == BOARD
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("finish = 24", "finish = 19", "finish has 19: use a whole number from 20 to 200"),
+        ("finish = 24", "finish = 201", "finish has 201"),
+        ("finish = 24", "finish = 24.0", "finish has 24.0"),
+        ("finish = 24", 'finish = "24"', "finish has '24'"),
+        ("finish = 24", "finish = 0x" + "f" * 5000, "finish has ..."),
+        ("finish = 24", "", "finish is missing"),
+        ("finish = 24", "finish 24", "line 3"),
+        ("finish = 24", "finish = 24\nfinish = 25", "line 4"),
+        ("finish = 24", "finish = 24\nFinish = 25", "'finish' is given in two spellings"),
+        ("finish", "finsh", "did you mean finish?"),
+        ("boosters", "shortcuts", "Unknown key 'shortcuts'"),
+        ("[4, 13]", "[true]", "boosters has True"),
+        ("[4, 13]", "4", "boosters has 4: use a list"),
+        ("[4, 13]", "[24]", "boosters has 24: use a whole number from 1 to 23"),
+        ("[4, 13]", "[1, 2, 3, 4, 5, 6, 7]", "keep at most 6"),
+        ("[4, 13]", "[4, 4]", "Point 4 is listed twice"),
+        ("[4, 13]", "[9]", "in boosters and in bay.obstacles (grün)"),
+        ("[4, 13]", "[" * 5000, "endless brackets"),
+        ('"Wiese für alle"', '""', "name must be"),
+        ('"Wiese für alle"', '"' + "x" * 33 + '"', "name must be"),
+        ('"Wiese für alle"', r'"\u001b[2J"', "name must be"),
+        ('"Wiese für alle"', "“Wiese”", "Line 2 of the board has curly quotes"),
+        ("[[bay]]", "[bay]", "double brackets"),
+        ("grün", "light green", "colour must be"),
+        ("rejoin = 6", "rejoin = 0", "bay.rejoin (grün) has 0"),
+        ("rejoin = 6", "", "rejoin is missing in [[bay]] 1"),
+        ("rejoin = 6", "rejoin = 6\nboosters = [3]", "Unknown key 'boosters' in [[bay]] 1"),
+        ("[9, 12]", "[]", "no obstacles"),
+        ("[9, 12]", "[5]", "bay.obstacles (grün) has 5: use a whole number from 6 to 18"),
+        ("[9, 12]", "[19]", "bay.obstacles (grün) has 19"),
+        ("[9, 12]", "[9, 12", "line 9"),
+        ("6\nobstacles = [9, 12]", "20\nobstacles = [24]", "has 24: use a whole number from 20 to 23"),
+        ("[9, 12]", '[9]\n[[bay]]\ncolor = "Grün"\nrejoin = 1\nobstacles = [2]', "Two bays"),
+    ],
+    ids=lambda value: ascii(value[:20]),
+)
+def test_an_error_names_the_key_or_line(old, new, said):
+    assert said in refusal(TEXT.replace(old, new).encode())
+
+
+def test_what_is_no_board_file(tmp_path):
+    assert "not text" in refusal(b"\x89PNG\x81\x8d")
+    assert "over 64 KiB" in refusal(b"#" * 70_000)
+    with pytest.raises(BoardError, match=r"no board 'gardn'.*garden, sprint"):
+        load_board("gardn")
+    with pytest.raises(BoardError, match="Cannot read the board"):
+        load_board(tmp_path)
+
+
+def test_the_limits_hold_for_a_board_made_in_python():
+    assert (len(LARGEST.boosters), len(LARGEST.bays)) == (50, 24)
+    with pytest.raises(BoardError, match="keep at most 24"):
+        Board("more", 200, (), (*LARGEST.bays, Bay("last", 199, (199,))))
+
+
+@given(legal_boards())
+def test_json_round_trip(board):
+    assert {Board.from_json(board.to_json())} == {board}
+
+
+KEYS = st.sampled_from(["name", "finish", "boosters", "bay", "colour", "rejoin", "obstacles", 1, b"name"])
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.binary(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=5,
+)
+
+
+@given(KEYS, JUNK, st.booleans())
+def test_a_peer_s_junk_is_refused_in_one_line_or_is_a_board(key, junk, in_bay):
+    data = BOARD.to_json()
+    (data["bay"][0] if in_bay else data)[key] = junk
+    try:
+        board = Board.from_json(data)
+    except BoardError as error:
+        assert str(error).isprintable()
+    else:
+        assert Board.from_json(board.to_json()) == board
