@@ -1,7 +1,8 @@
 """The options that several commands take, each declared once, with its check and its completion."""
 
+import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from speedmade_cli.command import Command, Decorator, given, stack
-from speedmade_cli.i18n import _
+from speedmade_cli.i18n import _, explain
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import COLOURS, Board, builtin_boards, load_board
@@ -34,6 +35,15 @@ def wants_json() -> bool:
 
 def wants_plain() -> bool:
     return bool(given("plain"))
+
+
+@contextlib.contextmanager
+def checking_usage() -> Iterator[None]:
+    """What the library refuses in here is wrong usage, with that exit code."""
+    try:
+        yield
+    except SpeedmadeError as error:
+        raise click.UsageError(explain(error)) from error
 
 
 def seconds(*names: str, above_zero: bool = False, **settings: Any) -> Decorator:
@@ -61,6 +71,7 @@ def complete_boards(ctx: click.Context, parameter: click.Parameter, start: str) 
 
 
 def complete_games(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    from speedmade_cli.words import GAME_ID_LENGTH
     from speedmade_p2p.storage import DataFolder
 
     try:
@@ -69,7 +80,7 @@ def complete_games(ctx: click.Context, parameter: click.Parameter, start: str) -
     except (SpeedmadeError, OSError):
         return []
     return [
-        CompletionItem(game.game[:12], help=", ".join(player.name for player in game.players))
+        CompletionItem(game.game[:GAME_ID_LENGTH], help=", ".join(player.name for player in game.players))
         for game in games
         if game.game.startswith(start.lower())
     ]
@@ -116,6 +127,7 @@ grace = seconds(
     help="How long a bot or autopilot waits for an absent seat before it wishes it out. By default 60.",
 )
 autopilot = click.option("--autopilot", is_flag=True, help="Let a bot play for you. Nothing is asked.")
+code = click.argument("code", nargs=-1, required=True, metavar="CODE")
 address = click.option(
     "--address", metavar="HOST[:PORT]", help="The table's computer, where it cannot be found by itself."
 )

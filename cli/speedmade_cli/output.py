@@ -20,6 +20,10 @@ def warn(line: str = "") -> None:
     print(line, file=sys.stderr, flush=True)
 
 
+def ring() -> None:
+    print("\a", end="", file=sys.stderr, flush=True)
+
+
 def say_json(record: Mapping[str, object]) -> None:
     """Print one JSON line. It is pure ASCII, so it reads the same in every encoding."""
     import json

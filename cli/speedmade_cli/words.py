@@ -10,6 +10,9 @@ from speedmade_p2p.rules import HOME, PARKED, Blocked, Move, Place, Position, St
 
 Players = Sequence[Player]
 
+GAME_ID_LENGTH = 8
+"""How much of a game's id people see and type."""
+
 
 def colour(name: str) -> str:
     """A cone's or a bay's colour. One that a board made up stays as it is written."""
@@ -107,6 +110,20 @@ def cones(position: Position, seat: int, players: Players) -> str:
     """Where one seat's cones stand."""
     where = ", ".join(map(place, position.cones[seat])) or _("out of the game")
     return f"{players[seat].name} ({colour(players[seat].colour)}): {where}."
+
+
+def overview(position: Position, players: Players) -> list[str]:
+    """All that a player would see on the board."""
+    board = position.board
+    lines = [_("FINISH is point {number}.").format(number=board.finish)]
+    if board.boosters:
+        lines.append(_("Boosters: {points}.").format(points=listed(map(str, board.boosters))))
+    line = _("Obstacles: {points}. They lead to the {colour} bay, which rejoins at point {number}.")
+    lines += [
+        line.format(points=listed(map(str, bay.obstacles)), colour=colour(bay.colour), number=bay.rejoin)
+        for bay in board.bays
+    ]
+    return lines + [cones(position, seat, players) for seat in range(len(players))]
 
 
 def places(seats: Sequence[int], players: Players) -> str:

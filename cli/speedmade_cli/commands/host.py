@@ -1,0 +1,65 @@
+from typing import Any
+
+import click
+
+from speedmade_cli import options, views
+from speedmade_cli.command import look_options
+from speedmade_cli.i18n import _
+from speedmade_p2p import node
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
+
+
+@options.command(
+    "host",
+    examples=[
+        "host",
+        "host --seats 4 --bots 1 --board sprint",
+        "host --seats 2 --autopilot --games 10 --code maple-otter-river --json",
+    ],
+)
+@click.option(
+    "--seats",
+    type=click.IntRange(MIN_SEATS, MAX_SEATS),
+    metavar="N",
+    help="Start when this many are seated, you and your bots included. Without it you say when.",
+)
+@click.option("--bots", type=click.IntRange(0, MAX_SEATS - 1), default=0, metavar="N", help="Seat bots too.")
+@click.option("--code", metavar="CODE", help="Three words of your own. By default they are drawn by lot.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help="The port that guests connect to. By default 27470, or a free one if that is busy.",
+)
+@click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
+@options.board
+@options.seat
+@options.autopilot
+@options.bind
+@look_options
+def command(
+    seats: int | None,
+    bots: int,
+    code: str | None,
+    port: int | None,
+    games: int | None,
+    board: Board,
+    **settings: Any,
+) -> None:
+    """Open a table, and show the three words that let guests in.
+
+    Once the game has begun the host is a player like any other, and the rest can finish without it.
+    """
+    if settings["autopilot"] and seats is None:
+        raise click.UsageError(_("With --autopilot nobody says when to start, so give --seats too."))
+    with options.checking_usage():
+        session = node.host(
+            views.node_options(**settings),
+            seats=seats,
+            bots=bots,
+            code=code,
+            port=port,
+            games=games,
+            board=board,
+        )
+    views.show_session(session, asking=not settings["autopilot"])

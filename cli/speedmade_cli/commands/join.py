@@ -1,0 +1,62 @@
+from typing import Any
+
+import click
+
+from speedmade_cli import options, views
+from speedmade_cli.command import look_options
+from speedmade_cli.i18n import _, explain
+from speedmade_cli.plain.keyboard import END, read_line
+from speedmade_cli.plain.reporter import Reporter
+from speedmade_p2p import node
+from speedmade_p2p.errors import SpeedmadeError
+
+
+@options.command(
+    "join",
+    examples=["join maple otter river", "join", "join maple-otter-river --address 192.168.1.20 --name Ann"],
+)
+@click.argument("code", nargs=-1, metavar="[CODE]")
+@options.address
+@options.seat
+@options.autopilot
+@options.bind
+@look_options
+def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:
+    """Find the table with this CODE, the three words that its host reads out, and take a seat.
+
+    Without a CODE it lists the tables nearby, and asks.
+    """
+    if settings["autopilot"] and not code:
+        raise click.UsageError(_("With --autopilot nothing is asked, so give the table's code too."))
+    with options.checking_usage():
+        seat = views.node_options(**settings)
+    reporter = Reporter(as_json=options.wants_json())
+    if not code and not address:
+        reporter.tell(_("Looking for tables nearby."))
+        reporter.tell(*_listing(node.nearby_tables(seat)))
+    session = node.join(seat, " ".join(code) or _ask_for_code(reporter), address=address)
+    views.show_session(session, asking=not settings["autopilot"])
+
+
+def _listing(tables: list[node.NearbyTable]) -> list[str]:
+    if not tables:
+        return [_("No table is in sight yet. If one is open, 'speedmade doctor' tells what is in the way.")]
+    return [
+        "  "
+        + (
+            _("{name}, at {address}: the game has begun, so you can only watch.")
+            if table.started
+            else _("{name}, at {address}: open for guests.")
+        ).format(name=table.name, address=table.address)
+        for table in tables
+    ]
+
+
+def _ask_for_code(reporter: Reporter) -> str:
+    reporter.tell(_("Type the three words of the table's code."))
+    while (line := read_line()) != END:
+        try:
+            return node.parse_code(line).text
+        except SpeedmadeError as error:
+            reporter.tell(explain(error))
+    raise SpeedmadeError("The input ended without a code. Give it with the command: speedmade join CODE")

@@ -1,0 +1,45 @@
+from typing import Any
+
+import click
+
+from speedmade_cli import options, views
+from speedmade_cli.command import look_options
+from speedmade_cli.i18n import _
+from speedmade_p2p import node
+from speedmade_p2p.rules import MAX_SEATS, Board
+
+
+def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
+    names = [] if text is None else [name.strip() for name in text.split(",")]
+    if not all(names):
+        raise click.BadParameter(_("Give names with commas between them, such as Ann,Ben."))
+    return names
+
+
+@options.command(
+    "play",
+    examples=[
+        "play",
+        "play --players Ann,Ben --bots 1 --level easy",
+        "play --board sprint --autopilot --json",
+    ],
+)
+@click.option("--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard.")
+@click.option(
+    "--bots",
+    type=click.IntRange(0, MAX_SEATS - 1),
+    metavar="N",
+    help="How many bots play. By default two against one person, else none.",
+)
+@options.board
+@options.seat
+@options.autopilot
+@look_options
+def command(players: list[str], bots: int | None, board: Board, **settings: Any) -> None:
+    """Play on this computer, with no network: by default you and two bots.
+
+    The dice and the log are those of any other game, so it can be audited, replayed and resumed.
+    """
+    with options.checking_usage():
+        session = node.play(views.node_options(**settings), players=players, bots=bots, board=board)
+    views.show_session(session, asking=not settings["autopilot"])

@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import click
+
+from speedmade_cli import options, views
+from speedmade_cli.command import look_options
+from speedmade_cli.i18n import _
+from speedmade_cli.plain.reporter import Reporter
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.replay import Replay, load_replay
+from speedmade_p2p.storage import DataFolder
+
+
+@options.command(
+    "replay", examples=["replay 3fa9c2", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --json"]
+)
+@click.argument("log", shell_complete=options.complete_logs)
+@click.option(
+    "--html",
+    "page",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Write the game as one web page that needs no network.",
+)
+@look_options
+def command(log: str, page: Path | None) -> None:
+    """Check a game and step through it. LOG is a file, or the start of a stored game's id.
+
+    Off a terminal it prints the whole game.
+    """
+    replay = load_replay(DataFolder(options.data_dir()).find_log(log))
+    if page:
+        _write_page(replay, page)
+    if not page or options.wants_json():
+        views.show_replay(replay)
+
+
+def _write_page(replay: Replay, path: Path) -> None:
+    from speedmade_cli.page import render_page
+
+    # A slip of the fingers must not cost a log or a key, and those are never named like a page.
+    if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
+        raise SpeedmadeError("{path} exists and is no web page: choose a name that ends in .html.", path=path)
+    path.write_text(render_page(replay), encoding="utf-8")
+    Reporter(as_json=options.wants_json()).tell(_("Wrote {path}. Open it in any browser.").format(path=path))

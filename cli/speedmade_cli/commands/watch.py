@@ -1,0 +1,19 @@
+from speedmade_cli import options, views
+from speedmade_cli.command import look_options
+from speedmade_p2p import node
+
+
+@options.command(
+    "watch", examples=["watch maple otter river", "watch maple-otter-river --address 192.168.1.20 --json"]
+)
+@options.code
+@options.address
+@options.bind
+@look_options
+def command(code: tuple[str, ...], address: str | None, bind: str | None) -> None:
+    """Watch the game at the table with this CODE, from any moment on.
+
+    A spectator checks every roll like a player, keeps a log of its own, and cannot affect the game.
+    """
+    session = node.watch(views.node_options(bind=bind), " ".join(code), address=address)
+    views.show_session(session, asking=False)
