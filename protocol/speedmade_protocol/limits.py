@@ -35,7 +35,7 @@ MAX_KNOWN_ENTRIES = 2 * MAX_ENTRIES
 """All branches of one game together: enough to hold the true log beside a forged one."""
 
 MAX_BRANCHES = 32
-"""Honest seats leave a branch behind only when a vote races a Turn. A branch that outranks all is still taken."""
+"""Honest seats leave one behind only when a vote races a Turn. One that outranks all is still taken."""
 
 # What a seat holds for others.
 

@@ -1,0 +1,199 @@
+"""Keeps a seat's knowledge level with its peers': takes in, passes on, and resends what they lack.
+
+Whatever is new goes at once to the peers that do not hear its signer themselves. Whatever is lost is
+found missing at the next Status. Nothing here signs, and nothing here decides.
+"""
+
+from contextlib import suppress
+
+from speedmade_protocol.chain import Link
+from speedmade_protocol.entries import Entry, TableEntry
+from speedmade_protocol.faults import Fault, Reason
+from speedmade_protocol.journal import Journal
+from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES
+from speedmade_protocol.messages import MARK_BYTES, Batch, Message, News, Status, Want, mark
+from speedmade_protocol.outbox import Item, Outbox
+from speedmade_protocol.pool import Pool
+from speedmade_protocol.presence import Presence
+from speedmade_protocol.statements import Head, Pulse, Statement
+from speedmade_protocol.tree import Tree
+from speedmade_protocol.witness import Proof
+
+
+class Gossip:
+    def __init__(self, seat: int, tree: Tree, journal: Journal, outbox: Outbox) -> None:
+        self.tree = tree
+        self.pool = Pool(tree)
+        self.presence = Presence()
+        self.best = tree.root
+        """The highest-ranked log seen, leaving out those in which we race but which lack our anchor."""
+        self.forgotten: Statement | None = None
+        """A statement with our signature that our journal lacks."""
+        self._seat = seat
+        self._peers = [peer for peer in range(len(tree.table.rows)) if peer != seat]
+        self._journal = journal
+        self._outbox = outbox
+        self._asked: set[int] = set()
+        self._unplaced = list(journal.newest.values())
+        self.pool.secrets.update(journal.seen_secrets)
+
+    def receive(self, peer: int, message: Message) -> None:
+        if self.presence.heard_from(peer):
+            self._outbox.send(peer, self._status())
+        match message:
+            case News():
+                self._take_news(peer, message)
+            case Status():
+                self._answer_status(peer, message)
+            case Want():
+                self._answer_want(peer, message)
+            case Batch():
+                self._take_batch(peer, message)
+
+    def report(self) -> None:
+        self._asked.clear()
+        status = self._status()
+        for peer in self._peers:
+            self._outbox.send(peer, status)
+
+    def broadcast(self, item: Item) -> None:
+        for peer in self._peers:
+            self._outbox.tell(peer, item)
+
+    def add_entry(self, entry: Entry) -> Link:
+        """Take an entry, and then whatever waited for it."""
+        link = self.tree.add(entry)
+        self.settle(link)
+        return link
+
+    def settle(self, link: Link) -> None:
+        """Follow up a link that is in the tree: our own later entries may have outlived our log."""
+        links = [link]
+        for parent in links:
+            for statement in parent.statements:
+                self._check_remembered(statement)
+            links += map(self.tree.add, self._journal.entries.pop(parent.head, ()))
+        self.rank()
+        for parent in links:
+            own = [statement for statement in self._unplaced if statement.head == parent.head]
+            for statement in own + self.pool.release(parent.head):
+                with suppress(Fault):
+                    self.add_statement(statement)
+
+    def add_statement(self, statement: Statement) -> bool:
+        """Take a verified statement, and say whether it is news."""
+        self._check_remembered(statement)
+        return self.pool.add(statement, self.best, self._journal.newest_yes)
+
+    def rank(self) -> None:
+        """Find the best log again, after a new link or proof."""
+        anchor = self._journal.anchor
+        lost = self.tree.find(anchor) is None
+        best = max(
+            (
+                link
+                for link in self.tree.candidates()
+                if lost or self._seat not in link.racing or link.contains(anchor)
+            ),
+            key=lambda link: link.rank,
+            default=self.best,
+        )
+        if best is not self.best:
+            self.best = best
+            self.pool.prune(best)
+
+    def _check_remembered(self, statement: Statement) -> None:
+        if statement.seat == self._seat and not self._journal.holds(statement):
+            self.forgotten = statement
+
+    def _take_news(self, peer: int, news: News) -> None:
+        for entry in news.entries:
+            if self.tree.find(entry.made) or isinstance(entry, TableEntry):
+                continue
+            if not self.tree.find(entry.parent):
+                self._ask(peer, entry.made)
+                continue
+            with suppress(Fault):
+                link = self.add_entry(entry)
+                self._pass_on(entry, link.statements[-1].seat, peer)
+        for statement in news.statements:
+            with suppress(Fault):
+                if self._take_statement(statement):
+                    self._pass_on(statement, statement.seat, peer)
+        for proof in news.proofs:
+            self._take_proof(peer, proof)
+
+    def _take_statement(self, statement: Statement) -> bool:
+        if not isinstance(statement, Pulse):
+            statement.verify(self.tree.table, self.tree.verifier)
+            return self.add_statement(statement)
+        if statement.seat == self._seat or not self.presence.is_new(statement):
+            return False
+        statement.verify(self.tree.table, self.tree.verifier)
+        self.presence.add(statement)
+        return True
+
+    def _take_proof(self, peer: int, proof: Proof) -> None:
+        try:
+            self.tree.accept(proof)
+        except Fault as fault:
+            if fault.reason is Reason.CANNOT_JUDGE:
+                # The peer offers the proof again for as long as our Status shows that we lack it.
+                for statement in proof.statements:
+                    self._ask(peer, statement.head)
+        else:
+            for statement in proof.statements:
+                self._check_remembered(statement)
+
+    def _pass_on(self, item: Item, origin: int, sender: int) -> None:
+        for peer in self.presence.cut_off_from(origin):
+            if peer != sender:
+                self._outbox.tell(peer, item)
+
+    def _status(self) -> Status:
+        marks = [mark(statement.digest) for statement in self.pool.current(self.best)]
+        marks += dict.fromkeys(item for proof in self.tree.witness.proofs for item in _proof_marks(proof))
+        return Status(self.best.head, self.presence.neighbours(), tuple(marks[:MAX_ARRAY_ITEMS]))
+
+    def _answer_status(self, peer: int, status: Status) -> None:
+        self.presence.set_neighbours(peer, status.neighbours)
+        self._ask(peer, status.head)
+        held = set(status.marks)
+        if status.head == self.best.head:
+            for statement in self.pool.current(self.best):
+                if mark(statement.digest) not in held:
+                    self._outbox.tell(peer, statement)
+        for proof in self.tree.witness.proofs:
+            if not held.issuperset(_proof_marks(proof)):
+                self._outbox.tell(peer, proof)
+
+    def _ask(self, peer: int, head: Head) -> None:
+        """At most once between two reports, apart from going on after a Batch."""
+        if peer in self._asked or self.tree.find(head):
+            return
+        self._asked.add(peer)
+        # Ever longer steps back find the fork in a few heads. Tips let a long catch-up go on where it broke off.
+        number = self.best.number
+        steps = (self.best.ancestor(max(0, number - 2**power)) for power in range(number.bit_length() + 1))
+        known = dict.fromkeys([self.best.head, *(link.head for link in steps), *self.tree.tips])
+        self._outbox.send(peer, Want(head, tuple(known)[:MAX_ARRAY_ITEMS]))
+
+    def _answer_want(self, peer: int, want: Want) -> None:
+        if tip := self.tree.find(want.head):
+            last = max((head.number for head in want.known if tip.contains(head)), default=-1)
+            links = tip.ancestor(last + MAX_BATCH_ENTRIES).since(last)
+            self._outbox.send(peer, Batch(want.head, tuple(link.entry for link in links)))
+
+    def _take_batch(self, peer: int, batch: Batch) -> None:
+        with suppress(Fault):
+            links = [self.tree.find(entry.made) or self.add_entry(entry) for entry in batch.entries]
+            if links and not self.tree.find(batch.head):
+                self._asked.add(peer)
+                self._outbox.send(peer, Want(batch.head, (links[-1].head,)))
+            elif links:
+                self._outbox.send(peer, self._status())
+
+
+def _proof_marks(proof: Proof) -> list[bytes]:
+    """Two proofs say the same if they convict the same seat by the same Yeses."""
+    return [proof.culprit.to_bytes(MARK_BYTES), *sorted(mark(yes.digest) for yes in proof.yeses)]

@@ -1,0 +1,112 @@
+"""What a seat has signed, and what that forbids. The records are stored before anything is sent.
+
+A record is one step's items. Besides its statements a seat keeps what it must not forget even if its
+log is lost: the entries that it made, and the secrets that made a die which it revealed.
+"""
+
+from collections.abc import Iterable
+
+from speedmade_protocol import codec
+from speedmade_protocol.cheats import tie
+from speedmade_protocol.codec import Value
+from speedmade_protocol.dice import Seed, commit
+from speedmade_protocol.entries import Regroup, TurnEntry, read_entry
+from speedmade_protocol.statements import (
+    NO_ATTEMPT,
+    AttemptNumber,
+    Head,
+    Resign,
+    Share,
+    Statement,
+    Turn,
+    Yes,
+    read_statement,
+)
+from speedmade_protocol.table import Table
+
+
+class Journal:
+    def __init__(self, table: Table, seat: int, seed: Seed, records: Iterable[bytes]) -> None:
+        self.starts = 0
+        self.anchor = Head(0, table.game)
+        """The last head that the seat Shared on, resigned on or made. It signs only on logs with it."""
+        self.newest_yes = NO_ATTEMPT
+        self.yes_count = 0
+        self.resigned = False
+        self.silent = False
+        """After a Resign, or a Yes as sole stayer, the seat signs nothing more."""
+        self.newest: dict[type[Statement], Statement] = {}
+        """The last statement of each kind, which is sent again after a restart."""
+        self.entries: dict[Head, list[TurnEntry | Regroup]] = {}
+        """Entries from the stored records, by their parent."""
+        self.seen_secrets: dict[bytes, bytes] = {}
+        self._game, self._nonce, self._key, self._seed = table.game, table.nonce, table.rows[seat].key, seed
+        self._signed: set[bytes] = set()
+        self._secrets = {table.rows[seat].commitment: seed.first_secret()}
+        for record in records:
+            for item in codec.array(codec.unpack(record)):
+                self._replay(item)
+
+    def holds(self, statement: Statement) -> bool:
+        return statement.digest in self._signed
+
+    def secret_for(self, commitment: bytes) -> bytes:
+        return self._secrets[commitment]
+
+    def commit(self, kind: type[Share | Yes], head: Head, number: AttemptNumber = NO_ATTEMPT) -> bytes:
+        """The commitment for such a statement. A seat signs one at most, so no secret is committed twice."""
+        secret = self._seed.secret(self._game, head, kind.TAG, number)
+        commitment = commit(self._nonce, self._key, secret)
+        self._secrets[commitment] = secret
+        return commitment
+
+    def start(self) -> Value:
+        self.starts += 1
+        return ("start",)
+
+    def sign(self, statement: Statement) -> Value:
+        self._note(statement)
+        return "signed", statement.wire
+
+    def make(self, entry: TurnEntry | Regroup) -> Value:
+        if isinstance(entry, TurnEntry):
+            self._note(entry.turn)
+        return "made", entry.wire
+
+    def see(self, secrets: Iterable[tuple[bytes, bytes]]) -> Value:
+        """Commitments of other seats, each with its secret."""
+        return "seen", tuple(secrets)
+
+    def _note(self, statement: Statement) -> None:
+        self._signed.add(statement.digest)
+        self.newest[type(statement)] = statement
+        if isinstance(statement, Share | Turn | Resign):
+            self.anchor = tie(statement)
+        if isinstance(statement, Resign):
+            self.resigned = self.silent = True
+        if isinstance(statement, Yes):
+            self.newest_yes = statement.attempt.number
+            self.yes_count += 1
+            self.silent = len(statement.attempt.stay) == 1
+
+    def _replay(self, item: object) -> None:
+        match codec.tagged(item):
+            case "start", ():
+                self.start()
+            case "signed", (wire,):
+                statement = read_statement(wire)
+                self._note(statement)
+                if isinstance(statement, Share):
+                    self.commit(Share, statement.head)
+                elif isinstance(statement, Yes):
+                    self.commit(Yes, statement.head, statement.attempt.number)
+            case "made", (wire,) if isinstance(entry := read_entry(wire), TurnEntry | Regroup):
+                self.make(entry)
+                self.entries.setdefault(entry.parent, []).append(entry)
+            case "seen", (pairs,):
+                self.seen_secrets = {
+                    codec.bytes32(commitment): codec.bytes32(secret)
+                    for commitment, secret in (codec.array(pair, 2) for pair in codec.array(pairs))
+                }
+            case _:
+                raise codec.malformed("an item of a journal")

@@ -1,0 +1,297 @@
+"""One seat's state machine: inputs in, an Outbox out. It has no socket, file, clock or randomness.
+
+Invariants, from which G6 follows:
+
+- Whatever the seat signs is in the same Outbox's journal write, which comes before any send.
+- It signs only on a log that holds its anchor, so all its Shares, Turns and its Resign lie on one chain.
+- Its Yeses have rising numbers, and after one it signs nothing else until a Regroup settles the vote.
+- Once shown a signature of its own that its journal lacks, it signs nothing at all.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import TypeVar
+
+from speedmade_protocol import vote
+from speedmade_protocol.chain import Link
+from speedmade_protocol.codec import Value
+from speedmade_protocol.crypto import Signer
+from speedmade_protocol.dice import Seed, roll_die
+from speedmade_protocol.entries import Regroup, TurnEntry
+from speedmade_protocol.gossip import Gossip
+from speedmade_protocol.journal import Journal
+from speedmade_protocol.limits import (
+    FIRST_RETRY_SECONDS,
+    LAST_RETRY_SECONDS,
+    MAX_ADDRESSES,
+    MAX_ENTRIES,
+    MAX_YESES,
+    PULSE_SECONDS,
+)
+from speedmade_protocol.messages import Message
+from speedmade_protocol.outbox import Outbox, WriteLog, WriteProof
+from speedmade_protocol.proofs import encode_proof, proof_name
+from speedmade_protocol.statements import Attempt, Pulse, Resign, Share, Statement, Turn, Yes
+from speedmade_protocol.tree import Tree
+
+S = TypeVar("S", bound=Statement)
+
+
+class Seat:
+    """`held` is the stored log, or None if even its Table is not stored. The tree holds what was stored."""
+
+    def __init__(
+        self, number: int, signer: Signer, seed: Seed, journal: Journal, tree: Tree, held: Link | None
+    ) -> None:
+        self.number = number
+        self.tree = tree
+        self.journal = journal
+        self.outbox = Outbox()
+        self.held = held or tree.root
+        """The log that this seat stores and shows."""
+        self.addresses: Sequence[str] = ()
+        """Where peers can reach this seat. They are passed on in its Pulses, and mean nothing here."""
+        self._signer, self._seed = signer, seed
+        self._gossip = Gossip(number, tree, journal, self.outbox)
+        self.pool, self.presence = self._gossip.pool, self._gossip.presence
+        self._wished: frozenset[int] = frozenset()
+        self._resigning = False
+        self._rolled: bytes | None = None
+        """Our commitment in the roll that the player has asked for."""
+        self._proofs_stored = len(tree.witness.proofs)
+        self._pulse: Pulse | None = None
+        self._report_at = 0.0
+        self._retry_at: float | None = None
+        self._retries = 0
+        self.outbox.journal(journal.start())
+        if held is None:
+            self.outbox.writes.append(WriteLog([tree.root], replace=True, journalled=False))
+        for tip in list(tree.tips.values()):
+            for link in tip.since():
+                self._gossip.settle(link)
+
+    # What the seat knows.
+
+    @property
+    def best(self) -> Link:
+        return self._gossip.best
+
+    @property
+    def forgotten(self) -> Statement | None:
+        """Why the seat has stopped signing, if it has."""
+        return self._gossip.forgotten
+
+    @property
+    def may_act(self) -> bool:
+        """Whether it may sign a Share, Turn or Resign on `held`."""
+        return (
+            self.held is self.best
+            and self._may_sign()
+            and not vote.must_wait(self.held, self.journal.newest_yes)
+        )
+
+    @property
+    def die(self) -> int | None:
+        """The die of the coming Turn, once every Share is here."""
+        link = self.held
+        shares = self.pool.shares_on(link)
+        if link.order is None or link.over or len(shares) < len(link.racing):
+            return None
+        return roll_die(link.table.game, link.all_secrets([shares[seat].secret for seat in link.racing]))
+
+    @property
+    def wishes(self) -> tuple[int, ...]:
+        """Whom it would go on without: those its player named, who resigned, and who are proved cheats."""
+        best = self.best
+        out = self._wished.union(self.pool.resigns_on(best), self.tree.witness.culprits)
+        return tuple(seat for seat in best.racing if seat in out and seat != self.number) if out else ()
+
+    # Inputs. Each takes effect at the next `step`.
+
+    def receive(self, peer: int, message: Message) -> None:
+        self._gossip.receive(peer, message)
+
+    def tick(self, now: float) -> None:
+        """Tell the time, in seconds that never run backwards."""
+        self.presence.now = now
+
+    def roll(self) -> None:
+        """The player rolls: reveal as soon as all others have. It lasts for as long as this roll stands."""
+        self._rolled = self.held.commitments.get(self.number)
+
+    def wish(self, seats: Collection[int]) -> None:
+        self._wished = frozenset(seats)
+
+    def resign(self) -> None:
+        self._resigning = True
+
+    def play(self, move: Value) -> bool:
+        """Make the Turn, if it is ours and the die is known. An illegal move is the caller's error."""
+        self.step()
+        link, die = self.held, self.die
+        if die is None or link.roller != self.number or not self.may_act:
+            return False
+        if link.standing.after(die, move) is None:
+            raise ValueError(f"{move!r} is not a legal move for a {die}")
+        self._make_turn(move)
+        self.step()
+        return True
+
+    def step(self) -> None:
+        """Adopt what may be adopted and sign what is due."""
+        self._store_proofs()
+        self._follow()
+        while self._regroup() or self._vote() or self._act():
+            self._follow()
+        self._report()
+
+    # The log.
+
+    def _store_proofs(self) -> None:
+        proofs = self.tree.witness.proofs
+        for proof in proofs[self._proofs_stored :]:
+            self.outbox.writes.append(WriteProof(proof_name(proof), encode_proof(proof, self.tree)))
+            self._gossip.broadcast(proof)
+            self._gossip.rank()
+        self._proofs_stored = len(proofs)
+
+    def _follow(self, *, journalled: bool = False) -> None:
+        target, held = self.best, self.held
+        if target is held:
+            return
+        anchor = self.tree.find(self.journal.anchor)
+        if anchor and self.number in target.racing and vote.must_wait(target, self.journal.newest_yes):
+            # The vote may yet undo this log's last entries, so they are not ours to keep or show.
+            target = held if target.contains(held.head) and held.contains(anchor.head) else anchor
+        if target is not held:
+            replace = not target.contains(held.head)
+            links = target.since(-1 if replace else held.number)
+            self.outbox.writes.append(WriteLog(links, replace, journalled))
+            self.held = target
+
+    def _make(self, entry: TurnEntry | Regroup) -> None:
+        self.outbox.journal(self.journal.make(entry))
+        link = self._gossip.add_entry(entry)
+        self._gossip.broadcast(entry)
+        self._follow(journalled=link.parent is self.held)
+
+    # A roll.
+
+    def _may_sign(self) -> bool:
+        best, journal = self.best, self.journal
+        return (
+            self.number in best.racing
+            and not journal.silent
+            and self.forgotten is None
+            and best.number + 1 < MAX_ENTRIES
+            and best.contains(journal.anchor)
+        )
+
+    def _act(self) -> bool:
+        if not self.may_act:
+            return False
+        link = self.held
+        shares = self.pool.shares_on(link)
+        if self._resigning:
+            self._publish(Resign(link.table.game, self.number, link.head))
+        elif self.number not in shares and self._share_is_due(len(shares)):
+            secret = self.journal.secret_for(link.commitments[self.number])
+            if link.roller == self.number:
+                self.outbox.journal(self.journal.see((link.commitments[s], shares[s].secret) for s in shares))
+            self._publish(
+                Share(link.table.game, self.number, link.head, secret, self.journal.commit(Share, link.head))
+            )
+        elif link.order is None and link.roller == self.number and len(shares) == len(link.racing):
+            self._make_turn(())
+        else:
+            return False
+        return True
+
+    def _share_is_due(self, others: int) -> bool:
+        link = self.held
+        if link.roller != self.number:
+            return True
+        rolled = self._rolled == link.commitments[self.number]
+        return others == len(link.racing) - 1 and (rolled or link.order is None)
+
+    def _make_turn(self, move: Value) -> None:
+        link = self.held
+        held = self.pool.shares_on(link)
+        shares = [held[seat] for seat in link.racing]
+        pairs = tuple([(share.secret, share.commitment) for share in shares])
+        turn = self._sign(Turn(link.table.game, self.number, link.head, pairs, move))
+        self._make(TurnEntry(turn, tuple([share.signature for share in shares])))
+
+    def _sign(self, statement: S) -> S:
+        signed = statement.signed(self._signer)
+        self.tree.verifier.remember(self._signer.key, signed.payload, signed.signature)
+        return signed
+
+    def _publish(self, statement: Statement) -> None:
+        signed = self._sign(statement)
+        self.outbox.journal(self.journal.sign(signed))
+        self._gossip.add_statement(signed)
+        self._gossip.broadcast(signed)
+
+    # Leaving.
+
+    def _regroup(self) -> bool:
+        yeses = vote.completed(self.pool.yeses)
+        if yeses is None or self.tree.find((regroup := Regroup.of(yeses)).made):
+            return False
+        self._make(regroup)
+        return True
+
+    def _vote(self) -> bool:
+        best, newest = self.best, self.journal.newest_yes
+        waiting = vote.must_wait(best, newest)
+        if not waiting:
+            self._retries, self._retry_at = 0, None
+        if not (waiting or self.pool.yeses or self.wishes):
+            return False
+        if not self._may_sign() or self.journal.yes_count >= MAX_YESES:
+            return False
+        wishes = {
+            seat: pulse.wishes
+            for seat, pulse in self.presence.pulses.items()
+            if self.presence.is_present(seat)
+        }
+        wishes[self.number] = self.wishes
+        voter = vote.Voter(
+            self.number, best, newest, wishes, self.pool.yeses, self.pool.resigns_on(best), self.pool.secrets
+        )
+        attempt = voter.answer()
+        if attempt is None and (not waiting or self._retry_is_due()):
+            attempt = voter.open(even_if_nobody_goes=waiting)
+        if attempt is not None:
+            self._say_yes(attempt)
+        return attempt is not None
+
+    def _retry_is_due(self) -> bool:
+        if self._retry_at is None:
+            delay = min(FIRST_RETRY_SECONDS * 2 ** min(self._retries, 16), LAST_RETRY_SECONDS)
+            self._retry_at = self.presence.now + delay * (1 + self._seed.jitter(self.journal.yes_count))
+        return self.presence.now >= self._retry_at
+
+    def _say_yes(self, attempt: Attempt) -> None:
+        best = self.best
+        fresh = (
+            b"" if vote.roll_stands(best, attempt) else self.journal.commit(Yes, best.head, attempt.number)
+        )
+        self._publish(Yes(best.table.game, self.number, best.head, attempt, fresh))
+        self._retries, self._retry_at = self._retries + 1, None
+
+    # Presence.
+
+    def _report(self) -> None:
+        last, wishes, held = self._pulse, self.wishes, self.held
+        urgent = last is None or last.wishes != wishes or (held.over and last.head != held.head)
+        if self.forgotten or not (urgent or self.presence.now >= self._report_at):
+            return
+        beat = self.journal.starts, last.beat[1] + 1 if last else 0
+        pulse = Pulse(
+            held.table.game, self.number, held.head, beat, wishes, tuple(self.addresses[:MAX_ADDRESSES])
+        )
+        self._pulse = pulse.signed(self._signer)
+        self._gossip.broadcast(self._pulse)
+        self._gossip.report()
+        self._report_at = self.presence.now + PULSE_SECONDS

@@ -1,0 +1,144 @@
+"""The vote: which attempts are valid, and which a seat signs. To be read beside the spec's "Leaving".
+
+Voting a seat out races with that seat's late Turn, so attempts are numbered like Paxos ballots:
+
+- Those who stay are a majority of the voters, so any two valid attempts share a signer.
+- A seat says Yes only on a log that holds all that it has signed, and to ever higher numbers.
+- After a Yes it signs nothing else until its log has a Regroup of at least that number.
+
+So at most one side of a split can go on, and it is the one with the higher-ranked log.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from speedmade_protocol.chain import Link
+from speedmade_protocol.crypto import Verifier
+from speedmade_protocol.faults import Fault, Reason
+from speedmade_protocol.statements import Attempt, AttemptNumber, Resign, Resignation, Yes
+
+
+def going(link: Link, stay: Collection[int]) -> tuple[int, ...]:
+    return tuple(seat for seat in link.racing if seat not in stay)
+
+
+def roll_stands(link: Link, attempt: Attempt) -> bool:
+    return bool(attempt.secrets) or attempt.stay == link.racing
+
+
+def enough_stay(link: Link, stay: Collection[int], resigned: Collection[int]) -> bool:
+    """The majority rule. `resigned` are among those who go."""
+    return len(resigned) == len(going(link, stay)) or 2 * len(stay) > len(link.voters) - len(resigned)
+
+
+def must_wait(link: Link, newest_yes: AttemptNumber) -> bool:
+    """Whether a seat's newest Yes still forbids it to sign a Share, Turn or Resign on this log."""
+    return link.regroup < newest_yes
+
+
+def check_attempt(link: Link, attempt: Attempt, verifier: Verifier) -> None:
+    number, stay, resigns, secrets = attempt
+    if number.tally == 0 or number <= link.regroup:
+        raise Fault(Reason.STALE_ATTEMPT, "its number is not above that of the last Regroup")
+    if number.opener not in stay or stay != tuple(seat for seat in link.racing if seat in stay):
+        raise Fault(
+            Reason.BAD_STAYERS, "those who stay must be racing, in seat order, and include the opener"
+        )
+    out = going(link, stay)
+    resigned = [resign.seat for resign in resigns]
+    if resigned != [seat for seat in out if seat in resigned]:
+        raise Fault(Reason.BAD_RESIGN, "its Resigns must be of seats that go, in seat order")
+    for resign in resigns:
+        if not link.contains(resign.head):
+            raise Fault(Reason.BAD_RESIGN, "a Resign names a head that is not in this log")
+        resign.statement(link.table.game).verify(link.table, verifier)
+    if not enough_stay(link, stay, resigned):
+        raise Fault(Reason.NO_MAJORITY, "those who stay are not more than half")
+    if secrets and (link.roller in out or len(secrets) != len(out) or not all(map(link.opens, out, secrets))):
+        raise Fault(Reason.BAD_SECRETS, "it may carry only the secrets of all who go, if the roller stays")
+
+
+def check_yes(link: Link, yes: Yes) -> None:
+    """For a Yes whose attempt is valid."""
+    if yes.seat not in yes.attempt.stay:
+        raise Fault(Reason.WRONG_SIGNERS, "only a seat that stays says Yes")
+    if bool(yes.commitment) == roll_stands(link, yes.attempt):
+        raise Fault(Reason.BAD_COMMITMENT, "a Yes has a fresh commitment exactly if the roll is redone")
+
+
+def completed(yeses: Mapping[int, Yes]) -> list[Yes] | None:
+    """The Yeses of all who stay in one attempt, if they are among each seat's newest."""
+    for yes in yeses.values():
+        stay = yes.attempt.stay
+        alike = [
+            other
+            for seat in stay
+            if (other := yeses.get(seat)) and (other.head, other.attempt) == (yes.head, yes.attempt)
+        ]
+        if len(alike) == len(stay):
+            return alike
+    return None
+
+
+@dataclass(frozen=True)
+class Voter:
+    """What one racing seat knows when it decides on a Yes. `link` is the highest-ranked log it has seen."""
+
+    seat: int
+    link: Link
+    newest_yes: AttemptNumber
+    wishes: Mapping[int, Collection[int]]
+    """Whom each seat that can be reached wishes out, this one included."""
+    yeses: Mapping[int, Yes]
+    resigns: Mapping[int, Resign]
+    secrets: Mapping[bytes, bytes]
+    """Revealed secrets, by the commitment that they open."""
+
+    def answer(self) -> Attempt | None:
+        """The highest attempt of another seat that deserves our Yes."""
+        opened = (
+            yes.attempt
+            for seat, yes in self.yeses.items()
+            if yes.attempt.number.opener == seat and yes.head == self.link.head
+        )
+        return max(filter(self._deserves_yes, opened), default=None)
+
+    def open(self, *, even_if_nobody_goes: bool) -> Attempt | None:
+        """An attempt to put out as many as all who would stay agree on.
+
+        All of those must be within reach, so that a seat left alone overnight signs nothing.
+        """
+        wished = sorted(self.wishes[self.seat])
+        for size in range(len(wished), -1 if even_if_nobody_goes else 0, -1):
+            for out in combinations(wished, size):
+                stay = going(self.link, out)
+                resigns = tuple(
+                    Resignation(seat, resign.head, resign.signature)
+                    for seat in out
+                    if (resign := self.resigns.get(seat))
+                )
+                agreed = all(seat in self.wishes and set(out) <= set(self.wishes[seat]) for seat in stay)
+                if agreed and enough_stay(self.link, stay, [resign.seat for resign in resigns]):
+                    return Attempt(self._next_number(), stay, resigns, self._secrets_to_carry(out))
+        return None
+
+    def _deserves_yes(self, attempt: Attempt) -> bool:
+        out = going(self.link, attempt.stay)
+        return (
+            self.seat in attempt.stay
+            and attempt.number > self.newest_yes
+            and set(out) <= set(self.wishes[self.seat])
+            # Otherwise a seat could leave in order to cancel a die that it has seen.
+            and bool(attempt.secrets or not self._secrets_to_carry(out))
+        )
+
+    def _secrets_to_carry(self, out: tuple[int, ...]) -> tuple[bytes, ...]:
+        commitments = [self.link.commitments[seat] for seat in out]
+        if self.link.roller in out or not all(commitment in self.secrets for commitment in commitments):
+            return ()
+        return tuple(self.secrets[commitment] for commitment in commitments)
+
+    def _next_number(self) -> AttemptNumber:
+        seen = max(self.newest_yes, self.link.regroup, *(yes.attempt.number for yes in self.yeses.values()))
+        return AttemptNumber(seen.tally + 1, self.seat)
