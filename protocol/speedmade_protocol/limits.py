@@ -90,3 +90,51 @@ HANDSHAKE_SECONDS = 4.0
 
 MAX_ANNOUNCEMENTS = 128
 """Remembered at once. A running game has up to twelve: a door and a seat for each player."""
+
+# The door.
+
+MAX_CODE_CHARACTERS = 60
+"""Three long words. Even in four-byte characters they fit one field."""
+
+MAX_GUEST_MESSAGE_BYTES = 2048
+"""From a guest to a door. The largest honest one, an offer with every address, is about 700 bytes."""
+
+MAX_DOOR_BACKLOG_BYTES = 2 * MAX_FRAME_BYTES
+"""Sent to a guest and not yet read. A spectator is sent more only as it reads, so it never gets here."""
+
+MAX_DOOR_STRANGERS = 64
+"""Connections that have not proved the code. One more displaces an idler of the most crowded address."""
+
+MAX_DOOR_VISITORS = 40
+"""Connections that have proved it: spectators, guests, and bots that wait for the next game."""
+
+MAX_SPECTATORS = 16
+"""At one door, which leaves the other visitors' places to guests. Every seat has a door."""
+
+DOOR_HANDSHAKE_SECONDS = 10.0
+"""To prove the code. It takes a tenth of a second, unless the address is being slowed."""
+
+DOOR_PING_SECONDS = 2.0
+DOOR_SILENCE_SECONDS = 10.0
+"""Five lost pings in a row mean that the other side of a door has gone."""
+
+SIGNING_SECONDS = 20.0
+"""For a guest to answer in a round of signing the Table, which needs a few writes to a slow disk."""
+
+ADDRESS_TRIES_AT_ONCE = 5
+ADDRESS_TRY_GAP_SECONDS = 1.0
+"""Wrong codes from one address: a few typing mistakes are free, and all drawn codes take five years."""
+
+DOOR_TRIES_AT_ONCE = 20
+DOOR_TRY_GAP_SECONDS = 0.15
+"""Handshakes at one door, right or wrong. They cost little of a core, and all drawn codes take 9 months."""
+
+MAX_REMEMBERED_ADDRESSES = 1024
+"""Whose tries a door counts. Four times a home network; the limit for the whole door holds regardless."""
+
+GUEST_TRIES_AT_ONCE = 16
+GUEST_TRY_GAP_SECONDS = 10.0
+"""Doors at which a guest's code fails, each a guess for a false host. A club evening has fewer tables."""
+
+GUEST_PATIENCE_SECONDS = 10.0
+"""Before a guest gives up on an address, or on finding a table where its code is right."""
