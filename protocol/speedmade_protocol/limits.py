@@ -138,3 +138,14 @@ GUEST_TRY_GAP_SECONDS = 10.0
 
 GUEST_PATIENCE_SECONDS = 10.0
 """Before a guest gives up on an address, or on finding a table where its code is right."""
+
+# Outside engines.
+
+MAX_ANSWER_BYTES = 64 * 1024
+"""One line from an engine. A move takes 70 bytes at most, and the rest is room for keys of its own."""
+
+MAX_LAST_WORDS_BYTES = 1024
+"""Kept from the end of an engine's standard error, for a fault's report. That holds an error's last line."""
+
+ENGINE_EXIT_SECONDS = 1.0
+"""For an engine to save its files and exit after its input ends, before it is killed."""
