@@ -1,0 +1,106 @@
+"""An outside program that answers lines. Whatever it does, it cannot block us or fill our memory."""
+
+import contextlib
+import io
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from queue import Empty, SimpleQueue
+from typing import IO, cast
+
+from speedmade_protocol.limits import ENGINE_EXIT_SECONDS, MAX_ANSWER_BYTES, MAX_LAST_WORDS_BYTES
+
+
+class Program:
+    """A running process. Threads serve its pipes, since Windows cannot wait for a pipe with a time-out."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._process, self._kill_family = _start(words)
+        self._questions: SimpleQueue[bytes | None] = SimpleQueue()
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        self._last_words = b""
+        self._talker = threading.Thread(target=self._talk, name="engine", daemon=True)
+        self._drainer = threading.Thread(target=self._drain, name="engine-stderr", daemon=True)
+        self._talker.start()
+        self._drainer.start()
+
+    def ask(self, line: bytes, timeout_seconds: float) -> bytes | None:
+        """The program's next line, cut at the limit. Empty: its output has ended. None: it is too slow."""
+        self._questions.put(line)
+        try:
+            return self._answers.get(timeout=min(timeout_seconds, threading.TIMEOUT_MAX))
+        except Empty:
+            return None
+
+    def stop(self, patience_seconds: float = 0) -> int:
+        """End the program's input, then kill it and all that it started. Return its exit code."""
+        self._questions.put(None)
+        try:
+            self._talker.join(patience_seconds)
+        finally:
+            # Before the wait, which frees the process id for someone else.
+            self._kill_family()
+            self._process.kill()
+            self._answers.put(b"")
+        return self._process.wait()
+
+    def last_words(self) -> str:
+        """The last line that a stopped program wrote to standard error."""
+        self._drainer.join(ENGINE_EXIT_SECONDS)
+        return self._last_words.decode(errors="replace").strip().rpartition("\n")[2].strip()
+
+    def _talk(self) -> None:
+        stdin, stdout = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        with stdout:
+            while (line := self._questions.get()) is not None:
+                # A program that has stopped reading may still have answered, or will be seen to have ended.
+                with contextlib.suppress(OSError):
+                    stdin.write(line)
+                    stdin.flush()
+                self._answers.put(stdout.readline(MAX_ANSWER_BYTES))
+            with contextlib.suppress(OSError):
+                stdin.close()
+            # Its output ends when it exits, so this is what `stop` waits for.
+            stdout.read(MAX_ANSWER_BYTES)
+
+    def _drain(self) -> None:
+        with cast(io.BufferedReader, self._process.stderr) as stderr:
+            while chunk := stderr.read1():
+                self._last_words = (self._last_words + chunk)[-MAX_LAST_WORDS_BYTES:]
+
+
+_PIPE = subprocess.PIPE
+
+# Either way the program gets a group of its own: Ctrl-C reaches only us, and its children can be found.
+if sys.platform == "win32":
+    import ctypes
+    import struct
+
+    _SET_QUOTA_AND_TERMINATE = 0x0101
+    _EXTENDED_LIMITS = 9
+    _KILL_ON_JOB_CLOSE = struct.pack("qqINNINII6Q4N", 0, 0, 0x2000, *[0] * 16)
+
+    def _start(words: Sequence[str]) -> tuple[subprocess.Popen[bytes], Callable[[], None]]:
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        process = subprocess.Popen(words, stdin=_PIPE, stdout=_PIPE, stderr=_PIPE, creationflags=flags)
+        kernel = ctypes.windll.kernel32
+        job = kernel.CreateJobObjectW(None, None)
+        kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE, len(_KILL_ON_JOB_CLOSE))
+        handle = kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, process.pid)
+        kernel.AssignProcessToJobObject(job, handle)
+        kernel.CloseHandle(handle)
+        return process, lambda: kernel.CloseHandle(job)
+
+else:
+
+    def _start(words: Sequence[str]) -> tuple[subprocess.Popen[bytes], Callable[[], None]]:
+        process = subprocess.Popen(words, stdin=_PIPE, stdout=_PIPE, stderr=_PIPE, start_new_session=True)
+
+        def kill_family() -> None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+        return process, kill_family
