@@ -68,8 +68,11 @@ class Link:
     def rank(self) -> Rank:
         return self.regroup, self.head.number
 
+    def commitment_to(self, seat: int, secret: bytes) -> bytes:
+        return commit(self.table.nonce, self.table.rows[seat].key, secret)
+
     def opens(self, seat: int, secret: bytes) -> bool:
-        return commit(self.table.nonce, self.table.rows[seat].key, secret) == self.commitments[seat]
+        return self.commitment_to(seat, secret) == self.commitments[seat]
 
     def all_secrets(self, secrets: Sequence[bytes]) -> list[bytes]:
         """The input of the coming die: the racing seats' `secrets` and the carried ones, in seat order."""

@@ -172,7 +172,7 @@ class Gossip:
         if peer in self._asked or self.tree.find(head):
             return
         self._asked.add(peer)
-        # Ever longer steps back find the fork in a few heads. Tips let a long catch-up go on where it broke off.
+        # Ever longer steps back find the fork in a few heads. Tips let a broken-off catch-up go on.
         number = self.best.number
         steps = (self.best.ancestor(max(0, number - 2**power)) for power in range(number.bit_length() + 1))
         known = dict.fromkeys([self.best.head, *(link.head for link in steps), *self.tree.tips])

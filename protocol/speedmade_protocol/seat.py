@@ -17,6 +17,7 @@ from speedmade_protocol.codec import Value
 from speedmade_protocol.crypto import Signer
 from speedmade_protocol.dice import Seed, roll_die
 from speedmade_protocol.entries import Regroup, TurnEntry
+from speedmade_protocol.faults import Fault
 from speedmade_protocol.gossip import Gossip
 from speedmade_protocol.journal import Journal
 from speedmade_protocol.limits import (
@@ -183,6 +184,7 @@ class Seat:
             and not journal.silent
             and self.forgotten is None
             and best.number + 1 < MAX_ENTRIES
+            and not self.tree.full
             and best.contains(journal.anchor)
         )
 
@@ -237,6 +239,10 @@ class Seat:
     def _regroup(self) -> bool:
         yeses = vote.completed(self.pool.yeses)
         if yeses is None or self.tree.find((regroup := Regroup.of(yeses)).made):
+            return False
+        try:
+            self.tree.add(regroup)
+        except Fault:  # Its Yeses were checked, so only a limit can refuse it.
             return False
         self._make(regroup)
         return True

@@ -27,6 +27,10 @@ class Tree:
         self._links = {self.root.head: self.root}
         self._credited: tuple[int, dict[Head, Link]] = 0, {}
 
+    @property
+    def full(self) -> bool:
+        return len(self._links) >= MAX_KNOWN_ENTRIES
+
     def find(self, head: Head) -> Link | None:
         return self._links.get(head)
 
@@ -55,7 +59,7 @@ class Tree:
         if known := self._links.get(link.head):
             return known
         crowded = parent.head not in self.tips and len(self.tips) >= MAX_BRANCHES
-        if len(self._links) >= MAX_KNOWN_ENTRIES or (crowded and link.rank <= self.best().rank):
+        if self.full or (crowded and link.rank <= self.best().rank):
             raise Fault(Reason.TOO_LARGE, "this game has too many branches")
         self._links[link.head] = link
         self.tips.pop(parent.head, None)
