@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import ifaddr
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_protocol.limits import MAX_ADDRESSES
 
 LOOPBACK = "127.0.0.1"
 
@@ -115,10 +116,11 @@ def bind_address(bind: str | None = None) -> str | None:
 
 def cannot_listen(host: str | None, error: Exception) -> SpeedmadeError:
     """Why no port at all could be opened on `host`, a result of `bind_address`."""
+    number = getattr(error, "errno", None)
     return SpeedmadeError(
         "Cannot listen on {address} ({reason}). `speedmade doctor` lists the addresses that --bind takes.",
         address=host or "0.0.0.0",
-        reason=getattr(error, "strerror", None) or error,
+        reason=os.strerror(number) if number else error,
     )
 
 
@@ -157,6 +159,12 @@ def local_addresses(bind: str | None = None) -> list[str]:
     if host := bind_address(bind):
         return [host]
     return [*dict.fromkeys(interface.address for interface in interfaces()), LOOPBACK]
+
+
+def announced_addresses(bind: str | None = None) -> list[str]:
+    """Loopback is left out if there is any other, since to every listener it means the listener itself."""
+    hosts = local_addresses(bind)
+    return ([host for host in hosts if not is_loopback(host)] or hosts)[:MAX_ADDRESSES]
 
 
 def _is_usable(ip: _IP) -> bool:

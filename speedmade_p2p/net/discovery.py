@@ -62,6 +62,7 @@ class Discovery:
         bind_address(bind)
         self.bind = bind
         self.heard = Heard()
+        self.reported = threading.Event()
         # The thread reads these at any time, so each is replaced and never changed.
         self.announced: dict[int, Announcement] = {}
         self.browsing = False
@@ -144,6 +145,7 @@ class Discovery:
         """For the thread: take note of what it hears now."""
         changed = heard.announcements != self.heard.announcements
         self.heard = heard
+        self.reported.set()
         for listener in self._listeners if changed else ():
             listener()
 

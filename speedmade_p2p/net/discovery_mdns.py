@@ -20,13 +20,13 @@ from zeroconf.asyncio import AsyncZeroconf
 from speedmade_p2p.net.addresses import (
     LOOPBACK,
     Interface,
+    announced_addresses,
     bind_address,
     dialable,
     format_address,
     interfaces,
     is_confined,
     is_loopback,
-    local_addresses,
 )
 from speedmade_p2p.net.discovery import TAG_BYTES, Announcement, Discovery, Heard, Kind
 from speedmade_p2p.text import printable
@@ -62,7 +62,7 @@ def to_service(announcement: Announcement, hosts: list[str]) -> zeroconf.Service
         server=f"{label}.local.",
         port=announcement.port,
         properties=properties,
-        parsed_addresses=[host.partition("%")[0] for host in hosts[:MAX_ADDRESSES]],
+        parsed_addresses=[host.partition("%")[0] for host in hosts],
         host_ttl=_LIFETIME_SECONDS,
         other_ttl=_LIFETIME_SECONDS,
     )
@@ -110,8 +110,7 @@ class _Station(zeroconf.RecordUpdateListener):
         self._discovery = discovery
         self._news = news
         self._interfaces = tuple(interfaces())
-        hosts = local_addresses(discovery.bind)
-        self._hosts = [host for host in hosts if not is_loopback(host)] or hosts
+        self._hosts = announced_addresses(discovery.bind)
         self._mdns = AsyncZeroconf(interfaces=_multicast_hosts(discovery.bind, self._interfaces))
         self._zeroconf = self._mdns.zeroconf
         self._services: dict[Announcement, tuple[zeroconf.ServiceInfo, asyncio.Future[Any]]] = {}

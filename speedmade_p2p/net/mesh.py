@@ -175,7 +175,7 @@ class Endpoint:
     def _hang_up(self) -> None:
         for peer in self._peers.values():
             for dial in peer.dials:
-                self._network._discard(dial.socket, _FAREWELL_MILLISECONDS)
+                self._network._discard(dial.socket, _FAREWELL_MILLISECONDS if peer.uses(dial) else 0)
         self._peers, self._peers_by_user = {}, {}
 
     def _tend(self, now: float) -> None:
@@ -216,7 +216,7 @@ class Endpoint:
                 router.bind("tcp://" + format_address(host or "*", 0))
         except zmq.ZMQError as error:
             router.close()
-            raise cannot_listen(host, OSError(error.errno, zmq.strerror(error.errno or 0))) from error
+            raise cannot_listen(host, error) from error
         self.port = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         self._network._watch(router, partial(self._read_router, router))
         return router

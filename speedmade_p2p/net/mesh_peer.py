@@ -87,6 +87,9 @@ class Peer:
                 if now - sent_at < SILENT_LINK_SECONDS:
                     self.send(data)
 
+    def uses(self, dial: Dial) -> bool:
+        return dial.socket is self._socket
+
     def take_spent_dials(self, now: float) -> list[Dial]:
         """Give up the dials that lead nowhere."""
         spent = [dial for dial in self.dials if self._is_spent(dial, now)]
@@ -96,7 +99,7 @@ class Peer:
     def addresses_to_dial(self, now: float) -> list[str]:
         if not self._is_silent(now):
             return []
-        trying = {dial.address for dial in self.dials if dial.socket is not self._socket}
+        trying = {dial.address for dial in self.dials if not self.uses(dial)}
         return [each for each in self._later_addresses + self._first_addresses if each not in trying]
 
     def _is_silent(self, now: float) -> bool:
@@ -104,7 +107,7 @@ class Peer:
 
     def _is_spent(self, dial: Dial, now: float) -> bool:
         # The link in use stays until another works: the peer may only be busy.
-        if dial.socket is self._socket:
+        if self.uses(dial):
             return False
         # A DEALER that was refused can no longer be written to.
         return now - dial.heard_at > HANDSHAKE_SECONDS or not dial.socket.poll(0, zmq.POLLOUT)
