@@ -83,7 +83,7 @@ MAX_QUEUED_MESSAGES = 128
 """For each link and direction. A roll queues two, and a seat resends what is dropped."""
 
 SILENT_LINK_SECONDS = 3 * PULSE_SECONDS
-"""Without a message, before a peer is dialled afresh: soon enough to mend a link before the seat is absent."""
+"""Before a peer is dialled afresh: soon enough to mend a link before its seat counts as absent."""
 
 HANDSHAKE_SECONDS = 4.0
 """For a link to be made, so that a dead address or a silent stranger holds a socket no longer."""
