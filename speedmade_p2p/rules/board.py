@@ -20,8 +20,10 @@ MAX_BAYS = 24
 MAX_SETBACK = 12
 """How far an obstacle may lie beyond its bay's rejoin point. With longer setbacks games hardly end."""
 
-# Controls, line breaks, surrogates and marks that hide or reorder text. They are spelled out because
-# str.isprintable changes with Python's Unicode version, and all nodes must agree on a board.
+# These are spelled out because str.isalnum and str.isprintable change with Python's Unicode version, and all
+# nodes must agree on a board. The one gap among the letters is U+0130, whose lower case is two characters.
+_COLOUR = re.compile(rf"[-0-9A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u012f\u0131-\u017f]{{1,{MAX_COLOUR_LENGTH}}}")
+# Controls, line breaks, surrogates and marks that hide or reorder text.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
@@ -36,13 +38,13 @@ class Bay:
     obstacles: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        colour = self.colour.lower() if isinstance(self.colour, str) else ""
-        if not (0 < len(colour) <= MAX_COLOUR_LENGTH and all(c.isalnum() or c == "-" for c in colour)):
+        if not isinstance(self.colour, str) or not _COLOUR.fullmatch(self.colour):
             raise BoardError(
-                "A bay's colour must be 1 to {most} letters, digits or hyphens in quotes, not {value}.",
+                "A bay's colour must be 1 to {most} Latin letters, digits or hyphens in quotes, not {value}.",
                 most=MAX_COLOUR_LENGTH,
                 value=quoted(self.colour),
             )
+        colour = self.colour.lower()
         _check_number(f"bay.rejoin ({colour})", self.rejoin, 1, MAX_FINISH - 1)
         obstacles = _points(
             f"bay.obstacles ({colour})", self.obstacles, self.rejoin, self.rejoin + MAX_SETBACK

@@ -18,7 +18,7 @@ from speedmade_p2p.rules.terms import (
     Move,
     Place,
 )
-from speedmade_p2p.rules.track import Hand, Track, forbidden_places
+from speedmade_p2p.rules.track import NO_CONES, Hand, Options, Track
 
 _new = object.__new__
 
@@ -35,13 +35,8 @@ class _Standing:
         self.track = board._track
         self.racing = racing
         self.places = places
-        self.following: list[int | None] = [None] * MAX_SEATS
-        """For each seat, the racer who rolls after it."""
-        following = racing[0] if racing else None
-        for seat in reversed(range(MAX_SEATS)):
-            self.following[seat] = following
-            if seat in racing:
-                following = seat
+        self.following = dict(zip(racing, racing[1:] + racing[:1], strict=True))
+        """For each racer, the one who rolls next."""
 
     def without(self, seats: tuple[int, ...], placed: tuple[int, ...] = ()) -> "_Standing":
         racing = tuple(seat for seat in self.racing if seat not in seats)
@@ -52,8 +47,9 @@ class _Standing:
 class Position:
     """An immutable, hashable position. Every way to make one is checked."""
 
-    __slots__ = ("_hands", "_seat", "_standing")
+    __slots__ = ("_hands", "_options", "_seat", "_standing")
     _hands: list[Hand]
+    _options: Options
     _seat: int | None
     _standing: _Standing
 
@@ -72,8 +68,8 @@ class Position:
         hands = [_checked_hand(board._track, tuple(own)) for own in cones]
         if not MIN_SEATS <= len(hands) <= MAX_SEATS:
             raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {len(hands)}")
-        finishers = tuple(index for index, hand in enumerate(hands) if hand.finished)
-        racing = tuple(index for index, hand in enumerate(hands) if hand.origins)
+        finishers = tuple(index for index, hand in enumerate(hands) if hand == board._track.all_parked)
+        racing = tuple(index for index, hand in enumerate(hands) if board._track.origins(hand))
         given = finishers if places is None else tuple(places)
         order = given[: len(finishers)]
         standing = _Standing(board, racing, order)
@@ -86,7 +82,7 @@ class Position:
             raise ValueError(f"the places {quoted(given)} do not fit these cones")
         if standing.racing and (type(seat) is not int or seat not in racing):
             raise ValueError(f"seat {quoted(seat)} is not racing, so it cannot be the one to roll")
-        return _position(standing, hands, seat if standing.racing else None)
+        return _position(standing, hands, seat)
 
     @classmethod
     def start(cls, board: Board, seats: int) -> "Position":
@@ -103,7 +99,7 @@ class Position:
     @property
     def cones(self) -> tuple[Cones, ...]:
         """For each seat its three cones, or none once it has been removed."""
-        return tuple([hand.cones for hand in self._hands])
+        return tuple(map(self._standing.track.cones, self._hands))
 
     @property
     def seat(self) -> int | None:
@@ -126,45 +122,45 @@ class Position:
 
     def moves(self, die: int) -> tuple[Move, ...]:
         """Every legal move, the rearmost cone's first. There is always one, until the game is over."""
-        seat = self._seat
-        if type(die) is not int or not 0 < die <= SIX:
-            raise _no_die(die)
-        if seat is None:
-            return ()
-        hand = self._hands[seat]
-        return (hand.options[die] or self._standing.track.learn(hand, die))[0]
+        if type(die) is int and die > 0 and die <= SIX:
+            return self._options[die]
+        raise _no_die(die)
 
     def play(self, die: int, move: Sequence[Place]) -> "Position":
         """The position after a move, or `MalformedMove` or `IllegalMove`."""
-        # Every playout and search spends its time here, which is why nothing on the usual path is a call.
-        seat, standing = self._seat, self._standing
-        if type(die) is not int or not 0 < die <= SIX:
+        # Every playout and search spends its time here, so the usual path calls none of our functions.
+        if not (type(die) is int and die > 0 and die <= SIX):
             raise _no_die(die)
+        seat = self._seat
         if seat is None:
             raise IllegalMove("the game is over")
-        hands = self._hands.copy()
-        hand = hands[seat]
-        moves, results, effects = hand.options[die] or standing.track.learn(hand, die)
-        choice = 0
-        for legal in moves:
+        for legal in self._options[die]:
             # Only the very object that `moves` gave skips the type check: (True,) and (1.0,) equal (1,).
             if legal is move:
                 break
-            choice += 1
         else:
-            choice = _choice(moves, die, move)
-        cleared, again = effects[choice]
+            legal = _checked_move(self._options[die], die, move)
+        standing = self._standing
+        track = standing.track
+        change, cleared, again = track.known_effects[die].get(legal) or track.effect(die, legal)
+        hands = self._hands.copy()
+        own = hands[seat] + change
         if cleared:
-            for rival in hands:
-                if rival.exposed & cleared:
-                    hands[hands.index(rival)] = standing.track.evict(rival, cleared)
-        hand = hands[seat] = results[choice]
-        if hand.finished:
-            standing, again = standing.without((seat,), placed=(seat,)), False
+            for hand in hands:
+                if hand & cleared:
+                    hands[hands.index(hand)] = track.evict(hand, cleared)
+        hands[seat] = own
+        if own == track.all_parked:
+            standing = standing.without((seat,), placed=(seat,))
+            return _position(standing, hands, self._standing.following[seat])
+        if not again:
+            seat = standing.following[seat]
+            own = hands[seat]
         after = _new(Position)
         after._standing = standing
         after._hands = hands
-        after._seat = seat if again else standing.following[seat]
+        after._seat = seat
+        after._options = track.known_options.get(own) or track.options(own)
         return after
 
     def remove(self, seats: Iterable[int]) -> "Position":
@@ -173,12 +169,11 @@ class Position:
         for seat in leaving:
             if type(seat) is not int or seat not in self.racing:
                 raise IllegalMove(f"seat {quoted(seat)} is not racing, so it cannot be removed")
-        if self._seat is None:
+        if (turn := self._seat) is None:
             return self
         standing = self._standing.without(leaving)
-        gone = standing.track.hand(())
-        hands = [gone if seat in leaving else hand for seat, hand in enumerate(self._hands)]
-        roller = self._seat if self._seat in standing.racing else standing.following[self._seat]
+        hands = [NO_CONES if seat in leaving else hand for seat, hand in enumerate(self._hands)]
+        roller = min(standing.racing, key=lambda seat: (seat < turn, seat), default=None)
         return _position(standing, hands, roller)
 
     def describe(self, die: int, move: Sequence[Place]) -> Outcome:
@@ -188,7 +183,7 @@ class Position:
         rivals = [(seat, place) for seat, own in enumerate(self.cones) if seat != self._seat for place in own]
         steps, pips = [], die
         for origin in move:
-            stride = track.stride(origin, pips)
+            stride = track.strides(origin)[pips]
             path, pips = stride.path, stride.spare
             evictions = tuple(
                 Eviction(seat, point, track.bay_of[point])
@@ -204,12 +199,11 @@ class Position:
         """The roller's cones that may not move by `die`, each with the own cone that is the reason."""
         if not self.moves(die) or self._seat is None:
             return ()
-        hand, blocked = self._hands[self._seat], []
-        for origin in hand.origins:
-            stride = self._standing.track.stride(origin, die)
-            blockers = [place for place in forbidden_places(stride.path, stride.to) if place in hand.cones]
-            if blockers:
-                blocked.append(Blocked(origin, blockers[0]))
+        track, hand = self._standing.track, self._hands[self._seat]
+        blocked = []
+        for origin in track.origins(hand):
+            if by := [place for place in track.strides(origin)[die].blockers if place in track.cones(hand)]:
+                blocked.append(Blocked(origin, by[0]))
         return tuple(blocked)
 
     def _arguments(self) -> tuple[Board, tuple[Cones, ...], int | None, tuple[int, ...]]:
@@ -219,7 +213,7 @@ class Position:
         return self._arguments() == other._arguments() if isinstance(other, Position) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.cones, self._seat))
+        return hash((*self._hands, self._seat))
 
     def __reduce__(self) -> tuple[object, ...]:
         return Position, self._arguments()
@@ -230,7 +224,9 @@ class Position:
 
 def _position(standing: _Standing, hands: list[Hand], seat: int | None) -> Position:
     position = _new(Position)
-    position._standing, position._hands, position._seat = standing, hands, seat
+    position._standing, position._hands = standing, hands
+    position._seat = seat = seat if standing.racing else None
+    position._options = standing.track.options(NO_CONES if seat is None else hands[seat])
     return position
 
 
@@ -242,18 +238,16 @@ def _checked_hand(track: Track, cones: Cones) -> Hand:
     return track.hand(cones)
 
 
-def _choice(moves: tuple[Move, ...], die: int, move: object) -> int:
-    """The index in `moves` of a move that came from outside."""
+def _checked_move(moves: tuple[Move, ...], die: int, move: object) -> Move:
     if not (
         isinstance(move, tuple | list)
         and 0 < len(move) <= CONES
         and all(type(place) in (int, str) for place in move)
     ):
         raise MalformedMove(f"a move is a list of 1 to {CONES} places, not {quoted(move)}")
-    try:
-        return moves.index(tuple(move))
-    except ValueError:
-        raise IllegalMove(f"{quoted(list(move))} is not a legal move with a {die}") from None
+    if tuple(move) not in moves:
+        raise IllegalMove(f"{quoted(list(move))} is not a legal move with a {die}")
+    return tuple(move)
 
 
 def _no_die(die: object) -> MalformedMove:

@@ -15,11 +15,14 @@ SEATS = 4
 
 @dataclass(frozen=True)
 class Rates:
-    """Rolls per second of CPU time. `first_round` is ours while the board's moves are still being learnt."""
+    """Rolls per second of CPU time."""
 
     ours: float
     maedn: float
     first_round: float
+    """Ours while the board's moves are still being learnt."""
+    maedn_unrolled: float
+    """From a loop that knows the game's order of nodes and never asks for it: the fastest that we found."""
 
     @property
     def ratio(self):
@@ -37,7 +40,16 @@ def our_playout(board, choice):
 
 def maedn_playout(game, choice):
     state, rolls = game.new_initial_state(), 0
-    # Chance and move nodes alternate, so it need not ask which is next or list the outcomes: its fastest use.
+    while not state.is_terminal():
+        if state.is_chance_node():
+            rolls += 1
+        # The faces are equally likely, so this needs no `chance_outcomes`, which is slower.
+        state.apply_action(choice(state.legal_actions()))
+    return rolls
+
+
+def unrolled_maedn_playout(game, choice):
+    state, rolls = game.new_initial_state(), 0
     faces = state.legal_actions()
     while not state.is_terminal():
         state.apply_action(choice(faces))
@@ -53,21 +65,20 @@ def rate(playout, game, choice, seconds):
     return rolls / spent
 
 
-def measure(rounds=7, round_seconds=0.5, board="garden"):
-    """The median of several rounds. The two engines take turns, so that other load hits both alike."""
+def measure(rounds=9, round_seconds=0.25):
+    """The median of several rounds. The engines take turns, so that other load hits all alike."""
     import pyspiel
 
-    board, maedn = load_board(board), pyspiel.load_game("maedn", {"players": SEATS})
+    board, maedn = load_board("garden"), pyspiel.load_game("maedn", {"players": SEATS})
+    loops = [(our_playout, board), (maedn_playout, maedn), (unrolled_maedn_playout, maedn)]
     choice = random.Random(1).choice
-    ours, theirs = [], []
-    for _ in range(rounds):
-        ours.append(rate(our_playout, board, choice, round_seconds))
-        theirs.append(rate(maedn_playout, maedn, choice, round_seconds))
-    return Rates(statistics.median(ours), statistics.median(theirs), ours[0])
+    rates = [[rate(playout, game, choice, round_seconds) for playout, game in loops] for _ in range(rounds)]
+    ours, theirs, unrolled = map(statistics.median, zip(*rates, strict=True))
+    return Rates(ours, theirs, first_round=rates[0][0], maedn_unrolled=unrolled)
 
 
 if __name__ == "__main__":
     rates = measure()
-    print(f"speedmade {rates.ours:,.0f} rolls/s ({rates.first_round:,.0f} in the first round)")
-    print(f"maedn     {rates.maedn:,.0f} rolls/s")
-    print(f"ratio     {rates.ratio:.2f}")
+    print(f"speedmade {rates.ours:9,.0f} rolls/s ({rates.first_round:,.0f} in the first round)")
+    print(f"maedn     {rates.maedn:9,.0f} rolls/s, ratio {rates.ratio:.2f}")
+    print(f"unrolled  {rates.maedn_unrolled:9,.0f} rolls/s, ratio {rates.ours / rates.maedn_unrolled:.2f}")

@@ -1,5 +1,4 @@
 import copy
-import gc
 import pickle
 import random
 import weakref
@@ -155,16 +154,11 @@ def finish(position, seed):
 
 
 def test_remembered_moves_are_bounded_and_forgetting_changes_nothing(monkeypatch):
-    def hands_alive():
-        gc.collect()
-        return sum(type(thing) is track.Hand for thing in gc.get_objects())
-
     expected = finish(Position.start(copy.copy(LARGEST), 3), seed=5).cones
-    monkeypatch.setattr(track, "MAX_HANDS", 100)
-    before = hands_alive()
-    start = Position.start(copy.copy(LARGEST), 3)
-    assert finish(start, seed=5).cones == expected
-    assert hands_alive() - before < 200
+    monkeypatch.setattr(track, "MAX_REMEMBERED", 20)
+    board = copy.copy(LARGEST)
+    assert finish(Position.start(board, 3), seed=5).cones == expected
+    assert max(map(len, [board._track.known_options, *board._track.known_effects])) <= 20
 
 
 def test_remembered_moves_go_with_their_board():
