@@ -149,3 +149,8 @@ MAX_LAST_WORDS_BYTES = 1024
 
 ENGINE_EXIT_SECONDS = 1.0
 """For an engine to save its files and exit after its input ends, before it is killed."""
+
+# The data folder.
+
+MAX_DOCUMENT_BYTES = 64 * 1024
+"""A key, a seat's secrets or its settings. The largest, with six long names and a full board, has 6 KiB."""
