@@ -83,12 +83,12 @@ class Discovery:
     def announce_table(self, name: str, port: int, game: bytes | None = None) -> None:
         """Announce the door at `port`: of an open table, or with `game` of that running game."""
         if game is None:
-            self._set(port, Announcement("table", _tag(b"table", self._salt, port), port, name))
+            self._set(port, Announcement("table", make_tag("table", self._salt, port), port, name))
         else:
-            self._set(port, Announcement("door", _tag(b"door", game, 0), port, name))
+            self._set(port, Announcement("door", make_tag("door", game, 0), port, name))
 
     def announce_seat(self, game: bytes, seat: int, port: int) -> None:
-        self._set(port, Announcement("seat", _tag(b"seat", game, seat), port))
+        self._set(port, Announcement("seat", make_tag("seat", game, seat), port))
 
     def withdraw(self, port: int) -> None:
         if port in self.announced:
@@ -129,7 +129,7 @@ class Discovery:
         return sorted(tables, key=lambda table: (table.started, table.name, table.id))
 
     def seat_addresses(self, game: bytes, seat: int) -> list[str]:
-        heard, tag = self.heard, _tag(b"seat", game, seat)
+        heard, tag = self.heard, make_tag("seat", game, seat)
         same = (each for each in heard.announcements if each.kind == "seat" and each.tag == tag)
         return _likeliest_addresses(same, heard.interfaces)
 
@@ -170,8 +170,9 @@ class Discovery:
         serve(self)
 
 
-def _tag(kind: bytes, subject: bytes, number: int) -> str:
-    message = b"speedmade/1/announce/" + kind + number.to_bytes(2, "big") + subject
+def make_tag(kind: Kind, subject: bytes, number: int) -> str:
+    """A name that only those who know `subject` can work out, and that does not give it away."""
+    message = b"speedmade/1/announce/" + kind.encode() + number.to_bytes(2, "big") + subject
     return hashlib.sha256(message).digest()[:TAG_BYTES].hex()
 
 
