@@ -1,0 +1,179 @@
+"""Durable writes, bounded reads and locks, on Linux, macOS and Windows.
+
+Whatever is written here has reached the disk when the call returns, and a call that fails leaves the
+file as it was.
+"""
+
+import errno
+import os
+import stat
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from speedmade_p2p.errors import SpeedmadeError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+if sys.platform == "darwin":
+    import fcntl
+
+    def _sync(descriptor: int) -> None:
+        # Apple's fsync stops at the drive's cache. Network and FAT volumes offer nothing better.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EINVAL, errno.ENOTTY):
+                raise
+            os.fsync(descriptor)
+
+else:
+    _sync = getattr(os, "fdatasync", os.fsync)
+
+
+def _write_error(path: Path, error: OSError) -> SpeedmadeError:
+    if error.errno in _NO_ROOM:
+        return SpeedmadeError(
+            "The disk is full, so {path} cannot be saved. Free some space; `speedmade resume` then goes on "
+            "with an unfinished game.",
+            path=path,
+        )
+    return SpeedmadeError(
+        "Cannot write to {path} ({cause}). Make it writable, or name another data folder with --data-dir.",
+        path=path,
+        cause=error.strerror,
+    )
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write `path` into advice."""
+    try:
+        yield
+    except OSError as error:
+        raise _write_error(path, error) from error
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to read `path` into advice."""
+    try:
+        yield
+    except OSError as error:
+        raise SpeedmadeError(
+            "Cannot read {path} ({cause}). Check that it is there and that you may read it.",
+            path=path,
+            cause=error.strerror,
+        ) from error
+
+
+def read_start(path: Path, limit_bytes: int) -> bytes:
+    """At most `limit_bytes` of an ordinary file. A pipe or a device is refused without waiting for it."""
+    with reading(path):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise SpeedmadeError("{path} is not an ordinary file. Name the file itself.", path=path)
+        with path.open("rb") as file:
+            return file.read(min(limit_bytes, status.st_size))
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make the names in a folder last. Windows cannot open a folder, and NTFS journals its names."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            # Some network file systems cannot sync a folder.
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder, and the missing ones above it, for the owner alone."""
+    with writing(folder):
+        for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
+            missing.mkdir(mode=0o700, exist_ok=True)
+            _sync_folder(missing.parent)
+
+
+def write_file(path: Path, data: bytes, *, shareable: bool = False) -> None:
+    """Put a whole file in place in one step. Only its owner can read it, unless it is `shareable`."""
+    make_folder(path.parent)
+    with writing(path):
+        descriptor, draft = tempfile.mkstemp(prefix=".", suffix=".draft", dir=path.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(data)
+                file.flush()
+                _sync(descriptor)
+            if shareable:
+                # FAT has no modes to change.
+                with suppress(PermissionError):
+                    os.chmod(draft, 0o644)
+            os.replace(draft, path)
+        except BaseException:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+        _sync_folder(path.parent)
+
+
+class Appender:
+    """An existing file that stays open, so that an append costs one write and one sync."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with writing(path):
+            self._file = path.open("r+b", buffering=0)
+            self._size_bytes = self._file.seek(0, os.SEEK_END)
+            # A process that was killed between its write and its sync left bytes that we now rely on.
+            _sync(self._file.fileno())
+
+    def append(self, data: bytes) -> None:
+        try:
+            written_bytes = self._file.write(data)
+            while written_bytes < len(data):
+                written_bytes += self._file.write(data[written_bytes:])
+            _sync(self._file.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                self._file.seek(self._size_bytes)
+                self._file.truncate()
+            raise _write_error(self._path, error) from error
+        self._size_bytes += len(data)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def try_lock(path: Path) -> "BaseFileLock | None":
+    """Take an exclusive lock, or None if it is held. The system frees it when its process dies."""
+    # filelock brings asyncio with it, which those who only read should not wait for.
+    from filelock import FileLock, Timeout
+
+    make_folder(path.parent)
+    # A seat is opened in one thread and closed in another.
+    lock = FileLock(path, mode=0o600, thread_local=False)
+    with writing(path):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+    return lock
+
+
+def lock_first_free(folder: Path, stem: str) -> "tuple[str, BaseFileLock]":
+    """Lock the first of the names `stem`-1, `stem`-2, ... that nobody holds."""
+    number = 1
+    while (lock := try_lock(folder / f"{stem}-{number}.lock")) is None:
+        number += 1
+    return f"{stem}-{number}", lock

@@ -1,0 +1,77 @@
+"""The data folder's small private files: JSON objects that begin with a format version."""
+
+import json
+import os
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.storage.disk import read_start, write_file
+from speedmade_protocol.limits import MAX_DOCUMENT_BYTES
+
+FORMAT = 1
+
+
+def newer_format(path: Path, theirs: int, ours: int) -> SpeedmadeError:
+    return SpeedmadeError(
+        "{path} has format {theirs}, and this speedmade reads format {ours}. "
+        "Update speedmade on this computer.",
+        path=path,
+        theirs=theirs,
+        ours=ours,
+    )
+
+
+def write_document(path: Path, fields: Mapping[str, object]) -> None:
+    write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n")
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """The fields of a document; none if it is missing or damaged."""
+    if not os.path.exists(path):
+        return {}
+    try:
+        fields = json.loads(read_start(path, MAX_DOCUMENT_BYTES))
+    except (ValueError, RecursionError):
+        return {}
+    if not isinstance(fields, dict) or type(version := fields.pop("format", None)) is not int:
+        return {}
+    if version > FORMAT:
+        raise newer_format(path, version, FORMAT)
+    return fields
+
+
+class KeySecret(NamedTuple):
+    secret: bytes
+
+
+class SeatSecrets(NamedTuple):
+    signing_secret: bytes
+    seed: bytes
+    table_body: bytes
+    seat: bytes
+
+
+_Secrets = TypeVar("_Secrets", KeySecret, SeatSecrets)
+
+
+def write_secrets(path: Path, secrets: KeySecret | SeatSecrets) -> None:
+    """In hex, with a checksum: a seat that went on with a changed seed would be proved a cheat."""
+    fields = {name: value.hex() for name, value in secrets._asdict().items()}
+    write_document(path, {**fields, "check": _checksum(secrets)})
+
+
+def read_secrets(path: Path, kind: type[_Secrets]) -> _Secrets | None:
+    """None if they are missing or damaged."""
+    fields = read_document(path)
+    try:
+        secrets = kind(*(bytes.fromhex(fields[name]) for name in kind._fields))
+    except (KeyError, TypeError, ValueError):
+        return None
+    return secrets if fields.get("check") == _checksum(secrets) else None
+
+
+def _checksum(values: tuple[bytes, ...]) -> str:
+    return sha256(b"".join(values)).hexdigest()[:16]

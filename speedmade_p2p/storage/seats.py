@@ -1,0 +1,132 @@
+"""A seat's private files: its secrets, its settings, and the journal of what it has signed."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from hashlib import sha256
+from pathlib import Path
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.storage import settings as settings_file
+from speedmade_p2p.storage.disk import Appender, try_lock, write_file, writing
+from speedmade_p2p.storage.documents import SeatSecrets, read_secrets, write_secrets
+from speedmade_p2p.storage.layout import SEAT_FILE, GameFolders
+from speedmade_p2p.storage.logs import LogStore, read_records
+from speedmade_p2p.storage.settings import Settings
+from speedmade_protocol import files
+
+_JOURNAL = "journal"
+_SETTINGS = "settings.json"
+_SECTOR_BYTES = 512
+_FRAMING_BYTES = len(files.frame([b""]))
+
+
+class SeatInUse(SpeedmadeError):
+    """Another node on this computer holds the seat."""
+
+
+class SeatStore(LogStore):
+    """The protocol's `Store` for one seat, which is locked until `close`. `seat` is its row in the Table."""
+
+    def __init__(self, folders: GameFolders, game: bytes, seat: int, held: ExitStack) -> None:
+        self.game, self.seat = game, seat
+        self._folder = folders.seat(seat)
+        secrets = read_secrets(self._folder / SEAT_FILE, SeatSecrets)
+        if secrets is None or sha256(secrets.table_body).digest() != game or secrets.seat != bytes([seat]):
+            raise _cannot_go_on(self._folder / SEAT_FILE)
+        self.signing_secret, self.seed, self.table_body, _ = secrets
+        self.settings = settings_file.load(self._folder / _SETTINGS, Settings)
+        self.journal, whole = _read_journal(self._folder / _JOURNAL)
+        """What the journal held when it was opened."""
+        super().__init__(folders, self._folder.name, held)
+        try:
+            if not whole:
+                write_file(self._folder / _JOURNAL, files.header("journal") + files.frame(self.journal))
+            self._journal = Appender(self._folder / _JOURNAL)
+        except BaseException:
+            self.close()
+            raise
+        self._held.callback(self._journal.close)
+
+    @classmethod
+    def create(
+        cls, folders: GameFolders, game: bytes, seat: int, secrets: SeatSecrets, settings: Settings
+    ) -> "SeatStore":
+        folder = folders.seat(seat)
+        with _lock(folder) as held:
+            if os.path.exists(folder / SEAT_FILE):
+                raise SpeedmadeError("This seat has been taken before. Go on with `speedmade resume`.")
+            # The secrets come last, so a seat that has them and no journal has lost it.
+            write_file(folder / _JOURNAL, files.header("journal"))
+            settings_file.save(folder / _SETTINGS, settings)
+            write_secrets(folder / SEAT_FILE, secrets)
+            return cls(folders, game, seat, held)
+
+    @classmethod
+    def open(cls, folders: GameFolders, game: bytes, seat: int) -> "SeatStore":
+        if seat not in folders.seats():
+            raise SpeedmadeError(
+                "{path} holds no such seat of that game. Resume it on the computer where you played it.",
+                path=folders.root,
+            )
+        with _lock(folders.seat(seat)) as held:
+            return cls(folders, game, seat, held)
+
+    def append_journal(self, records: Sequence[bytes]) -> None:
+        self._journal.append(files.frame(records))
+
+    def save_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            settings_file.save(self._folder / _SETTINGS, settings)
+            self.settings = settings
+
+    def discard(self) -> None:
+        """Close, and forget a seat whose Table never started. One that has a log is only closed."""
+        started = os.path.exists(self.log_path)
+        if not started:
+            with writing(self._folder):
+                (self._folder / SEAT_FILE).unlink(missing_ok=True)
+        self.close()
+        if not started:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            with suppress(OSError):
+                self._folder.parent.rmdir()
+
+
+def _lock(folder: Path) -> ExitStack:
+    lock = try_lock(folder / "journal.lock")
+    if lock is None:
+        raise SeatInUse("This seat is being played in another window. Close that one first.")
+    held = ExitStack()
+    held.callback(lock.release)
+    return held
+
+
+def _read_journal(path: Path) -> tuple[list[bytes], bool]:
+    """The records, and whether nothing follows them."""
+    data, contents = read_records(path, "journal")
+    if contents is None or (contents.tail is files.Tail.DAMAGED and not _is_torn(data, contents.good_bytes)):
+        raise _cannot_go_on(path)
+    return contents.records, contents.tail is files.Tail.NOTHING
+
+
+def _is_torn(data: bytes, offset: int) -> bool:
+    """Whether the bytes from `offset` are an append that never returned, so that nothing in it was sent."""
+    if any(isinstance(files.record_at(data, later), bytes) for later in range(offset + 1, len(data))):
+        return False
+    rest = data[offset:]
+    last_sector = data[-(len(data) % _SECTOR_BYTES or _SECTOR_BYTES) :]
+    if bytes(4) in rest or not any(last_sector):
+        return True
+    # With no gap of zeros, a record that has all its bytes was written whole and changed later.
+    start = files.frame([rest[_FRAMING_BYTES:]])
+    return rest[:4] != start[:4] and rest[4:8] != start[4:8]
+
+
+def _cannot_go_on(path: Path) -> SpeedmadeError:
+    return SpeedmadeError(
+        "{path} is missing or damaged, so this seat might contradict what it has signed, and stays out. "
+        "The others can vote to go on without it.",
+        path=path,
+    )

@@ -1,0 +1,67 @@
+"""What is remembered about a person and about a seat. People may edit these files, so no value is trusted."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from speedmade_p2p.storage.documents import read_document, write_document
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """The name and colour that the person at this computer last chose."""
+
+    name: str | None = None
+    colour: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """What `resume` needs in order to run a seat as before. None is the default."""
+
+    bot: bool = False
+    autopilot: bool = False
+    level: str | None = None
+    pace_seconds: float | None = None
+    grace_seconds: float | None = None
+    engine: str | None = None
+    think_seconds: float | None = None
+    code: str | None = None
+    door_port: int | None = None
+    mesh_port: int | None = None
+    addresses: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """Where each peer was last reached, by its row in the Table."""
+
+
+_Kind = TypeVar("_Kind", Profile, Settings)
+
+
+def save(path: Path, remembered: Profile | Settings) -> None:
+    write_document(path, asdict(remembered))
+
+
+def load(path: Path, kind: type[_Kind]) -> _Kind:
+    """Read what `save` wrote. A value that is missing or does not fit falls back to its default."""
+    document, values = read_document(path), {}
+    for name, hint in get_type_hints(kind).items():
+        try:
+            values[name] = _convert(document[name], hint)
+        except (KeyError, ValueError):
+            continue
+    return kind(**values)
+
+
+def _convert(value: object, hint: Any) -> Any:
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is UnionType:
+        return None if value is None else _convert(value, parts[0])
+    if origin is tuple and isinstance(value, list):
+        return tuple(_convert(item, parts[0]) for item in value)
+    if origin is dict and isinstance(value, dict):
+        return {parts[0](key): _convert(item, parts[1]) for key, item in value.items()}
+    fits = type(value) is hint or (hint is float and type(value) is int)
+    if not fits or (isinstance(value, int | float) and not 0 <= value <= math.inf):
+        raise ValueError(value)
+    return value
