@@ -59,7 +59,7 @@ class Resign(Action):
 
 @dataclass(frozen=True, slots=True)
 class Leave(Action):
-    """Close the session. An unfinished game can be resumed; a Resign is first passed on, if anyone is there."""
+    """Close the session, after passing on a Resign. An unfinished game can be resumed."""
 
 
 @dataclass(frozen=True, slots=True)

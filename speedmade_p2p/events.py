@@ -158,7 +158,7 @@ class RollWanted(Event):
 
 @dataclass(frozen=True, slots=True)
 class Rolled(Event):
-    """Every secret is revealed, and the roller is choosing a move."""
+    """Every secret is revealed, and the roller is choosing. A quick bot's `Moved` may come without it."""
 
     entry: int
     seat: int

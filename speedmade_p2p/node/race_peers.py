@@ -1,0 +1,75 @@
+"""Keeps the mesh supplied with where the peers are, and them with where we are."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
+from speedmade_p2p.net.discovery import Discovery
+from speedmade_p2p.node.race_seat import LocalSeat
+
+OWN_ADDRESSES_SECONDS = 3.0
+"""Between looks at this computer's interfaces, which change when it wakes or moves to another network."""
+
+
+class Peers:
+    """Addresses come from the lobby or last time, from the peers' own Pulses, and from discovery."""
+
+    def __init__(self, seats: Sequence[LocalSeat], discovery: Discovery | None, bind: str | None) -> None:
+        self._seats, self._discovery, self._bind = seats, discovery, bind
+        table = seats[0].table
+        self._game = table.game
+        self.rows = sorted(set(range(len(table.rows))) - {local.row for local in seats})
+        """The seats of other nodes."""
+        self._dialled: dict[tuple[str, int], Sequence[str]] = {}
+        self._look_at = 0.0
+        for local in seats:
+            local.endpoint.admit(local.row, {number: row.link for number, row in enumerate(table.rows)})
+            for row, addresses in local.store.settings.addresses.items():
+                local.endpoint.dial(row, addresses)
+        if discovery and self.rows:
+            for local in seats:
+                discovery.announce_seat(self._game, local.row, local.endpoint.port)
+            discovery.browse()
+
+    def dial(self, row: int | None, addresses: Iterable[str]) -> None:
+        """Without a row, whichever peer is there answers: the others' keys do not fit."""
+        listed = list(addresses)
+        for local in self._seats:
+            for peer in self.rows if row is None else [row]:
+                local.endpoint.dial(peer, listed)
+
+    def update(self, now: float) -> None:
+        if not self.rows:
+            return
+        if now >= self._look_at:
+            self._look_at = now + OWN_ADDRESSES_SECONDS
+            hosts = local_addresses(self._bind)
+            for local in self._seats:
+                if local.seat:
+                    local.seat.addresses = [format_address(host, local.endpoint.port) for host in hosts]
+        seat = self._seats[0].seat
+        for row in self.rows:
+            if self._discovery:
+                self._dial_if_new("discovery", row, self._discovery.seat_addresses(self._game, row))
+            pulse = seat.presence.pulses.get(row) if seat else None
+            if pulse and self._dial_if_new("pulse", row, pulse.addresses):
+                self._remember(row, dialable(pulse.addresses, self._bind))
+
+    def close(self) -> None:
+        for local in self._seats:
+            if self._discovery:
+                self._discovery.withdraw(local.endpoint.port)
+
+    def _dial_if_new(self, source: str, row: int, addresses: Sequence[str]) -> bool:
+        new = bool(addresses) and self._dialled.get((source, row)) != addresses
+        if new:
+            self._dialled[source, row] = addresses
+            self.dial(row, addresses)
+        return new
+
+    def _remember(self, row: int, addresses: Sequence[str]) -> None:
+        for local in self._seats:
+            settings = local.store.settings
+            if not set(addresses) <= set(settings.addresses.get(row, ())):
+                known = settings.addresses | {row: tuple(addresses)}
+                local.store.save_settings(replace(settings, addresses=known))

@@ -1,0 +1,165 @@
+"""One seat of this node in a game: its driver, its files, its endpoint, and who decides its moves."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+
+from speedmade_p2p.bots import Bot, make_bot
+from speedmade_p2p.engine import Engine
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Event, Notice
+from speedmade_p2p.net.mesh import Endpoint
+from speedmade_p2p.referee import referee, standing_of
+from speedmade_p2p.rules import Move, Position
+from speedmade_p2p.storage import SeatStore
+from speedmade_protocol import codec
+from speedmade_protocol.crypto import SigningKey, Verifier
+from speedmade_protocol.dice import Seed
+from speedmade_protocol.driver import Driver, Stored
+from speedmade_protocol.entries import decode_entry
+from speedmade_protocol.faults import Fault
+from speedmade_protocol.messages import Batch
+from speedmade_protocol.seat import Seat
+from speedmade_protocol.statements import Head
+from speedmade_protocol.table import Table
+
+DEFAULT_LEVEL = "normal"
+DEFAULT_GRACE_SECONDS = 60.0
+DEFAULT_THINK_SECONDS = 5.0
+
+
+class LocalSeat:
+    def __init__(
+        self,
+        store: SeatStore,
+        endpoint: Endpoint,
+        verifier: Verifier,
+        emit: Callable[[Event], None],
+        wake: Callable[[], None],
+    ) -> None:
+        settings = store.settings
+        self.store, self.endpoint, self.row = store, endpoint, store.seat
+        self.person = not settings.bot
+        self.automatic = settings.bot or settings.autopilot
+        self.grace_seconds = _given(settings.grace_seconds, DEFAULT_GRACE_SECONDS)
+        self.resigning = False
+        self.roll_at: float | None = None
+        """When the bot's pause ends, while it lasts."""
+        try:
+            self.table = Table.read(codec.unpack(store.table_body))
+            keys = SigningKey(store.signing_secret), Seed(store.seed)
+            stored = Stored(self.table, self.row, *keys, store.entries, store.journal, store.proofs())
+            self.driver = Driver(stored, referee, store, endpoint.send, verifier)
+        except Fault as fault:
+            raise SpeedmadeError(
+                "The private files of this seat cannot be read ({fault}), so it cannot play on."
+                " The others can vote it out.",
+                fault=fault,
+            ) from fault
+        self._emit, self._wake = emit, wake
+        self._pace_seconds = _given(settings.pace_seconds, 0.0)
+        self._turn: Head | None = None
+        self._rolled: bytes | None = None
+        self._thought: Future[Move] | None = None
+        level = settings.level or DEFAULT_LEVEL
+        self._bot: Bot = make_bot(level)
+        if settings.engine:
+            think_seconds = _given(settings.think_seconds, DEFAULT_THINK_SECONDS)
+            self._bot = Engine(settings.engine, think_seconds, self._bot, self._engine_failed)
+        # A seat that thinks must go on answering its peers, or they would take it for absent.
+        self._thinker = ThreadPoolExecutor(1, "thinker") if settings.engine or level == "expert" else None
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.driver.seat
+
+    @property
+    def has_rolled(self) -> bool:
+        """Whether the player asked for the open roll, which outlasts a Regroup that lets it stand."""
+        return self.seat is not None and self._rolled == self.seat.held.commitments.get(self.row, b"")
+
+    def is_rolling(self, entry: int) -> bool:
+        return (
+            self.seat is not None and self.seat.held.roller == self.row and self.seat.held.number + 1 == entry
+        )
+
+    def read_log(self, records: Sequence[bytes]) -> None:
+        """Learn from another copy of the log, exactly as from a peer."""
+        entries = []
+        with suppress(Fault):
+            for record in records:
+                entries.append(decode_entry(record))
+        if entries:
+            self.driver.begin(entries[0])
+            if self.seat:
+                self.seat.receive(self.row, Batch(entries[-1].made, tuple(entries)))
+
+    def roll(self) -> None:
+        if self.seat:
+            self._rolled = self.seat.held.commitments.get(self.row)
+            self.seat.roll()
+
+    def play(self, move: Move) -> bool:
+        """Whether the move was made. One that is not legal now is ignored."""
+        try:
+            return self.seat is not None and self.seat.play(tuple(move))
+        except ValueError:
+            return False
+
+    def resign(self) -> None:
+        if self.seat and self.row in self.seat.best.racing:
+            self.resigning = True
+            self.seat.resign()
+
+    def advance(self, now: float) -> None:
+        """Let the bot act if it is its turn, then store and send."""
+        if self.automatic and self.seat:
+            self._let_bot_act(self.seat, now)
+        else:
+            self.roll_at = None
+        self.driver.flush()
+        if self.seat and self.seat.forgotten:
+            raise SpeedmadeError(
+                "This seat's key has signed something that this computer has no record of, as happens when"
+                " a data folder is copied or restored. It signs nothing more, so that it cannot look like"
+                " a cheat. Resume from the original folder, or let the others vote it out."
+            )
+
+    def close(self) -> None:
+        if isinstance(self._bot, Engine):
+            self._bot.close()
+        if self._thinker:
+            self._thinker.shutdown(wait=False, cancel_futures=True)
+
+    def _let_bot_act(self, seat: Seat, now: float) -> None:
+        seat.step()
+        link = seat.held
+        if link.roller != self.row or link.order is None:
+            self.roll_at = None
+            return
+        if self._turn != link.head:
+            self._turn, self._thought, self.roll_at = link.head, None, now + self._pace_seconds
+        if self.roll_at is not None and now < self.roll_at:
+            return
+        self.roll_at = None
+        self.roll()
+        seat.step()
+        die = seat.die
+        if die is not None and seat.may_act and (move := self._choose(standing_of(link).position, die)):
+            seat.play(move)
+
+    def _choose(self, position: Position, die: int) -> Move | None:
+        """None while the bot is still thinking."""
+        if self._thinker is None:
+            return self._bot.choose(position, die)
+        if self._thought is None:
+            self._thought = self._thinker.submit(self._bot.choose, position, die)
+            self._thought.add_done_callback(lambda _: self._wake())
+        return self._thought.result() if self._thought.done() else None
+
+    def _engine_failed(self, error: SpeedmadeError) -> None:
+        self._emit(Notice(error.template, error.values, warning=True))
+
+
+def _given(seconds: float | None, default: float) -> float:
+    return default if seconds is None else seconds
