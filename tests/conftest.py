@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,3 +17,15 @@ def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("SPEEDMADE_DATA_DIR", str(folder))
     monkeypatch.setenv("LANGUAGE", "en")
     return folder
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call):
+    """With SPEEDMADE_REQUIRE_ALL=1, a test that lacks a tool fails instead of being skipped."""
+    report = yield
+    if report.skipped and os.environ.get("SPEEDMADE_REQUIRE_ALL") == "1":
+        report.outcome, report.longrepr = (
+            "failed",
+            f"Skipped, but all tests are required: {call.excinfo.value}",
+        )
+    return report
