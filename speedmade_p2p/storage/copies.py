@@ -7,16 +7,13 @@ from pathlib import Path
 from speedmade_p2p.referee import referee
 from speedmade_p2p.storage.reader import Reading
 from speedmade_protocol.chain import Link, Rank
-from speedmade_protocol.statements import Yes
 from speedmade_protocol.witness import Proof, Witness
 
 
 def ranks(readings: Mapping[Path, Reading]) -> dict[Path, tuple[bool, Rank]]:
     """How the logs among these files of one game rank, given the cheats that all the files show together."""
     logs = {path: found.link for path, found in readings.items() if found.link and not found.is_proof}
-    convicting: set[Yes] = set()
-    for found in readings.values():
-        convicting |= found.proof.yeses if found.proof else set()
+    convicting = {yes for found in readings.values() for _, proof in found.proofs for yes in proof.yeses}
     for one, other in combinations({link.head: link for link in logs.values()}.values(), 2):
         convicting.update(*(proof.yeses for proof in conflicts(one, other)))
 
@@ -24,6 +21,11 @@ def ranks(readings: Mapping[Path, Reading]) -> dict[Path, tuple[bool, Rank]]:
         return not any(convicting.issuperset(regroup.yeses()) for _, regroup in link.regroups())
 
     return {path: (credited(link), link.rank) for path, link in logs.items()}
+
+
+def fork(one: Link, other: Link) -> int:
+    """The number of the first entry that two logs of one game do not share."""
+    return sum(mine.head == theirs.head for mine, theirs in zip(one.since(), other.since(), strict=False))
 
 
 def conflicts(one: Link, other: Link) -> list[Proof]:

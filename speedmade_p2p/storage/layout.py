@@ -55,6 +55,10 @@ class GameFolders:
         return [self.shared / name for name in names_in(self.shared) if name.endswith(suffix)]
 
 
+def is_data_folder(folder: Path) -> bool:
+    return os.path.isdir(folder / PRIVATE / SHARED)
+
+
 def names_in(folder: Path) -> list[str]:
     """Sorted. A folder that is not there is an empty one."""
     with reading(folder):

@@ -1,6 +1,6 @@
 """Takes a log or a proof file through the judge of live play."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from speedmade_p2p.referee import referee
@@ -30,16 +30,14 @@ class Reading:
     """How far a file holds. Reading stops at the first fault."""
 
     is_proof: bool = False
-    tree: Tree | None = None
     link: Link | None = None
     """The good beginning of a log, or the best log in a proof."""
     cut: bool = False
     fault: Fault | None = None
     fault_at: int | None = None
     """The number of the bad record, unless the file is refused as a whole."""
-    proof: Proof | None = None
-    proof_at: int | None = None
-    """The first cheat that the file shows, and the entry that it concerns."""
+    proofs: list[tuple[int, Proof]] = field(default_factory=list)
+    """The cheats that the file shows, each with the entry that it concerns."""
 
 
 def load(path: Path) -> bytes:
@@ -74,25 +72,23 @@ def read_bytes(data: bytes, verifier: Verifier) -> Reading:
 
 
 def _read_log(contents: files.Contents, verifier: Verifier, found: Reading) -> None:
-    for number, record in enumerate(contents.records):
-        found.fault_at = number
-        entry = decode_entry(record)
-        if found.tree is None or found.link is None:
-            found.tree = Tree(entry, referee, verifier)
-            found.link = found.tree.root
-            continue
-        try:
-            found.link = found.tree.extend(found.link, entry)
-        finally:
-            if found.proof is None and found.tree.witness.proofs:
-                found.proof, found.proof_at = found.tree.witness.proofs[0], number
+    if contents.records:
+        found.fault_at = 0
+        tree = Tree(decode_entry(contents.records[0]), referee, verifier)
+        found.link = tree.root
+        for number, record in enumerate(contents.records[1:], 1):
+            found.fault_at = number
+            try:
+                found.link = tree.extend(found.link, decode_entry(record))
+            finally:
+                found.proofs += [(number, proof) for proof in tree.witness.proofs[len(found.proofs) :]]
     found.fault_at = len(contents.records)
     found.cut = contents.tail is files.Tail.CUT
     # Nothing is ever appended to a finished log, so no crash can have cut it there.
     if contents.tail is files.Tail.DAMAGED or (found.cut and found.link and found.link.over):
         raise _damaged()
     if found.link is None:
-        raise _no_table()
+        raise Fault(Reason.NO_TABLE, "it ends before its Table")
 
 
 def _read_proof(contents: files.Contents, verifier: Verifier, found: Reading) -> None:
@@ -102,21 +98,17 @@ def _read_proof(contents: files.Contents, verifier: Verifier, found: Reading) ->
         raise _damaged()
     found.fault_at = 0
     if len(records) < 2:
-        raise _no_table()
-    found.tree = tree = Tree(decode_entry(records[0]), referee, verifier)
+        raise Fault(Reason.NO_TABLE, "a proof needs a Table before its claim")
+    tree = Tree(decode_entry(records[0]), referee, verifier)
     found.link = tree.root
     for number, record in enumerate(records[1:-1], 1):
         found.fault_at = number
         tree.add(decode_entry(record))
     found.fault_at = len(records) - 1
-    found.proof = load_proof(records[-1:], tree)
-    found.proof_at = found.proof.statements[0].head.number + 1
+    proof = load_proof(records[-1:], tree)
+    found.proofs = [(proof.statements[0].head.number + 1, proof)]
     found.link = tree.best()
 
 
 def _damaged() -> Fault:
     return Fault(Reason.DAMAGED, "a record is not whole, or does not match its checksum")
-
-
-def _no_table() -> Fault:
-    return Fault(Reason.NO_TABLE, "it ends before it has said who plays")

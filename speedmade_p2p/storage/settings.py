@@ -33,6 +33,8 @@ class Settings:
     mesh_port: int | None = None
     addresses: dict[int, tuple[str, ...]] = field(default_factory=dict)
     """Where each peer was last reached, by its row in the Table."""
+    doors: tuple[str, ...] = ()
+    """Where the peers' doors were when the game began."""
 
 
 _Kind = TypeVar("_Kind", Profile, Settings)

@@ -1,0 +1,139 @@
+"""What an audit says of one file. Seats are numbered as `Report.players` lists them."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from speedmade_p2p.audit.reasons import explanation
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice, Player, Removed
+from speedmade_p2p.referee import standing_of
+from speedmade_p2p.storage.reader import Reading, read_file
+from speedmade_p2p.story import players_of, removals_of, seats_of
+from speedmade_protocol.chain import Link
+from speedmade_protocol.crypto import Verifier
+from speedmade_protocol.witness import Proof
+
+Verdict: TypeAlias = Literal["finished", "unfinished", "cheated", "invalid"]
+
+UNREADABLE = "unreadable"
+"""The one reason that is not the format's: the system does not let us read the file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flaw:
+    """Why reading stopped. `entry` is None if the file is refused as a whole."""
+
+    entry: int | None
+    reason: str
+    explanation: Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Conviction:
+    """`cheat` is "C1" to "C7". `other` is the log that shows it together with this one."""
+
+    culprit: int
+    cheat: str
+    entry: int
+    other: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """All but the `fault` describes the entries that hold."""
+
+    file: Path
+    is_proof: bool = False
+    game: str | None = None
+    head: str | None = None
+    entries: int = 0
+    signatures: int = 0
+    board: str | None = None
+    players: tuple[Player, ...] = ()
+    """In turn order, or as the Table lists them if the file ends before the draw."""
+    places: tuple[int, ...] = ()
+    removals: tuple[Removed, ...] = ()
+    over: bool = False
+    cut: bool = False
+    """The file ends in the middle of an entry."""
+    fault: Flaw | None = None
+    convictions: tuple[Conviction, ...] = ()
+    """One for each culprit."""
+    outranked_by: Path | None = None
+    """Another of the audited logs, which goes further or which the table took in place of this one."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.convictions:
+            return "cheated"
+        if self.fault:
+            return "invalid"
+        return "finished" if self.over else "unfinished"
+
+    def convicting(self, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None) -> "Report":
+        """With the culprits of these proofs too. `link` is this report's log."""
+        convictions = {conviction.culprit: conviction for conviction in self.convictions}
+        for proof in proofs:
+            (culprit,) = seats_of(link, [proof.culprit])
+            convictions.setdefault(culprit, Conviction(culprit, proof.cheat.value, entry, other))
+        return replace(self, convictions=tuple(convictions.values()))
+
+    def to_json(self) -> dict[str, object]:
+        """Scripts rely on these keys, so they may grow but never change."""
+        record: dict[str, object] = {
+            "file": str(self.file),
+            "verdict": self.verdict,
+            "game": self.game,
+            "head": self.head,
+            "entries": self.entries,
+            "signatures": self.signatures,
+            "seats": [asdict(player) for player in self.players],
+            "places": list(self.places),
+            "removed": [seat for removal in self.removals for seat in removal.seats],
+            "removals": [
+                {"entry": each.entry, "seats": [*each.seats], "resigned": [*each.resigned], "by": [*each.by]}
+                for each in self.removals
+            ],
+        }
+        if self.outranked_by:
+            record["outranked_by"] = str(self.outranked_by)
+        if self.convictions:
+            first = self.convictions[0]
+            reason = self.fault.reason if self.fault and self.fault.entry == first.entry else first.cheat
+            record |= {"entry": first.entry, "reason": reason, "culprit": first.culprit, "cheat": first.cheat}
+            record["culprits"] = [conviction.culprit for conviction in self.convictions]
+            if first.other:
+                record["conflicts_with"] = str(first.other)
+        elif self.fault:
+            record |= {"entry": self.fault.entry, "reason": self.fault.reason, "culprit": None}
+        return record
+
+
+def examine(path: Path) -> tuple[Report, Reading]:
+    """Check every hash, signature, reveal, die and move of one file."""
+    verifier = Verifier()
+    try:
+        found = read_file(path, verifier)
+    except SpeedmadeError as error:
+        return Report(path, fault=Flaw(None, UNREADABLE, Notice(error.template, error.values))), Reading()
+    fault = Flaw(found.fault_at, found.fault.reason.value, explanation(found.fault)) if found.fault else None
+    report = Report(path, found.is_proof, signatures=verifier.checks, cut=found.cut, fault=fault)
+    if (link := found.link) is None:
+        return report, found
+    position = standing_of(link).position
+    report = replace(
+        report,
+        game=link.table.game.hex(),
+        head=link.head.hash.hex(),
+        entries=link.number + 1,
+        board=position.board.name,
+        players=players_of(link),
+        places=position.places,
+        removals=tuple(removals_of(link)),
+        over=link.over,
+    )
+    for entry, proof in found.proofs:
+        report = report.convicting(link, [proof], entry, None)
+    return report, found
