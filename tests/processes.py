@@ -143,6 +143,12 @@ class Nodes:
         return self.start("bot", CODE, "--json", "--address", address, *args, **settings)
 
 
+def audited(*logs):
+    """What `speedmade audit --json` says of each log."""
+    with Nodes() as nodes:
+        return nodes.run("audit", "--json", *logs).events()
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -41,12 +41,13 @@ def show_session(session: "Session", *, asking: bool) -> None:
 def show_lines(session: "Session", *, asking: bool, as_service: bool = False) -> None:
     """Run a session in the plain or JSON view. A service keeps a log, and SIGTERM is its ordinary end."""
     from speedmade_cli.plain.dialogue import Dialogue
+    from speedmade_cli.plain.keyboard import Keyboard
     from speedmade_cli.plain.live import follow
     from speedmade_cli.plain.reporter import Reporter
 
     as_json = options.wants_json()
     reporter = Reporter(as_json=as_json, as_log=as_service, moves=not (as_json or as_service))
-    dialogue = Dialogue(session.do, reporter, bell=bool(given("bell"))) if asking else None
+    dialogue = Dialogue(session.do, reporter, Keyboard(), bell=bool(given("bell"))) if asking else None
     if follow(session, reporter, dialogue) and not as_service:
         raise SystemExit(TERMINATED)
 

@@ -21,14 +21,16 @@ from speedmade_p2p.rules import Position
 
 
 class Dialogue:
-    def __init__(self, do: Callable[[Action], None], reporter: Reporter, *, bell: bool) -> None:
+    def __init__(
+        self, do: Callable[[Action], None], reporter: Reporter, keyboard: Keyboard, *, bell: bool
+    ) -> None:
         self.error: SpeedmadeError | None = None
         """Why the dialogue had to leave the table."""
         self._do = do
         self._reporter = reporter
         self._tell = reporter.tell
-        self._keyboard = Keyboard()
-        self._bell = bell and self._keyboard.live
+        self._keyboard = keyboard
+        self._bell = bell and keyboard.live
         self._listening = False
         self._start: events.Started | None = None
         self._position: Position | None = None
@@ -87,17 +89,17 @@ class Dialogue:
         if line is None:
             return
         urgent = self._leaving or self._rematch
-        for question in [urgent] if urgent else [self._turn, self._vote, self._lobby]:
-            if question and line in question.answers:
-                self._keyboard.drop()
-                return self._answer(question, question.answers[line])
+        asked = filter(None, [urgent] if urgent else [self._turn, self._vote, self._lobby])
         awaiting = urgent or self._turn or (None if self._begun else self._lobby)
-        if not urgent and (command := self._commands().get(line)):
-            self._keyboard.drop()
+        if question := next((question for question in asked if line in question.answers), None):
+            self._answer(question, question.answers[line])
+        elif not urgent and (command := self._commands().get(line)):
             command()
         elif awaiting or self._keyboard.live:
-            self._keyboard.drop()
             self._object(line, awaiting or self._vote or self._lobby)
+        else:
+            return
+        self._keyboard.drop()
 
     def _ask(self, question: Question) -> Question:
         self._tell(*question.lines, question.prompt)
@@ -195,7 +197,8 @@ class Dialogue:
 
     def _hint(self) -> None:
         if not (self._turn and self._choice):
-            return self._say(_("A hint comes once you have rolled."))
+            self._say(_("A hint comes once you have rolled."))
+            return
         position, die = self._choice.position, self._choice.die
         best = hint(position, die)
         number = position.moves(die).index(best.move) + 1
@@ -216,5 +219,5 @@ def _input_ended(*, in_game: bool) -> SpeedmadeError:
     if in_game:
         return SpeedmadeError("The input has ended, so the game is paused. Go on with 'speedmade resume'.")
     return SpeedmadeError(
-        "The input ended before the game began. To play without typing, use --autopilot, as host with --seats."
+        "The input ended before the game began. To play without typing, use --autopilot (and --seats)."
     )

@@ -23,7 +23,7 @@ def _step_through(events: list[Event], players: words.Players, reporter: Reporte
     """Return whether the end was reached."""
     steps = [event for event in events if isinstance(event, Moved | Removed)]
     prompt = _(
-        "Press Enter for the next step, or type a step from 1 to {count}, 'back', 'board', 'dice', 'all' or 'quit'."
+        "Press Enter to step on, or type 1 to {count}, 'back', 'board', 'dice', 'all' or 'quit'."
     ).format(count=len(steps))
     reporter.report(events[0])
     reporter.tell(*([prompt] if steps else []))

@@ -1,0 +1,200 @@
+"""The plain view's questions, with events and typed lines in an exact order."""
+
+from pathlib import Path
+
+import pytest
+
+from speedmade_cli.plain.dialogue import Dialogue
+from speedmade_cli.plain.keyboard import END
+from speedmade_cli.plain.reporter import Reporter
+from speedmade_p2p import actions, events
+from speedmade_p2p.rules import Position, load_board
+
+GARDEN = load_board("garden")
+PLAYERS = tuple(
+    events.Player(name, colour, "00", "0000")
+    for name, colour in [("Ann", "red"), ("Ben", "blue"), ("Cem", "green")]
+)
+HOME = ["home"] * 3
+MIDGAME = Position(GARDEN, [[46, 30, 10], [12, "home", "home"], HOME])
+BEN_AWAY = (events.Absence(1, "Ben", 12.0),)
+
+
+class Typist:
+    def __init__(self, live):
+        self.live, self.lines = live, []
+
+    def peek(self):
+        return self.lines[0] if self.lines else None
+
+    def drop(self):
+        del self.lines[0]
+
+
+class View:
+    def __init__(self, capsys, *, live=False, as_json=False):
+        self.done, self.typist, self.capsys = [], Typist(live), capsys
+        self.reporter = Reporter(as_json=as_json)
+        self.dialogue = Dialogue(self.done.append, self.reporter, self.typist, bell=True)
+
+    def __call__(self, *happenings):
+        """Let events happen and strings be typed. Return the lines that this printed."""
+        for happening in happenings:
+            if isinstance(happening, str):
+                self.typist.lines.append(happening)
+            else:
+                self.reporter.report(happening)
+                self.dialogue.hear(happening)
+            for _line in list(self.typist.lines):
+                self.dialogue.listen()
+        self.printed = self.capsys.readouterr()
+        return self.printed.out.splitlines()
+
+
+def started(local=(0,), people=(0,)):
+    return events.Started("ab" * 32, PLAYERS, MIDGAME, local, people)
+
+
+def lobby(*names, seats=None):
+    members = [events.Member(10 + row, name, "red", False, not row, "0000") for row, name in enumerate(names)]
+    return events.LobbyChanged(tuple(members), seats, True, GARDEN)
+
+
+ROLL, MOVE = events.RollWanted(5, 0), events.MoveWanted(5, 0, 5, MIDGAME)
+OVER = events.Ended("finished", "ab" * 32, (0, 1, 2), "cd", Path("log"))
+
+
+@pytest.fixture
+def pipe(capsys):
+    return View(capsys)
+
+
+@pytest.fixture
+def terminal(capsys):
+    return View(capsys, live=True)
+
+
+def test_moves_are_numbered_and_say_what_they_do(pipe):
+    pipe(started())
+    assert pipe(MOVE) == [
+        "Ann, you rolled a 5.",
+        "  1. From point 10 to point 15. That sends a cone of Ben back to the orange bay.",
+        "  2. From point 30 to point 35.",
+        "  3. From point 46 to FINISH. 3 pips stay unused.",
+        "  4. From point 46 to FINISH. The spare pips take a cone from point 10 to point 13."
+        " That sends a cone of Ben back to the orange bay.",
+        "  5. From point 46 to FINISH. The spare pips take a cone from point 30 to point 33.",
+        "Your move: type a number from 1 to 5, or 'hint'.",
+    ]
+    pipe("5")
+    assert pipe.done == [actions.Play(5, (46, 30))]
+
+
+def test_answers_typed_ahead_wait_for_their_questions(pipe):
+    pipe("", "2", started(), events.TurnBegan(4, 1))
+    assert pipe.done == []
+    pipe(ROLL, MOVE)
+    assert pipe.done == [actions.Roll(5), actions.Play(5, (30,))]
+
+
+def test_a_stray_enter_at_a_terminal_does_not_roll_later(terminal):
+    terminal(started())
+    assert terminal("") == ["Nothing is asked of you just now. Type 'help' to see what you can do."]
+    terminal(ROLL)
+    assert terminal.done == []
+    assert terminal.printed.err == "\a"
+
+
+@pytest.mark.parametrize("nonsense", ["0", "6", "-1", "1.0", "²", "banana", "\x1b[2j", "9" * 250, ""])
+def test_nonsense_gets_one_line_and_the_question_stays(pipe, nonsense):
+    pipe(started(), MOVE)
+    [line] = pipe(nonsense)
+    assert line.endswith("type a number from 1 to 5, or 'hint'.") and line.isprintable()
+    pipe("1")
+    assert pipe.done == [actions.Play(5, (10,))]
+
+
+def test_a_hint_names_a_move_and_commands_repeat_the_prompt(pipe):
+    pipe(started(), MOVE)
+    hint, prompt = pipe("hint")
+    assert hint.startswith("Hint: take move ") and prompt.startswith("Your move")
+    assert "Ann (red): point 46, point 30, point 10." in pipe("board")
+    assert any("booster" in line for line in pipe("rules"))
+    assert pipe.done == []
+
+
+def test_the_end_of_input_pauses_only_when_an_answer_is_needed(pipe):
+    pipe(started(), END, events.VoteWanted(BEN_AWAY))
+    assert pipe.done == []
+    pipe(ROLL)
+    assert pipe.done == [actions.Leave()]
+    assert "speedmade resume" in str(pipe.dialogue.error)
+
+
+def test_autopilot_needs_no_more_input(pipe):
+    pipe("autopilot", END, started(), ROLL)
+    assert pipe.done == [actions.SetAutopilot(True)]
+
+
+def test_waiting_is_the_default_of_the_vote(terminal):
+    terminal(started())
+    assert "Go on without Ben?" in terminal(events.VoteWanted(BEN_AWAY))[0]
+    terminal("", "1")
+    assert terminal.done == []
+    terminal("yes", "wait", events.Waiting((), False, ()), "yes")
+    assert terminal.done == [actions.VoteOut((1,)), actions.VoteOut(())]
+
+
+def test_a_long_wait_is_told_now_and_then(pipe):
+    pipe(started())
+    waits = [events.Waiting((events.Absence(1, "Ben", seconds),), True, ()) for seconds in range(3, 64, 3)]
+    assert pipe(*waits) == [f"Waiting for Ben (away for {seconds} seconds)." for seconds in (3, 30, 60)]
+
+
+def test_quitting_asks_and_staying_asks_the_turn_again(terminal):
+    terminal(started(), ROLL)
+    assert not any("bots" in line for line in terminal("quit"))
+    assert terminal("") == ["Ann, press Enter to roll."]
+    terminal("quit", "pause")
+    assert terminal.done == [actions.Leave()]
+
+
+def test_quitting_warns_a_host_of_its_bots_and_resigning_keeps_them(terminal):
+    terminal(started(local=(0, 2)))
+    assert "Careful: your bots (Cem) stop when you leave, and the others must wait for them." in terminal(
+        "quit"
+    )
+    terminal("resign", events.Removed(6, (0,), (0,), (1, 2), MIDGAME.remove([0])), events.MayLeave())
+    assert terminal.done == [actions.Resign()]
+
+
+def test_one_of_two_people_can_resign(terminal):
+    terminal(started(local=(0, 1), people=(0, 1)), "quit", "resign ben")
+    assert terminal.done == [actions.Resign(1)]
+
+
+def test_lobby_commands_typed_ahead_see_the_lobby_that_they_made(pipe):
+    pipe("bot expert", "remove 2", "start", lobby("Ann"))
+    assert pipe.done == [actions.AddBot("expert")]
+    pipe(lobby("Ann", "Bot"), lobby("Ann"))
+    assert pipe.done[1:] == [actions.TurnAway(11), actions.Begin()]
+
+
+def test_a_lobby_that_fills_by_itself_keeps_the_answers_for_the_game(pipe):
+    pipe("1", END, lobby("Ann", seats=2), lobby("Ann", "Ben", seats=2), started(), ROLL)
+    assert pipe.done == [actions.Roll(5)]
+
+
+@pytest.mark.parametrize(
+    ("line", "action"), [("yes", actions.Rematch()), *((line, actions.Leave()) for line in ("", "1", END))]
+)
+def test_a_rematch_needs_a_yes(pipe, line, action):
+    pipe(started(), OVER, events.RematchOffered(), line)
+    assert pipe.done == [action] and pipe.dialogue.error is None
+
+
+def test_with_json_the_prompts_go_to_standard_error(capsys):
+    view = View(capsys, as_json=True)
+    [record] = view(started(), MOVE, "1")
+    assert record.startswith('{"event": "start"') and "you rolled a 5" in view.printed.err
+    assert view.done == [actions.Play(5, (10,))]

@@ -1,0 +1,54 @@
+"""The product as it is shipped: installed outside the checkout, it plays and audits a game."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from tests.processes import Nodes
+
+pytestmark = pytest.mark.install
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def uv(*args, cwd):
+    subprocess.run([find_uv_bin(), "--quiet", *map(str, args)], cwd=cwd, check=True)
+
+
+def wheel(folder):
+    uv("build", "--wheel", "--out-dir", folder, CHECKOUT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    if not (CHECKOUT / ".git").exists():
+        pytest.skip("this copy of the source is no git repository")
+    return f"git+{CHECKOUT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_plays_and_audits(source, tmp_path):
+    environment = tmp_path / "environment"
+    uv("venv", "--python", sys.executable, environment, cwd=tmp_path)
+    uv("pip", "install", "--python", environment, source(tmp_path), cwd=tmp_path)
+    scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
+    installed = {"program": [str(scripts / "speedmade")], "cwd": tmp_path, "env": {"PYTHONPATH": ""}}
+
+    with Nodes() as nodes:
+        host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint", **installed)
+        log = nodes.bot(address, "--level", "expert", **installed).finish()["log"]
+        host.finish()
+        audit = nodes.run("audit", log, **installed)
+        assert audit.code == 0 and audit.out[0].startswith("Fair game")
+        assert nodes.run("replay", log, "--html", "game.html", **installed).code == 0
+
+    # Files that are not Python are the ones that a package leaves behind.
+    [site] = environment.glob("**/site-packages")
+    for package in (CHECKOUT / "speedmade_p2p", CHECKOUT / "cli" / "speedmade_cli"):
+        data = [
+            file for file in package.rglob("*.*") if file.suffix not in (".py", ".pyc") and file.is_file()
+        ]
+        assert [file for file in data if not (site / file.relative_to(package.parent)).exists()] == []

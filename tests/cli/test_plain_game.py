@@ -1,0 +1,175 @@
+"""A person plays in the plain view: at a pseudo-terminal, and through a pipe."""
+
+import re
+import signal
+import sys
+
+import pytest
+
+from tests.processes import CODE, PATIENCE_SECONDS, SPEEDMADE, Nodes, audited, free_port
+
+pexpect = pytest.importorskip("pexpect")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal or POSIX signals")
+
+QUICK = ("--board", "sprint", "--pace", "0")
+FIRST_CHOICES = ["1"] * 600
+
+
+@pytest.fixture
+def nodes():
+    with Nodes() as started:
+        yield started
+
+
+@pytest.fixture
+def terminal():
+    opened = []
+
+    def open_terminal(*args):
+        arguments = [*SPEEDMADE[1:], *map(str, args), "--plain"]
+        opened.append(pexpect.spawn(SPEEDMADE[0], arguments, encoding="utf-8", timeout=PATIENCE_SECONDS))
+        opened[-1].delaybeforesend = None
+        return opened[-1]
+
+    yield open_terminal
+    for person in opened:
+        person.close(force=True)
+
+
+def play_to_the_places(person):
+    while (asked := person.expect([r"Places: ([^\r]*)\r", "press Enter to roll", "Your move: "])) != 0:
+        if asked == 2:
+            assert re.search(r"you rolled a [1-6]\.\s+1\. From ", person.before)
+        person.sendline("" if asked == 1 else "1")
+    return person.match[1]
+
+
+def exit_code(person):
+    person.expect(pexpect.EOF)
+    person.close()
+    return person.exitstatus
+
+
+@posix
+def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
+    host = terminal("host", "--name", "Ann", "--port", free_port(), *QUICK)
+    host.expect(r"If that finds no table: speedmade ([^\r]*)\r")
+    guest = terminal(*host.match[1].split(), "--name", "Ben")
+    host.expect(r"2\. Ben \(")
+    for line, reply in [
+        ("bot", r"3\. "),
+        ("bot easy", r"4\. "),
+        ("remove 4", "Type 'start'"),
+        ("start", "begins"),
+    ]:
+        host.sendline(line)
+        host.expect(reply)
+    guest.expect("At any time")
+    guest.sendline("autopilot")
+
+    places = play_to_the_places(host)
+    assert sorted(re.findall(r"\d\. (Ann|Ben|\S)", places))[0] and "3. " in places and "4. " not in places
+    guest.expect_exact(f"Places: {places}")
+    host.expect(r"The log is ([^\r]*)\r")
+    [report] = audited(host.match[1])
+    assert report["verdict"] == "finished" and len(report["seats"]) == 3
+
+    for person in (host, guest):
+        person.expect("Play again")
+        person.sendline("yes")
+    host.expect(r"\d\. Ben \(|The game begins")
+    for person in (host, guest):
+        person.sendintr()
+        assert exit_code(person) in (1, 130)
+
+
+def test_a_pipe_of_first_choices_plays_a_whole_game(nodes):
+    game = nodes.run("play", "--players", "Ann,Ben", *QUICK, typed=FIRST_CHOICES)
+    assert game.code == 0 and game.err == []
+    assert "It is Ann's turn." in game.out and "Ben, press Enter to roll." in game.out
+    assert any(re.fullmatch(r"Places: 1\. (Ann, 2\. Ben|Ben, 2\. Ann)\.", line) for line in game.out)
+
+
+def test_with_json_a_person_can_still_play(nodes):
+    game = nodes.run("play", "--json", "--board", "sprint", typed=FIRST_CHOICES)
+    game.finish()
+    assert len(game.event("start")["seats"]) == 3
+    assert any("Your move" in line for line in game.err)
+
+
+def test_nonsense_and_the_end_of_input_lose_nothing(nodes):
+    game = nodes.run("play", "--name", "Ann", *QUICK, typed=["", "banana"])
+    assert game.code == 1
+    [complaint] = [line for line in game.out if "banana" in line]
+    assert "Your move" in complaint
+    [line] = game.err
+    assert "input has ended" in line and "speedmade resume" in line
+
+    rolled = [line for line in game.out if "you rolled" in line]
+    again = nodes.run("resume", typed=FIRST_CHOICES)
+    assert again.code == 0 and "The game is over." in again.out
+    assert [line for line in again.out if "you rolled" in line][:1] == rolled
+
+
+@posix
+def test_ctrl_c_pauses(nodes):
+    game = nodes.start("play", *QUICK)
+    game.line("press Enter to roll")
+    game.signal(signal.SIGINT)
+    assert game.wait() == 130
+    assert "speedmade resume" in game.out[-1] and game.err == ["Stopped."]
+
+
+def test_a_person_is_asked_before_anyone_is_put_out(nodes):
+    host, address = nodes.host("--seats", 3, "--bots", 1, "--grace", 0, "--board", "sprint")
+    guest = nodes.start("join", "--address", address, "--name", "Ben")
+    guest.type("two words", CODE)
+    host.event("start")
+    guest.line("The game begins")
+    guest.kill()
+    host.line("Waiting for Ben (away for")
+    host.line("Go on without Ben?")
+    assert host.events("removal") == []
+    host.type("yes")
+    host.line("Ben was voted out by")
+    host.type("autopilot")
+    host.finish()
+
+
+def test_a_persons_name_and_colour_are_remembered_and_a_bots_are_not(nodes):
+    nodes.run("play", "--name", "Zoë", "--color", "PURPLE", "--json", "--board", "sprint")
+    host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint")
+    nodes.bot(address, "--name", "Robot", "--colour", "white").finish()
+    for game in (host, nodes.run("play", "--json")):
+        assert ("Zoë", "purple") in [(seat["name"], seat["colour"]) for seat in game.event("start")["seats"]]
+
+
+@posix
+def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal, tmp_path):
+    game = nodes.run("play", "--autopilot", "--json", "--board", "sprint")
+    log, turns = game.finish()["log"], game.events("turn")
+    printed = nodes.run("replay", log).out
+    assert [int(die) for line in printed for die in re.findall(r"rolls a (\d) and", line)] == [
+        turn["die"] for turn in turns
+    ]
+    assert printed[-1].startswith("Fair game")
+
+    reader = terminal("replay", log)
+    reader.expect("Press Enter")
+    for line, reply in [
+        ("", rf"1\. [^\r]* rolls a {turns[0]['die']}"),
+        ("9", rf"9\. [^\r]* rolls a {turns[8]['die']}"),
+        ("dice", rf"[0-9a-f]{{64}}.*made the {turns[8]['die']}"),
+        ("back", r"8\. "),
+        ("999", "Press Enter"),
+        ("all", "Fair game"),
+    ]:
+        reader.sendline(line)
+        reader.expect(reply)
+    assert exit_code(reader) == 0
+
+    page = tmp_path / "game.html"
+    assert nodes.run("replay", log, "--html", page).code == 0
+    assert "<svg" in page.read_text(encoding="utf-8")
+    assert nodes.run("replay", log, "--html", log).code == 1
+    assert audited(log)[0]["verdict"] == "finished"

@@ -1,0 +1,150 @@
+"""No game is lost: real processes are killed, starved of disk and given broken logs.
+
+The host is a person who is typed for, so a game stands still until the test lets it go on.
+"""
+
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.processes import Nodes, audited
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+
+@pytest.fixture
+def nodes():
+    with Nodes() as started:
+        yield started
+
+
+def open_table(nodes, *guests, **settings):
+    host, address = nodes.host("--seats", 1 + len(guests), "--name", "Ann")
+    table = [host, *(nodes.bot(address, *arguments, **settings) for arguments in guests)]
+    for node in table:
+        node.event("start")
+    return table
+
+
+def take_turns(person, count):
+    """Let the person roll and move, and wait until the game has come round to them again."""
+    asked = person.line("press Enter to roll") and sum("press Enter to roll" in line for line in person.err)
+    person.type(*["", "1"] * count)
+    person.line("press Enter to roll", asked + count)
+
+
+def finish_together(table):
+    table[0].type("autopilot")
+    ends = [node.finish() for node in table]
+    assert len({end["head"] for end in ends}) == 1
+    reports = audited(*(end["log"] for end in ends))
+    assert {report["verdict"] for report in reports} == {"finished"}
+    return reports[0]
+
+
+def test_each_node_is_killed_in_turn_and_nobody_is_removed(nodes):
+    table = open_table(nodes, [], [])
+    for victim in range(3):
+        take_turns(table[0], 1)
+        # The others are in the middle of a roll when the signal comes.
+        if victim:
+            turns = len(table[0].events("turn"))
+            table[0].type("", "1")
+            table[0].event("turn", turns + 1)
+        table[victim].kill()
+        seen = table[victim].events("turn")
+        table[victim] = nodes.start("resume", "--json")
+        table[victim].event("turn", len(seen))
+        assert table[victim].events("turn")[: len(seen)] == seen
+        table[0].until(lambda: "press Enter to roll" in "".join(table[0].err[-3:]))
+    assert finish_together(table)["removed"] == []
+    assert table[0].events("turn") == table[1].events("turn") == table[2].events("turn")
+
+
+def test_a_die_that_was_seen_is_the_same_after_a_kill(nodes):
+    host, guest = open_table(nodes, [])
+    host.type("")
+    rolled = host.line("you rolled a")
+    host.kill()
+    host = nodes.start("resume", "--json")
+    host.type("")
+    assert host.line("you rolled a") == rolled
+    finish_together([host, guest])
+
+
+def test_the_host_dies_for_good_and_the_rest_finish(nodes):
+    host, *guests = open_table(nodes, ["--grace", 1], ["--grace", 1])
+    take_turns(host, 2)
+    host.kill()
+    ends = [guest.finish() for guest in guests]
+
+    ann = [seat["name"] for seat in host.event("start")["seats"]].index("Ann")
+    assert ends[0]["head"] == ends[1]["head"] and ann not in ends[0]["places"]
+    assert [(event["seats"], event["resigned"]) for event in guests[0].events("removal")] == [([ann], [])]
+    assert audited(ends[0]["log"])[0]["verdict"] == "finished"
+
+
+def test_a_whole_table_stops_and_goes_on(nodes, tmp_path):
+    host, address = nodes.host("--seats", 3, "--name", "Ann")
+    folders = [tmp_path / "ben", tmp_path / "cem"]
+    guests = [nodes.bot(address, "--data-dir", folder) for folder in folders]
+    take_turns(host, 2)
+    host.type("quit", "pause")
+    assert host.wait() == 0
+    for guest, (number, code) in zip(guests, [(signal.SIGINT, 130), (signal.SIGTERM, 143)], strict=True):
+        guest.signal(number)
+        assert guest.wait() == code
+    stopped = [node.events()[-1] for node in (host, *guests)]
+    assert {(end["event"], end["verdict"]) for end in stopped} == {("end", "unfinished")}
+    assert nodes.run("audit", stopped[0]["log"]).code == 3
+
+    guests = [nodes.start("resume", "--json", "--data-dir", folder) for folder in folders]
+    again = nodes.start("resume", host.event("start")["game"][:8], "--json")
+    assert finish_together([again, *guests])["removed"] == []
+    assert again.events("turn")[: len(host.events("turn"))] == host.events("turn")
+
+
+def test_one_resume_takes_every_free_seat_of_the_folder(nodes):
+    table = open_table(nodes, [], [])
+    take_turns(table[0], 1)
+    for node in table:
+        node.kill()
+    assert finish_together([nodes.start("resume", "--json")])["removed"] == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-70],
+        lambda data: data[:-700] + bytes(700),
+        lambda data: bytes(len(data)),
+        lambda data: b"",
+    ],
+    ids=["torn", "zero-filled tail", "zero-filled", "empty"],
+)
+def test_a_broken_log_is_mended_from_a_peer(nodes, tmp_path, damage):
+    host, guest = open_table(nodes, ["--data-dir", tmp_path / "guest"])
+    take_turns(host, 3)
+    guest.signal(signal.SIGTERM)
+    guest.wait()
+    log = Path(guest.events()[-1]["log"])
+    log.write_bytes(damage(log.read_bytes()))
+
+    guest = nodes.start("resume", "--json", "--data-dir", tmp_path / "guest")
+    assert finish_together([host, guest])["removed"] == []
+    assert guest.events()[-1]["log"] == str(log) and guest.events("turn") == host.events("turn")
+
+
+def test_a_full_disk_stops_a_node_and_loses_nothing(nodes):
+    import resource
+
+    def fill_disk_soon():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+
+    host, guest = open_table(nodes, [], preexec_fn=fill_disk_soon)
+    host.type(*["", "1"] * 20)
+    assert guest.wait() == 1
+    assert "speedmade resume" in guest.err[-1]
+    assert finish_together([host, nodes.start("resume", "--json")])["removed"] == []
