@@ -1,0 +1,48 @@
+"""The application around every screen: themes, window sizes and Ctrl-C."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.screen import Screen
+
+from speedmade_cli.screen.art.palette import Paints
+from speedmade_cli.screen.lobby import TITLE
+from speedmade_cli.screen.look import DARK, LIGHT, AsciiOnly, wants_no_colour
+from speedmade_cli.screen.table import TableScreen
+
+INTERRUPTED = 130
+
+
+class SpeedmadeApp(App[None]):
+    """Shows one screen, and ends when that does."""
+
+    TITLE = TITLE
+    CSS_PATH = "screen.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (50, "-narrow"), (76, "-medium"), (100, "-broad"), (140, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (21, "-usual"), (34, "-tall"), (46, "-towering")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(self, first: Callable[[], Screen[Any]], paints: Paints) -> None:
+        # With ANSI colours, NO_COLOR means the terminal's own two colours rather than shades of grey.
+        super().__init__(ansi_color=wants_no_colour() or None)
+        self._first = first
+        self._own_filters: list[LineFilter] = [AsciiOnly()] if paints.ascii else []
+        theme = DARK if paints.dark else LIGHT
+        self.register_theme(theme)
+        self.theme = theme.name
+        self.animation_level = "none"
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._own_filters]
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first(), lambda _result: self.exit())
+
+    def action_interrupt(self) -> None:
+        """In a race the first Ctrl-C asks, and the second pauses."""
+        if not (isinstance(self.screen, TableScreen) and self.screen.ask_before_leaving()):
+            self.exit(return_code=INTERRUPTED)

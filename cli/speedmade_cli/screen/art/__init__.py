@@ -1,0 +1,1 @@
+"""Pictures drawn in character cells. Nothing here is a widget or keeps any state."""

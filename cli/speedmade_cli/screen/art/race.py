@@ -1,0 +1,177 @@
+"""A moment of the race, painted on the track: maggots, parking lots, the moves on offer and a shout."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from speedmade_cli.i18n import language
+from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
+from speedmade_cli.screen.art.layout import START, Layout
+from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
+from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB, ROAD, WHITE, Paints, blend, chip, label
+from speedmade_cli.screen.art.track import bay_looks, bay_sign, draw_track
+from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Cones, Place, Step
+
+STAR = "★"
+
+
+class Shout(NamedTuple):
+    """A word or two beside the place where something just happened."""
+
+    place: Place
+    text: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    board: Board
+    names: tuple[str, ...]
+    maggots: tuple[Maggot, ...]
+    cones: tuple[Cones, ...]
+    """A cone on its way out of home stands on START."""
+    seat: int | None = None
+    offers: tuple[Step, ...] = ()
+    """The moves that `seat` may choose from, which are numbered on the board."""
+    traced: Step | None = None
+    """The step whose way is lit."""
+    shout: Shout | None = None
+
+
+def area_of(place: Place, moment: Moment, layout: Layout) -> Region:
+    if isinstance(place, int):
+        return layout.tile(place)
+    if place in (HOME, PARKED):
+        return layout.tile(START if place == HOME else layout.finish)
+    return layout.bays[[bay.place for bay in moment.board.bays].index(place)]
+
+
+def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
+    canvas = draw_track(moment.board, layout, paints, language()).copy()
+    crowds: dict[Place, list[Maggot]] = defaultdict(list)
+    for seat, cones in enumerate(moment.cones):
+        _lot(canvas, layout.lot(seat, len(moment.cones)), moment, seat, paints)
+        for place in cones:
+            if place not in (HOME, PARKED):
+                crowds[place].append(moment.maggots[seat])
+    if moment.traced and moment.seat is not None:
+        _trace(canvas, moment, layout, moment.traced, moment.maggots[moment.seat].colour, crowds)
+    for place, crowd in crowds.items():
+        if isinstance(place, int):
+            _on_point(canvas, layout, place, crowd, paints)
+    for index, bay in enumerate(moment.board.bays):
+        if bay.place in crowds:
+            _in_bay(canvas, moment.board, layout, index, crowds[bay.place], paints)
+    _number_offers(canvas, moment, layout)
+    if moment.shout:
+        _shout(canvas, moment.shout, area_of(moment.shout.place, moment, layout))
+    return canvas
+
+
+def _floor(tile: Region) -> Region:
+    """The part of a tile below its number."""
+    return tile.shrink((1, 0, 0, 0)) if tile.height > 1 else tile
+
+
+def _on_point(canvas: Canvas, layout: Layout, point: int, crowd: list[Maggot], paints: Paints) -> None:
+    tile = layout.tile(point)
+    floor = _floor(tile)
+    if point in (START, layout.finish):
+        canvas.fill(floor, ROAD[0])
+    elif tile.height == 1:
+        canvas.write(tile.x, tile.y, " " * tile.width, Ink())
+    if not draw_crowd(canvas, floor, crowd, paints, leftwards=layout.leftwards(point)) and floor != tile:
+        canvas.fill(tile, ROAD[0])
+        draw_crowd(canvas, tile, crowd, paints)
+
+
+def _in_bay(
+    canvas: Canvas, board: Board, layout: Layout, index: int, crowd: list[Maggot], paints: Paints
+) -> None:
+    area = layout.bays[index]
+    if area.height > 1:
+        draw_crowd(canvas, area.shrink((0, 0, 1, 0)), crowd, paints)
+        return
+    look = bay_looks(board)[board.bays[index].place]
+    sign = bay_sign(board, layout, index) + look.tag
+    if area.width - len(sign) < min(len(set(crowd)), 2):
+        sign = look.tag
+    canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
+    canvas.write(area.x, area.y, sign, label(look.colour))
+    draw_crowd(canvas, area.shrink((0, 0, 0, len(sign))), crowd, paints)
+
+
+def _lot(canvas: Canvas, area: Region, moment: Moment, seat: int, paints: Paints) -> None:
+    """A seat's parking lot: a maggot for each cone at home, a star for each parked, a dot for the rest."""
+    maggot, cones = moment.maggots[seat], moment.cones[seat]
+    colour = maggot.colour if cones else KERB
+    canvas.fill(area, blend(ROAD[0], colour, 0.25 if seat == moment.seat else 0))
+    width = max(min((area.width - (area.height == 1) * 3) // CONES, 6 if area.height > 1 else 3), 1)
+    stalls = Region(area.right - CONES * width, area.bottom - 1, CONES * width, 1)
+    sign = Region(area.x, area.y, area.width - (area.height == 1) * stalls.width, 1)
+    name = f"{maggot.letter} {moment.names[seat]}" if sign.width > 6 else maggot.letter
+    canvas.write(sign.x, sign.y, " " * sign.width, chip(colour))
+    canvas.centre(sign, sign.y, shorten(name, sign.width), chip(colour))
+    if area.height > 1:
+        stalls = stalls.translate((-((area.width - stalls.width) // 2), 0))
+    for index, place in enumerate(sorted(cones, key=lambda place: (place != PARKED, place != HOME))):
+        stall = Region(stalls.x + index * width, stalls.y, width, 1)
+        if place == HOME:
+            draw_crowd(canvas, stall.shrink((0, 0, 0, int(width > 2))), [maggot], paints)
+        else:
+            canvas.centre(
+                stall, stall.y, STAR if place == PARKED else "·", Ink(GOLD if place == PARKED else colour)
+            )
+
+
+def _trace(
+    canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: str, crowds: dict[Place, list[Maggot]]
+) -> None:
+    """Light the way of a step, count its pips with footprints, and warn of whom it sends back."""
+    lit = blend(ROAD[0], colour, 0.4)
+    for point in (*step.path, *([step.origin] if isinstance(step.origin, int) else [])):
+        floor = _floor(layout.tile(point))
+        if point == layout.finish:
+            continue
+        canvas.tint(floor, lit)
+        if point not in crowds and layout.tile_height > 1:
+            canvas.centre(
+                floor, floor.y + floor.height // 2, "○" if point == step.to else "•", Ink(WHITE, bold=True)
+            )
+    for eviction in step.evictions:
+        tile, bay = layout.tile(eviction.origin), area_of(eviction.to, moment, layout)
+        canvas.tint(_floor(tile), blend(ROAD[0], ALARM, 0.6))
+        if tile.height > 1:
+            canvas.write(tile.right - 3, tile.y, " ! ", chip(ALARM))
+        canvas.put(bay.right - 1, bay.bottom - 1, "!", chip(ALARM))
+
+
+def _number_offers(canvas: Canvas, moment: Moment, layout: Layout) -> None:
+    ends: dict[Place, list[int]] = defaultdict(list)
+    for number, step in enumerate(moment.offers, 1):
+        ends[step.to].append(number)
+    for place, numbers in ends.items():
+        area = area_of(place, moment, layout)
+        traced = moment.traced in [moment.offers[number - 1] for number in numbers]
+        text = ",".join(map(str, numbers))
+        # On the lawn above the tile there is room without hiding its number.
+        above = layout.row_pitch > layout.tile_height + layout.bay_height and area.y - 1 not in _lots(layout)
+        y = area.y - 1 if above else area.y if area.height > 1 else area.bottom
+        arrow = "▲" if y == area.bottom else "▼"
+        badge = f"{arrow}{text}{arrow}" if traced else f"({text})"
+        canvas.centre(
+            area.grow((0, 2, 0, 2)), y, badge.center(min(area.width, 5)), chip(WHITE if traced else KERB)
+        )
+
+
+def _lots(layout: Layout) -> range:
+    return layout.lot(0, 1).line_range
+
+
+def _shout(canvas: Canvas, shout: Shout, area: Region) -> None:
+    text = shorten(f" {shout.text} ", canvas.width)
+    x = min(max(area.x + (area.width - cell_len(text)) // 2, 0), canvas.width - cell_len(text))
+    canvas.write(x, area.y if area.height > 1 else area.y - 1, text, chip(shout.colour))

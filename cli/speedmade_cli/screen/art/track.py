@@ -1,0 +1,180 @@
+"""The parts of a board that never move: lawn, road, boosters, obstacles and bays."""
+
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from rich.cells import cell_len
+from textual.geometry import Region
+
+from speedmade_cli import words
+from speedmade_cli.i18n import _
+from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
+from speedmade_cli.screen.art.layout import START, Layout
+from speedmade_cli.screen.art.palette import (
+    ALARM,
+    BLACK,
+    FLOWERS,
+    GOLD,
+    KERB,
+    ROAD,
+    WHITE,
+    Paints,
+    bay_colour,
+    blend,
+    initials,
+    label,
+)
+from speedmade_p2p.rules import Board
+
+BOOSTER = "»»"
+OBSTACLE = "▲"
+
+
+class BayLook(NamedTuple):
+    name: str
+    tag: str
+    """A letter on the bay and its obstacles, for those who cannot tell the colours apart."""
+    colour: str
+
+
+def bay_looks(board: Board) -> dict[str, BayLook]:
+    """By the place of each bay, in the board's order."""
+    names = [words.colour(bay.colour) for bay in board.bays]
+    return {
+        bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
+        for index, (bay, name, tag) in enumerate(zip(board.bays, names, initials(names), strict=True))
+    }
+
+
+def bay_sign(board: Board, layout: Layout, index: int) -> str:
+    """An arrow towards the point where a bay rejoins the track, and its number."""
+    rejoin, area = board.bays[index].rejoin, layout.bays[index]
+    tile = layout.tile(rejoin)
+    if tile.y > area.y:
+        return f"↓{rejoin}"
+    return f"{'↖' if tile.right <= area.x else '↗' if tile.x >= area.right else '↑'}{rejoin}"
+
+
+@lru_cache(maxsize=4)
+def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> Canvas:
+    """The canvas is shared: paint on a copy. `language` only keeps those of two languages apart."""
+    canvas = Canvas(layout.width, layout.height, paints.lawn)
+    looks = bay_looks(board)
+    obstacles = {point: looks[bay.place] for bay in board.bays for point in bay.obstacles}
+    for point in range(1, board.finish):
+        if point in obstacles:
+            _tile(canvas, layout, point, OBSTACLE + obstacles[point].tag, obstacles[point].colour, paints)
+        elif point in board.boosters:
+            boost = BOOSTER.replace("»", "«") if layout.leftwards(point) else BOOSTER
+            _tile(canvas, layout, point, boost, GOLD, paints)
+        else:
+            _tile(canvas, layout, point, "", None, paints)
+    _start(canvas, layout.tile(START))
+    _finish(canvas, layout, paints)
+    for row in range(layout.rows - 1):
+        _bend(canvas, layout, row, paints)
+    for index, look in enumerate(looks.values()):
+        _bay(canvas, layout.bays[index], bay_sign(board, layout, index), look, paints)
+    if not paints.outlined:
+        _flowers(canvas, layout, paints)
+    return canvas
+
+
+def _bay_label(sign: str, look: BayLook, width: int) -> str:
+    """The longest description of a bay that fits."""
+    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
+    return f"{sign} {name}" if cell_len(f"{sign} {name}") <= width else sign + look.tag
+
+
+def _tile(canvas: Canvas, layout: Layout, point: int, mark: str, colour: str | None, paints: Paints) -> None:
+    tile = layout.tile(point)
+    road = ROAD[point % 2]
+    canvas.fill(tile, blend(road, colour, 0.22) if colour else road)
+    ink = label(colour) if colour else Ink(KERB)
+    number = str(point)
+    if paints.outlined and tile.height > 1:
+        _outline(canvas, tile, ink)
+        canvas.write(tile.x + 1, tile.y, (number + mark)[: tile.width - 1], ink)
+        return
+    if not mark and tile.height > 1:
+        canvas.write(tile.x + 1, tile.y, number, ink)
+        canvas.put(tile.right - 2, tile.y, _arrow(layout, point), Ink(blend(road, KERB, 0.35)))
+        return
+    margin = "│" if paints.outlined else " " * (len(number) + len(mark) < tile.width)
+    # Where only one sign fits, an obstacle keeps its letter and a booster an arrow.
+    sign = mark[max(len(margin + number + mark) - tile.width, 0) :]
+    canvas.write(tile.x, tile.y, margin + number + sign.rjust(tile.width - len(margin + number)), ink)
+    if mark and tile.width >= 8:
+        canvas.write(tile.right - len(mark) - 1, tile.y, mark + " ", ink)
+
+
+def _arrow(layout: Layout, point: int) -> str:
+    return " " if layout.tile_width < len(str(point)) + 3 else "‹" if layout.leftwards(point) else "›"
+
+
+def _outline(canvas: Canvas, tile: Region, ink: Ink) -> None:
+    canvas.write(tile.x, tile.y, "┬".ljust(tile.width, "─"), ink)
+    for y in tile.line_range[1:]:
+        canvas.put(tile.x, y, "│", Ink(KERB))
+    canvas.write(tile.x, tile.bottom, "┴".ljust(tile.width, "─"), Ink(KERB))
+
+
+def _start(canvas: Canvas, tile: Region) -> None:
+    canvas.fill(tile, WHITE)
+    ink = Ink(BLACK, WHITE, bold=True)
+    name = _("START")
+    canvas.centre(tile, tile.y + (tile.height - 1) // 2, name[: tile.width], ink)
+    if tile.height > 1:
+        canvas.centre(tile, tile.y + (tile.height + 1) // 2, "──►", Ink(ALARM, bold=True))
+
+
+def _finish(canvas: Canvas, layout: Layout, paints: Paints) -> None:
+    tile = layout.tile(layout.finish)
+    canvas.fill(tile, BLACK)
+    for line, y in enumerate(tile.line_range):
+        squares = ("# " if line % 2 else " #") if paints.ascii else "▀▄"
+        canvas.write(tile.x, y, (squares * tile.width)[: tile.width], Ink(WHITE))
+    name = _("FINISH")
+    numbered = f" {name} {layout.finish} "
+    text = numbered if cell_len(numbered) <= tile.width else f" {name} "
+    canvas.centre(tile, tile.y + (tile.height - 1) // 2, text, label(GOLD))
+
+
+def _bend(canvas: Canvas, layout: Layout, row: int, paints: Paints) -> None:
+    bend = layout.bend(row)
+    last = (row + 1) * layout.columns - 1
+    canvas.fill(bend, blend(*ROAD, 0.5))
+    canvas.centre(bend, bend.y + (bend.height - 1) // 2, "▼", Ink(KERB))
+    if paints.outlined:
+        for y in bend.line_range:
+            canvas.put(bend.x, y, "│", Ink(KERB))
+            canvas.put(bend.right - 1, y, "│", Ink(KERB))
+    elif layout.tile_height > 1:
+        # The outer corners are cut off, which makes the road look as if it curved.
+        x = bend.x if layout.leftwards(last) else bend.right - 1
+        for y, glyph in ((bend.y - layout.tile_height, "▄"), (bend.bottom + layout.tile_height - 1, "▀")):
+            if (cell := canvas.rows[y][x])[0] == " ":
+                canvas.put(x, y, glyph, Ink(cell[1].ground, paints.lawn))
+
+
+def _bay(canvas: Canvas, area: Region, sign: str, look: BayLook, paints: Paints) -> None:
+    canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
+    text = shorten(_bay_label(sign, look, area.width - 1), area.width)
+    ink = label(look.colour)
+    canvas.fill(Region(area.x, area.bottom - 1, area.width, 1), look.colour)
+    canvas.centre(area, area.bottom - 1, text, ink)
+    if paints.outlined and cell_len(text) + 2 <= area.width:
+        canvas.put(area.x, area.bottom - 1, "[", ink)
+        canvas.put(area.right - 1, area.bottom - 1, "]", ink)
+
+
+def _flowers(canvas: Canvas, layout: Layout, paints: Paints) -> None:
+    bare = (" ", Ink(ground=paints.lawn))
+    for y, row in enumerate(canvas.rows):
+        for x in range(1, canvas.width - 1):
+            # A checksum scatters them the same way each time.
+            lot = crc32(f"{x * x} {y} {x}".encode()) % 61
+            if lot < 4 and row[x - 1 : x + 2] == [bare] * 3 and y not in layout.lots.line_range:
+                glyph, colour = ("*", FLOWERS[x % len(FLOWERS)]) if lot == 0 else ('"', paints.grass)
+                canvas.put(x, y, glyph, Ink(colour))

@@ -1,0 +1,132 @@
+"""Questions and the rules, shown on top of whatever goes on."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from speedmade_cli import words
+from speedmade_cli.i18n import _
+from speedmade_cli.screen.art.palette import CONES, GOLD, bay_colour
+from speedmade_cli.screen.art.race import STAR
+from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
+from speedmade_cli.screen.widgets import Choices, Key, lines, patch
+
+Answer = tuple[str, Callable[[], object] | None]
+"""What it says, and what it does after the dialog has closed."""
+
+
+class Dialog(ModalScreen[None]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._withdrawn = False
+
+    def withdraw(self) -> None:
+        """Close now, or as soon as no other dialog is on top."""
+        self._withdrawn = True
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        if self._withdrawn:
+            self.action_close()
+
+    def action_close(self) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+
+
+class Question(Dialog):
+    """The first answer must be the harmless one: it is what Escape, or a Space meant for the die, picks."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    AUTO_FOCUS = "Choices"
+
+    def __init__(self, title: str, text: str, answers: Sequence[Answer]) -> None:
+        super().__init__()
+        self._title = title
+        self._text = Static(Content(text))
+        self._answers = answers
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = Content(self._title)
+            yield self._text
+            yield Choices([(text, partial(self._answer, deed)) for text, deed in self._answers])
+
+    def say(self, text: str) -> None:
+        self._text.update(Content(text))
+
+    def _answer(self, deed: Callable[[], object] | None) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+            if deed:
+                deed()
+
+
+class NumberQuestion(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, title: str, most: int, answered: Callable[[int], None]) -> None:
+        super().__init__()
+        self._title = title
+        self._most = most
+        self._answered = answered
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as dialog:
+            dialog.border_title = Content(self._title)
+            yield Input(placeholder=_("0 to {most}").format(most=self._most), restrict="[0-9]{0,9}")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.action_close()
+        if event.value:
+            self._answered(int(event.value))
+
+
+class Page(Dialog):
+    """Something to read."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,space,q,question_mark", "close")]
+
+    def __init__(self, title: str, text: Content) -> None:
+        super().__init__()
+        self._title = title
+        self._text = text
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog page") as dialog:
+            dialog.border_title = Content(self._title)
+            dialog.border_subtitle = Content(_("↑↓ scrolls, Esc closes"))
+            yield Static(self._text)
+
+    def on_click(self) -> None:
+        if not self.selections:
+            self.action_close()
+
+
+def rules_page(keys: Sequence[Key] = ()) -> Page:
+    orange = bay_colour("orange", 0)
+    signs = [
+        (patch(" A: ", CONES["red"]), _("A cone, with its player's letter. A2 means two of them.")),
+        (patch(f" {BOOSTER} ", GOLD), _("A booster")),
+        (patch(f" {OBSTACLE}o ", orange), _("An obstacle, with the letter of its bay")),
+        (patch(" ↑6 ", orange), _("A bay, with the point where it rejoins the track")),
+        (Content.styled(f" {STAR}  ", "$accent"), _("A parked cone")),
+    ]
+    parts = [
+        *(Content.assemble(("• ", "$accent"), rule) for rule in words.rules()),
+        Content(),
+        *(Content.assemble(sign, " ", meaning) for sign, meaning in signs),
+        Content(),
+        *(Content.assemble((f"{shown:>9}  ", "bold $accent"), meaning) for _key, shown, meaning in keys),
+        *([Content()] if keys else []),
+        Content.styled(_("Speed Made is a game by HR Deml."), "$text-muted"),
+    ]
+    return Page(_("How to play"), lines(parts))

@@ -1,0 +1,91 @@
+"""The board's region of the screen."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.geometry import Offset, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from speedmade_cli.screen.art.canvas import Canvas
+from speedmade_cli.screen.art.layout import Layout, lay_out
+from speedmade_cli.screen.art.palette import Paints
+from speedmade_cli.screen.art.race import Moment, area_of, draw_race
+from speedmade_p2p.rules import HOME
+
+
+@dataclass
+class Pointed(Message):
+    """The mouse is on one of the moves on offer."""
+
+    option: int
+    clicked: bool
+
+
+class BoardView(ScrollView, can_focus=False):
+    """A board too long for the window scrolls to wherever something happens."""
+
+    def __init__(self, paints: Paints) -> None:
+        super().__init__()
+        self._paints = paints
+        self._drawn: tuple[Moment, Layout] | None = None
+        self._moment: Moment | None = None
+        self._canvas = Canvas(0, 0)
+
+    def show(self, moment: Moment) -> None:
+        self._moment = moment
+        if not self.size:
+            return
+        layout = lay_out(moment.board, *self.size)
+        if layout.height > self.size.height:
+            layout = lay_out(moment.board, self.size.width - 1, self.size.height)
+        if self._drawn == (moment, layout):
+            return
+        self._drawn = moment, layout
+        before, self._canvas = self._canvas, draw_race(moment, layout, self._paints)
+        if (before.width, before.height) != (layout.width, layout.height):
+            self.virtual_size = Size(layout.width, layout.height)
+            self.refresh()
+        else:
+            for y, (old, new) in enumerate(zip(before.rows, self._canvas.rows, strict=True)):
+                if old != new:
+                    self.refresh_line(y)
+        if moment.traced and layout.height > self.size.height:
+            way = area_of(moment.traced.origin, moment, layout).union(
+                area_of(moment.traced.to, moment, layout)
+            )
+            self.scroll_to_region(way.grow((2, 0, 2, 0)), animate=False, force=True)
+
+    def on_resize(self) -> None:
+        if self._moment:
+            self.show(self._moment)
+
+    def render_line(self, y: int) -> Strip:
+        x, y = self.scroll_offset + Offset(0, y)
+        segments = self._canvas.segments(y) if y < self._canvas.height else []
+        return Strip(segments).crop_extend(x, x + self.size.width, self.rich_style)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(event.offset, clicked=False)
+
+    def on_click(self, event: events.Click) -> None:
+        self._point(event.offset, clicked=True)
+
+    def _point(self, offset: Offset, *, clicked: bool) -> None:
+        """A move is picked by its cone or its destination. Of two that share one, the selected move wins."""
+        if self._drawn is None:
+            return
+        moment, layout = self._drawn
+        hits = []
+        for option, step in enumerate(moment.offers):
+            areas = [
+                area_of(step.origin, moment, layout),
+                area_of(step.to, moment, layout).grow((1, 0, 0, 0)),
+            ]
+            if step.origin == HOME and moment.seat is not None:
+                areas.append(layout.lot(moment.seat, len(moment.cones)))
+            if any(area.contains_point(offset + self.scroll_offset) for area in areas):
+                hits.append((step != moment.traced, option))
+        if hits:
+            self.post_message(Pointed(min(hits)[1], clicked))

@@ -1,0 +1,65 @@
+"""Choosing a move, one cone at a time."""
+
+from speedmade_p2p.bots import Hint
+from speedmade_p2p.events import MoveWanted
+from speedmade_p2p.rules import Cones, Move, Outcome
+
+
+class Choice:
+    """First a cone for the roll. If that parks it, a cone for the spare pips or none, and so on."""
+
+    def __init__(self, question: MoveWanted) -> None:
+        self.question = question
+        self.chosen: Move = ()
+        self.selected = 0
+        self.hint: Hint | None = None
+        self._legal = question.position.moves(question.die)
+
+    @property
+    def options(self) -> list[Move]:
+        """Each way to add a cone to those chosen. Leaving the spare pips unused comes last."""
+        return [*self._after(self.chosen), *([self.chosen] if self.chosen else [])]
+
+    @property
+    def cones(self) -> tuple[Cones, ...]:
+        """The board as it will be after what is chosen so far."""
+        position = self.question.position
+        return (position.play(self.question.die, self.chosen) if self.chosen else position).cones
+
+    @property
+    def hinted(self) -> int | None:
+        """The option that follows the hint."""
+        wanted = self.hint.move[: len(self.chosen) + 1] if self.hint else None
+        return next((index for index, option in enumerate(self.options) if option == wanted), None)
+
+    def outcome(self, move: Move) -> Outcome:
+        return self.question.position.describe(self.question.die, move)
+
+    def goes_on(self, option: Move) -> bool:
+        """Whether another choice follows this option."""
+        return option != self.chosen and bool(self._after(option))
+
+    def shift(self, by: int) -> None:
+        self.selected = (self.selected + by) % len(self.options)
+
+    def confirm(self) -> Move | None:
+        """Take the selected option. Returns the move once it is whole."""
+        option = self.options[self.selected]
+        if not self.goes_on(option):
+            return option
+        self._go_to(option)
+        return None
+
+    def back(self) -> None:
+        self._go_to(self.chosen[:-1])
+
+    def take(self, hint: Hint) -> None:
+        self.hint = hint
+        self._go_to(self.chosen if hint.move[: len(self.chosen)] == self.chosen else ())
+
+    def _go_to(self, chosen: Move) -> None:
+        self.chosen = chosen
+        self.selected = self.hinted or 0
+
+    def _after(self, move: Move) -> list[Move]:
+        return [legal for legal in self._legal if legal[:-1] == move]

@@ -1,0 +1,98 @@
+"""The words beside the die: what to do now, and what has happened."""
+
+from textual.content import Content
+from textual.geometry import Size
+
+from speedmade_cli import words
+from speedmade_cli.i18n import _, explain, ngettext
+from speedmade_cli.screen.game.choice import Choice
+from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.screen.widgets import SELECTED, lines, patch, tagged
+from speedmade_p2p.rules import PARKED, Move, Place
+
+
+def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
+    """`with_feed`: the feed has no region of its own, and gets the lines that are left."""
+    if scene.choice:
+        return _moves(scene, scene.choice, size)
+    notes = []
+    if scene.roll_wanted:
+        notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), roll=True))
+    elif scene.autopilot:
+        notes.append(Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent"))
+    elif scene.may_leave:
+        notes.append(Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent"))
+    elif not scene.local:
+        notes.append(Content.styled(_("You are watching."), "$text-muted"))
+    if scene.waiting.absent:
+        notes.append(Content.styled(" ".join(words.sentences(scene.waiting, scene.players)), "$warning"))
+    left = size.height - _height(notes, size.width)
+    return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
+
+
+def feed(scene: Scene, size: Size) -> Content:
+    """The latest news first, and as much of the older as fits whole."""
+    shown: list[Content] = []
+    for news in reversed(scene.feed):
+        text = Content.styled(news.text, "$text-muted" if shown else "")
+        if news.seat is not None:
+            text = Content.assemble(patch(*scene.maggots[news.seat]), " ", text)
+        if shown and _height([*shown, text], size.width) > size.height:
+            break
+        shown.append(text)
+    return lines(shown)
+
+
+def _moves(scene: Scene, choice: Choice, size: Size) -> Content:
+    options = [
+        tagged(_option(scene, choice, index, move), option=index) for index, move in enumerate(choice.options)
+    ]
+    if _height(options, size.width) > size.height:
+        options = [option.truncate(size.width, ellipsis=True) for option in options]
+    position, die = choice.question.position, choice.question.die
+    notes = []
+    if choice.hint and choice.hinted is not None:
+        hint = _("Hint: move {number}. {reason}").format(
+            number=choice.hinted + 1, reason=explain(choice.hint.reason)
+        )
+        notes.append(Content.styled(hint, "bold $success"))
+    if not choice.chosen:
+        notes += [
+            Content.styled(f" × {words.blocked(cone)}", "$text-muted") for cone in position.blocked(die)
+        ]
+    selected = choice.options[choice.selected]
+    whole = [Content(), Content(words.move(position, die, selected, scene.players))]
+    if not choice.goes_on(selected) and _height([*options, *notes, *whole], size.width) <= size.height:
+        notes += whole
+    return lines([*options, *notes])
+
+
+def _option(scene: Scene, choice: Choice, index: int, move: Move) -> Content:
+    outcome = choice.outcome(move)
+    step = outcome.steps[-1]
+    effects: list[tuple[str, str]] = []
+    if move == choice.chosen:
+        route = _("Nobody")
+    else:
+        route = f"{_short(step.origin)} → {_short(step.to)}"
+        if step.evictions:
+            rivals = words.names(dict.fromkeys(eviction.seat for eviction in step.evictions), scene.players)
+            effects.append((_("bumps {names}").format(names=rivals), "$error"))
+        if choice.goes_on(move):
+            spare = ngettext("{count} pip to spare", "{count} pips to spare", outcome.spare)
+            effects.append((spare.format(count=outcome.spare), "$success"))
+    if outcome.again:
+        effects.append((_("boost: roll again") if step.boosted else _("roll again"), "$success"))
+    selected = index == choice.selected
+    head = Content.styled(
+        f"{'►' if selected else ' '}{index + 1}  {route} ", SELECTED if selected else "bold"
+    )
+    return Content.assemble(head, " ", Content(", ").join(Content.styled(*effect) for effect in effects))
+
+
+def _short(place: Place) -> str:
+    return str(place) if isinstance(place, int) else _("FINISH") if place == PARKED else words.place(place)
+
+
+def _height(parts: list[Content], width: int) -> int:
+    return lines(parts).get_height({}, width) if parts else 0

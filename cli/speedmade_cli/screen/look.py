@@ -1,0 +1,126 @@
+"""How the screen looks and sounds: what the person asked for, and what the terminal can do."""
+
+import os
+import sys
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.segment import Segment
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from speedmade_cli.screen.art.palette import GOLD, Paints
+
+DARK = Theme(
+    name="speedmade-dark",
+    primary="#62dd62",
+    accent=GOLD,
+    warning=GOLD,
+    error="#ff7b72",
+    success="#62dd62",
+    foreground="#eef1e8",
+    background="#151c17",
+    surface="#202a22",
+    panel="#2c3a2f",
+    dark=True,
+)
+LIGHT = Theme(
+    name="speedmade-light",
+    primary="#24752f",
+    accent="#a85400",
+    warning="#a85400",
+    error="#b3261e",
+    success="#24752f",
+    foreground="#1d261e",
+    background="#fbf9ee",
+    surface="#efedda",
+    panel="#dfe4c6",
+    dark=False,
+)
+
+
+@dataclass(frozen=True)
+class Look:
+    """What is left at None follows the terminal."""
+
+    bell: bool = True
+    animate: bool = True
+    ascii: bool | None = None
+    theme: str | None = None
+    """`dark` or `light`."""
+
+    def paints(self) -> Paints:
+        ascii_only = not _shows_blocks() if self.ascii is None else self.ascii
+        few_colours = wants_no_colour() or Console(force_terminal=True).color_system in (
+            "standard",
+            "windows",
+        )
+        dark = not _light_terminal() if self.theme is None else self.theme == "dark"
+        return Paints(dark=dark, outlined=ascii_only or few_colours, ascii=ascii_only)
+
+
+def wants_no_colour() -> bool:
+    return "NO_COLOR" in os.environ
+
+
+def _shows_blocks() -> bool:
+    # Python reads the C locale as UTF-8, but a terminal that is set to it means ASCII.
+    if os.environ.get("LC_ALL") in ("C", "POSIX"):
+        return False
+    try:
+        "▀●★╭".encode(sys.__stderr__.encoding if sys.__stderr__ else "ascii")
+    except UnicodeError:
+        return False
+    return True
+
+
+def _light_terminal() -> bool:
+    """Many terminals name their background in `COLORFGBG`, where 7 and 15 are the two whites."""
+    return os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+
+
+_STAND_INS = {
+    glyph: stand_in
+    for stand_in, glyphs in {
+        "-": "─━–—▔▁",
+        "|": "│┃▎▊▏▕",
+        "+": "╭╮╰╯┌┐└┘┬┴├┤",
+        "#": "█▀▄▌▐▂▃▅▆▇▉▋▍",
+        "O": "●○",
+        "o": "•",
+        ".": "·…░",
+        "*": "★✓",
+        ">": "►›»→",
+        "<": "◄‹«←",
+        "^": "▲↑↖↗",
+        "v": "▼↓",
+        "x": "×",
+        "s": "ß",
+        '"': "“”„",
+        "'": "‘’",
+    }.items()
+    for glyph in glyphs
+}
+
+
+@lru_cache(maxsize=4096)
+def to_ascii(text: str) -> str:
+    """The nearest ASCII that is exactly as wide."""
+    nearest = "".join(map(_nearest, text))
+    return nearest[: cell_len(text)].ljust(cell_len(text))
+
+
+def _nearest(glyph: str) -> str:
+    letter = _STAND_INS.get(glyph) or unicodedata.normalize("NFKD", glyph)[0]
+    return letter.ljust(cell_len(glyph)) if letter.isascii() else "?" * cell_len(glyph)
+
+
+class AsciiOnly(LineFilter):
+    """Applied to every line on its way out, so that no widget, border or name can slip through."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text if text.isascii() else to_ascii(text), style) for text, style, _ in segments]

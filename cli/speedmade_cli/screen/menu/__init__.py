@@ -1,0 +1,1 @@
+"""What `speedmade` alone opens."""

@@ -1,0 +1,149 @@
+"""The pages that set up a session. Each ends with that session, not yet started, or with nothing."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from speedmade_cli.i18n import _
+from speedmade_cli.screen.art.palette import Paints
+from speedmade_cli.screen.background import in_background
+from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
+from speedmade_cli.screen.widgets import Choices
+from speedmade_p2p import node
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.rules import MAX_SEATS, builtin_boards, load_board
+
+_LOOK_AGAIN_SECONDS = 1.0
+
+
+class SessionForm(Sheet[node.Session | None]):
+    def __init__(self, heading: str, options: node.Options, paints: Paints) -> None:
+        super().__init__(heading, paints)
+        self.options = options
+
+    def open(self, session: Callable[[], node.Session]) -> None:
+        try:
+            self.dismiss(session())
+        except SpeedmadeError as error:
+            self.complain(error)
+
+
+class GameForm(SessionForm):
+    """What both a game here and a hosted one can choose."""
+
+    AUTO_FOCUS = "Choices"
+
+    def __init__(self, heading: str, options: node.Options, paints: Paints, *, bots: int) -> None:
+        super().__init__(heading, options, paints)
+        levels = [
+            ("random", _("random")),
+            ("easy", _("easy")),
+            ("normal", _("normal")),
+            ("expert", _("expert")),
+        ]
+        self.bots = Dial([(count, str(count)) for count in range(MAX_SEATS)], bots)
+        self.level = Dial(levels, options.level or "normal")
+        self.board = Dial([(name, name) for name in builtin_boards()], "garden")
+
+    def fields(self) -> Iterable[Widget]:
+        yield field(_("Bots"), self.bots)
+        yield field(_("How well they play"), self.level)
+        yield field(_("Board"), self.board)
+
+
+class PlayForm(GameForm):
+    def __init__(self, options: node.Options, paints: Paints) -> None:
+        super().__init__(_("Play here"), options, paints, bots=2)
+        self._names = Input(options.name, select_on_focus=False)
+
+    def fields(self) -> Iterable[Widget]:
+        yield field(_("Who plays"), self._names)
+        yield field(
+            "", Static(Content.styled(_("To share the keyboard: Ann, Ben"), "$text-muted"), classes="tip")
+        )
+        yield from super().fields()
+        yield Choices([(_("Start the game"), partial(self.open, self._session))])
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def _session(self) -> node.Session:
+        names = [name for part in self._names.value.split(",") if (name := part.strip())]
+        return node.play(
+            replace(self.options, level=self.level.value),
+            players=[] if self._names.value == self.options.name else names,
+            bots=self.bots.value,
+            board=load_board(self.board.value),
+        )
+
+
+class HostForm(GameForm):
+    def __init__(self, options: node.Options, paints: Paints) -> None:
+        super().__init__(_("Host a table"), options, paints, bots=0)
+
+    def fields(self) -> Iterable[Widget]:
+        yield from super().fields()
+        yield Choices([(_("Open the table"), partial(self.open, self._session))])
+
+    def _session(self) -> node.Session:
+        options = replace(self.options, level=self.level.value)
+        return node.host(options, bots=self.bots.value, board=load_board(self.board.value))
+
+
+class JoinForm(SessionForm):
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, options: node.Options, paints: Paints) -> None:
+        super().__init__(_("Join a table"), options, paints)
+        self._code = Input(placeholder=_("the host's three words"))
+        self._address = Input(placeholder=_("only if the table is not found"))
+        self._sight = Static(Content.styled(_("Looking for tables nearby."), "$text-muted"), classes="sight")
+        self._nearby = Choices(id="nearby")
+        self._nearby.display = False
+
+    def fields(self) -> Iterable[Widget]:
+        yield field(_("Code"), self._code)
+        yield field(_("Address"), self._address)
+        yield Choices(
+            [
+                (_("Take a seat"), partial(self._go, node.join)),
+                (_("Only watch"), partial(self._go, node.watch)),
+            ]
+        )
+        yield from (self._sight, self._nearby)
+
+    def on_mount(self) -> None:
+        self._look()
+
+    def on_input_submitted(self) -> None:
+        self._go(node.join)
+
+    def _go(self, enter: Callable[..., node.Session]) -> None:
+        self.open(lambda: enter(self.options, self._code.value, address=self._address.value.strip() or None))
+
+    def _look(self) -> None:
+        in_background(self, partial(node.nearby_tables, self.options), self._list, self.complain)
+
+    def _list(self, tables: list[node.NearbyTable]) -> None:
+        sight = _("Tables nearby:") if tables else _("No table is in sight yet.")
+        self._sight.update(Content.styled(sight, "$text-muted"))
+        self._nearby.display = bool(tables)
+        self._nearby.offer([(_describe(table), partial(self._pick, table)) for table in tables])
+        self.set_timer(_LOOK_AGAIN_SECONDS, self._look)
+
+    def _pick(self, table: node.NearbyTable) -> None:
+        self._address.value = table.address
+        self._code.focus()
+
+
+def _describe(table: node.NearbyTable) -> str:
+    line = (
+        _("{name}, at {address}: the game has begun, so you can only watch.")
+        if table.started
+        else _("{name}, at {address}: open for guests.")
+    )
+    return line.format(name=table.name, address=table.address)

@@ -1,0 +1,133 @@
+"""The first page of the menu, to which every other leads back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from speedmade_p2p.replay import Replay, load_replay
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from speedmade_cli.i18n import _
+from speedmade_cli.screen.art.palette import Paints
+from speedmade_cli.screen.background import in_background
+from speedmade_cli.screen.dialogs import rules_page
+from speedmade_cli.screen.game.controls import all_keys
+from speedmade_cli.screen.look import Look
+from speedmade_cli.screen.menu.forms import HostForm, JoinForm, PlayForm, SessionForm
+from speedmade_cli.screen.menu.pages import GamesPage, NamePage
+from speedmade_cli.screen.menu.sheet import Sheet
+from speedmade_cli.screen.replay import ReplayScreen
+from speedmade_cli.screen.table import TableScreen
+from speedmade_cli.screen.visit import Visit
+from speedmade_cli.screen.widgets import Choices, Key
+from speedmade_p2p import node
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.storage import DataFolder, StoredGame
+
+
+class MenuScreen(Sheet[None]):
+    AUTO_FOCUS = "Choices"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "quit"), Binding("question_mark,f1", "rules")]
+
+    def __init__(self, options: node.Options, look: Look, paints: Paints, visits: list[Visit]) -> None:
+        """Each session that is opened from here is added to `visits`."""
+        super().__init__("", paints)
+        self._options = options
+        self._look = look
+        self._visits = visits
+        self._folder = DataFolder(options.data_dir)
+
+    def fields(self) -> Iterable[Widget]:
+        entries: list[tuple[str, str, Callable[[], object]]] = [
+            (
+                _("Play here"),
+                _("against bots, or with others at this keyboard"),
+                partial(self._set_up, PlayForm),
+            ),
+            (_("Host a table"), _("for other computers in this network"), partial(self._set_up, HostForm)),
+            (_("Join a table"), _("with the host's three words"), partial(self._set_up, JoinForm)),
+            (_("Resume"), _("go on with a paused game"), partial(self._list_games, self._offer_paused)),
+            (_("Past games"), _("watch one again"), partial(self._list_games, self._offer_past)),
+            (_("How to play"), "", self.action_rules),
+            (_("Name and colour"), "", self._ask_name),
+            (_("Quit"), "", self.action_quit),
+        ]
+        width = max(len(name) for name, _remark, _deed in entries) + 2
+        yield Choices(
+            [(Content.assemble((name.ljust(width), "bold"), remark), deed) for name, remark, deed in entries]
+        )
+
+    def way_out(self) -> Key:
+        return "q", "q", _("Quit")
+
+    def on_mount(self) -> None:
+        options = self._options
+        try:
+            known = self._folder.profile()
+            options = replace(options, name=options.name or known.name, colour=options.colour or known.colour)
+        except SpeedmadeError as error:
+            self.complain(error)
+        self._greet(options)
+        if options.name is None:
+            self._ask_name()
+
+    def action_back(self) -> None:
+        """One Escape too many must not end the program."""
+
+    def action_quit(self) -> None:
+        self.dismiss()
+
+    def action_rules(self) -> None:
+        self.app.push_screen(rules_page(all_keys()))
+
+    def _greet(self, options: node.Options | None) -> None:
+        self._options = options or self._options
+        name = self._options.name
+        self.heading.update(Content(_("Hello, {name}!").format(name=name) if name else _("Hello!")))
+
+    def _ask_name(self) -> None:
+        self.app.push_screen(NamePage(self._options, self.paints), self._greet)
+
+    def _set_up(self, form: Callable[[node.Options, Paints], SessionForm]) -> None:
+        self.complain(None)
+        self.app.push_screen(form(self._options, self.paints), self._sit_down)
+
+    def _sit_down(self, session: node.Session | None) -> None:
+        if session:
+            self._visits.append(Visit(session))
+            self.app.push_screen(TableScreen(self._visits[-1], self._look, self.paints), self.complain)
+
+    def _list_games(self, then: Callable[[list[StoredGame]], None]) -> None:
+        self.complain(None)
+        in_background(self, self._folder.games, then, self.complain)
+
+    def _offer_paused(self, games: list[StoredGame]) -> None:
+        if self.is_active:
+            paused = [game for game in games if game.seats and not game.finished]
+            self.app.push_screen(GamesPage(_("Resume"), paused, self.paints), self._resume)
+
+    def _offer_past(self, games: list[StoredGame]) -> None:
+        if self.is_active:
+            self.app.push_screen(GamesPage(_("Past games"), games, self.paints), self._load)
+
+    def _resume(self, game: StoredGame | None) -> None:
+        if game:
+            # A resumed seat keeps the name and the pace that it had.
+            options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind)
+            try:
+                self._sit_down(node.resume(options, game.game))
+            except SpeedmadeError as error:
+                self.complain(error)
+
+    def _load(self, game: StoredGame | None) -> None:
+        if game:
+            in_background(
+                self, lambda: load_replay(self._folder.find_log(game.game)), self._replay, self.complain
+            )
+
+    def _replay(self, replay: Replay) -> None:
+        if self.is_active:
+            self.app.push_screen(ReplayScreen(replay, self._look, self.paints))

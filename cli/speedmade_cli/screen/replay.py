@@ -1,0 +1,181 @@
+"""A verified game, to step through."""
+
+from typing import ClassVar
+
+from speedmade_p2p.replay import Replay
+from textual import events as ui
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.timer import Timer
+
+from speedmade_cli import verdict, words
+from speedmade_cli.i18n import _
+from speedmade_cli.screen.art.palette import Paints
+from speedmade_cli.screen.dialogs import NumberQuestion, Page, rules_page
+from speedmade_cli.screen.game.paced import PacedScreen
+from speedmade_cli.screen.game.prompt import feed
+from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.screen.game.view import RaceView
+from speedmade_cli.screen.look import Look
+from speedmade_cli.screen.widgets import Key, KeyBar, lines, patch, tagged
+from speedmade_p2p import events
+
+PLAY_SECONDS = 1.2
+LEAP = 10
+
+
+class ReplayScreen(PacedScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right", "step(1)"),
+        Binding("left", "step(-1)"),
+        Binding("down,pagedown", f"step({LEAP})"),
+        Binding("up,pageup", f"step({-LEAP})"),
+        Binding("home", "jump(0)"),
+        Binding("end", "jump(-1)"),
+        Binding("space", "play"),
+        Binding("g", "ask_where"),
+        Binding("d,enter", "secrets"),
+        Binding("question_mark,f1", "rules"),
+        Binding("q,escape", "dismiss"),
+    ]
+
+    def __init__(self, replay: Replay, look: Look, paints: Paints) -> None:
+        super().__init__(animate=look.animate)
+        self._report = replay.report
+        self._started = next(event for event in replay.events if isinstance(event, events.Started))
+        self._steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
+        self.done = 0
+        """How many of the steps have been taken."""
+        self._player: Timer | None = None
+        self._race, self._keys = RaceView(paints), KeyBar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._race, self._keys)
+
+    def on_mount(self) -> None:
+        self._go_to(0)
+
+    def paint(self) -> None:
+        if scene := self.director.scene:
+            headline = _("Replay: step {done} of {count}").format(done=self.done, count=len(self._steps))
+            self._race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
+        self._keys.show(
+            [
+                ("right", "←→", _("Step")),
+                ("space", _("Space"), _("Pause") if self._player else _("Play")),
+                ("d", "d", _("Secrets")),
+                ("g", "g", _("Jump")),
+                ("question_mark", "?", _("Rules")),
+                ("q", "q", _("Leave")),
+            ]
+        )
+
+    def action_step(self, by: int) -> None:
+        self._stop()
+        self._go_to(self.done + by)
+
+    def action_jump(self, step: int) -> None:
+        self._stop()
+        self._go_to(len(self._steps) if step < 0 else step)
+
+    def action_play(self) -> None:
+        if self._player:
+            self._stop()
+            self.paint()
+        else:
+            self._player = self.set_interval(PLAY_SECONDS, lambda: self._go_to(self.done + 1))
+            self._go_to(self.done % max(len(self._steps), 1) + 1)
+
+    def action_ask_where(self) -> None:
+        question = NumberQuestion(_("Jump to which step?"), len(self._steps), self.action_jump)
+        self.action_step(0)
+        self.app.push_screen(question)
+
+    def action_secrets(self) -> None:
+        self.action_step(0)
+        step = self._steps[self.done - 1] if self.done else None
+        if isinstance(step, events.Moved) and (scene := self.director.scene):
+            self.app.push_screen(Page(_("How this die was made"), _secrets(step, scene)))
+        else:
+            self.notify(_("Step to a roll first."), timeout=3)
+
+    def action_rules(self) -> None:
+        keys: list[Key] = [
+            ("right", "←→", _("One step back or on")),
+            ("down", "↑↓", _("Ten steps back or on")),
+            ("end", _("Home End"), _("The start or the end of the game")),
+            ("g", "g", _("Jump to a step by its number. So does a click on the bar.")),
+            ("d", "d", _("The commitments and secrets that made this die")),
+        ]
+        self.app.push_screen(rules_page(keys))
+
+    def on_click(self, event: ui.Click) -> None:
+        if (step := event.style.meta.get("step")) is not None:
+            self.action_jump(step)
+
+    def _stop(self) -> None:
+        if self._player:
+            self._player.stop()
+        self._player = None
+
+    def _go_to(self, step: int) -> None:
+        before, self.done = self.done, min(max(step, 0), len(self._steps))
+        if self.done == len(self._steps):
+            self._stop()
+        if self.done == before + 1:
+            self.hurry()
+            self.play([self._steps[before]])
+        else:
+            self.director.cut_to(self._started, self._steps[: self.done])
+            self.hurry()
+
+    def _aside(self, scene: Scene, size: Size) -> Content:
+        parts = [self._bar(size.width)]
+        if self.done == len(self._steps) or not self.done:
+            parts.append(Content.styled(verdict.sentence(self._report), "bold $success"))
+        elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
+            digits = max((size.width - 8) // 2, 4)
+            parts.append(Content.styled(_("Commitment → secret"), "$text-muted"))
+            for part in step.reveals:
+                pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
+                parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
+        if not self._race.has_feed:
+            parts.append(feed(scene, Size(size.width, size.height - lines(parts).get_height({}, size.width))))
+        return lines(parts)
+
+    def _bar(self, width: int) -> Content:
+        last, count = max(width - 1, 1), len(self._steps)
+        knob = self.done * last // max(count, 1)
+        cells = (
+            tagged(
+                Content.styled("●" if x == knob else "━", "$accent" if x <= knob else "$text-muted"),
+                step=round(x * count / last),
+            )
+            for x in range(width)
+        )
+        return Content().join(cells)
+
+
+def _secrets(turn: events.Moved, scene: Scene) -> Content:
+    parts = [
+        Content(" ".join(words.sentences(turn, scene.players))),
+        Content(
+            _(
+                "Everyone had promised a secret before this roll, by publishing its commitment. "
+                "The die comes from all the secrets together, so nobody could choose it."
+            )
+        ),
+    ]
+    for part in turn.reveals:
+        maggot = scene.maggots[part.seat]
+        parts += [
+            Content(),
+            Content.assemble(
+                patch(f" {maggot.letter} ", maggot.colour), " ", (scene.players[part.seat].name, "bold")
+            ),
+            Content.assemble((_("Commitment"), "$text-muted"), "\n", part.commitment),
+            Content.assemble((_("Secret"), "$text-muted"), "\n", part.secret),
+        ]
+    return lines(parts)

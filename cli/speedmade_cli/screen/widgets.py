@@ -1,0 +1,110 @@
+"""Small widgets that several screens share.
+
+Text is always handed to Textual as `Content`, never as `str`, so that no name is ever read as markup.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.geometry import Size
+from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
+
+from speedmade_cli.screen.art.canvas import Canvas, style_of
+from speedmade_cli.screen.art.palette import chip
+
+Key = tuple[str, str, str]
+"""A key as Textual names it, as people read it, and what it does."""
+
+SELECTED = "bold reverse $accent"
+
+
+def patch(text: str, colour: str) -> Content:
+    """`text` on a patch of `colour`."""
+    return Content.assemble((text, Style.from_rich_style(style_of(chip(colour)))))
+
+
+def tagged(content: Content, **meta: object) -> Content:
+    """Content that tells a mouse event what it stands for."""
+    return content.stylize(Style.from_meta(meta))
+
+
+def picture(canvas: Canvas) -> Content:
+    return Content.from_rich_text(canvas.text())
+
+
+def lines(parts: Sequence[Content]) -> Content:
+    return Content("\n").join(parts)
+
+
+class Drawn(Widget):
+    """Shows what a function makes for its size, and repaints only if that has changed."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, draw: Callable[[Size], Content] | None = None, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self._content = Content()
+
+    def draw(self, draw: Callable[[Size], Content]) -> None:
+        self._draw = draw
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._draw and self.size and not (content := self._draw(self.size)).is_same(self._content):
+            self._content = content
+            self.refresh()
+
+    def render(self) -> Content:
+        return self._content
+
+
+class KeyBar(Drawn):
+    """The keys that work now. Each can be clicked too. In a narrow window the middle ones give way."""
+
+    def show(self, keys: Sequence[Key]) -> None:
+        self.draw(lambda size: _key_line(keys, size.width))
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+
+def _key_line(keys: Sequence[Key], width: int) -> Content:
+    parts = [
+        tagged(Content.assemble((f" {shown} ", "bold $accent"), f"{meaning} "), key=key)
+        for key, shown, meaning in keys
+    ]
+    while len(parts) > 2 and sum(part.cell_length for part in parts) > width:
+        del parts[-3 if len(parts) > 3 else 1]
+    return Content().join(parts)
+
+
+class Choices(OptionList):
+    """A list to pick from with arrows and Enter, Space or the mouse. Each entry knows what to do."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select")]
+
+    def __init__(
+        self, entries: Sequence[tuple[str | Content, Callable[[], object]]] = (), id: str | None = None
+    ) -> None:
+        super().__init__(markup=False, id=id)
+        self._deeds: list[Callable[[], object]] = []
+        self.offer(entries)
+
+    def offer(self, entries: Sequence[tuple[str | Content, Callable[[], object]]]) -> None:
+        highlighted = self.highlighted or 0
+        self._deeds = [deed for _text, deed in entries]
+        self.set_options(Option(Content.assemble(" ", text)) for text, _deed in entries)
+        self.highlighted = min(highlighted, len(entries) - 1) if entries else None
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        if event.option in self.options:
+            self._deeds[event.option_index]()
