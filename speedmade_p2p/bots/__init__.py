@@ -7,6 +7,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Protocol
 
+from speedmade_p2p.bots.expert import ExpertBot
 from speedmade_p2p.bots.hints import Hint, hint
 from speedmade_p2p.bots.simple import EasyBot, NormalBot, RandomBot
 from speedmade_p2p.errors import SpeedmadeError
@@ -24,7 +25,7 @@ _MAKERS: dict[str, Callable[[Random], Bot]] = {
     "random": RandomBot,
     "easy": EasyBot,
     "normal": NormalBot,
-    "expert": NormalBot,
+    "expert": lambda _: ExpertBot(),
 }
 
 LEVELS = tuple(_MAKERS)

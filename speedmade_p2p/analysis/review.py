@@ -1,0 +1,80 @@
+"""One game, roll by roll: what each die and each choice was worth, in turns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean
+
+from speedmade_p2p.bots.expert import best_of, evaluator_for
+from speedmade_p2p.events import Event, Moved, Player, Removed, Started
+from speedmade_p2p.rules import DICE, Move, Position
+
+
+@dataclass(frozen=True, slots=True)
+class RollReview:
+    game: str
+    moved: Moved
+    luck_turns: float
+    """The lead after this die's best move, less the mean of that over all six dice."""
+    luck_variance: float
+    """The variance of the luck that this roll could have had."""
+    best: Move
+    cost_turns: float
+    """The lead after the best move, less that after the move made."""
+    random_cost_turns: float
+    """What a move picked at random would have cost on average."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameReview:
+    game: str
+    players: tuple[Player, ...]
+    last: Position
+    rolls: tuple[RollReview, ...]
+    race: tuple[tuple[float, ...], ...]
+    """For each seat: how many turns it was on course to need in all, at the start and after each roll
+    of the game that it still took part in."""
+
+
+def review_game(events: Iterable[Event]) -> GameReview:
+    """Review a game from its Started, Moved and Removed events, finished or not. Others are ignored."""
+    started: Started | None = None
+    moves: list[Moved] = []
+    for event in events:
+        if isinstance(event, Started):
+            started, moves, last = event, [], event.position
+        elif isinstance(event, Moved):
+            moves.append(event)
+        if isinstance(event, Moved | Removed):
+            last = event.after
+    if started is None:
+        raise ValueError("a game's events begin with Started")
+    rolls = tuple(_review_roll(started.game, moved) for moved in moves)
+    return GameReview(started.game, started.players, last, rolls, _race(started.position, moves))
+
+
+def _review_roll(game: str, moved: Moved) -> RollReview:
+    by_die = evaluator_for(moved.before.board).move_values(moved.before, DICE)
+    bests = [max(values.values()) for values in by_die]
+    expected = fmean(bests)
+    values = by_die[DICE.index(moved.die)]
+    best = best_of(values)
+    return RollReview(
+        game,
+        moved,
+        luck_turns=values[best] - expected,
+        luck_variance=fmean((value - expected) ** 2 for value in bests),
+        best=best,
+        cost_turns=values[best] - values[moved.move],
+        random_cost_turns=values[best] - fmean(values.values()),
+    )
+
+
+def _race(start: Position, moves: list[Moved]) -> tuple[tuple[float, ...], ...]:
+    outlook = evaluator_for(start.board).outlook([start, *(moved.after for moved in moves)])
+    first, *later = (outlook.turns + outlook.delays).tolist()
+    race, taken = [[turns] for turns in first], [0] * len(first)
+    for moved, left in zip(moves, later, strict=True):
+        taken[moved.seat] += moved.after.seat != moved.seat
+        for seat in moved.before.racing:
+            race[seat].append(taken[seat] + left[seat])
+    return tuple(map(tuple, race))

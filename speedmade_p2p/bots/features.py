@@ -1,0 +1,113 @@
+"""What the expert notices in a position, as numbers that mean the same on every board."""
+
+import numpy as np
+
+from speedmade_p2p.bots.solo import OTHER_FRONT, OTHER_REAR, Codes, Floats, Solo
+from speedmade_p2p.rules import DICE, HOME, Board
+
+ROLL_PIPS = max(DICE)
+SETBACK_PIPS_PER_TURN = 50
+"""The setbacks of the obstacles ahead that cost a cone about one turn. It only sets a scale."""
+
+
+class Features:
+    """Describes each seat by its cones' surroundings, and by what is at stake for them."""
+
+    def __init__(self, board: Board, solo: Solo) -> None:
+        self._solo = solo
+        bay_of = {point: bay.place for bay in board.bays for point in bay.obstacles}
+        self._evicted = np.array([solo.code[bay_of.get(place, place)] for place in solo.places])  # type: ignore[arg-type]
+        setback = solo.progress - solo.progress[self._evicted]
+        ahead = solo.progress[None, :] - solo.progress[:, None]
+        setbacks_ahead = (ahead > 0) @ setback
+        self._stakes = _table(setbacks_ahead / SETBACK_PIPS_PER_TURN, setbacks_ahead > 0)
+        self._place = _place_table(solo, setback / ROLL_PIPS, ahead)
+        self._pair = _pair_table(solo, setback / ROLL_PIPS, ahead)
+
+    def describe(self, cones: Codes) -> tuple[Floats, Floats]:
+        """The inputs and the stakes of each seat, from cones by position and by seat, the roller first.
+
+        A seat's stakes are, for each cone, the turns that an eviction would cost now, the setbacks that
+        lie ahead, and whether any does. All are zero for a seat that has no rival left.
+        """
+        solo = self._solo
+        positions, seats, _ = cones.shape
+        rear, front = cones[..., OTHER_REAR], cones[..., OTHER_FRONT]
+        loss = (solo.turns(self._evicted[cones], rear, front) - solo.turns(cones, rear, front))[..., None]
+        # The axes: the cone seen, the position, the seat that sees, the seat seen, the cone that sees.
+        pairs = cones[:, :, None, :] * len(solo.places) + cones.transpose(2, 0, 1)[:, :, None, :, None]
+        seen = self._pair.take(pairs, axis=0).max(axis=0).reshape(positions, seats, seats, -1)
+        order = np.arange(seats)[:, None]
+        own_earlier_later = np.stack([order == order.T, order > order.T, order < order.T], axis=1)
+        around = own_earlier_later.astype(np.float32) @ seen
+        rivals = (cones[..., 0] < solo.parked).sum(axis=1)[:, None, None] - 1
+        table = np.empty((positions, seats, 2), np.float32)
+        table[..., :1] = 1 / np.maximum(rivals, 1)
+        table[..., 1:] = order == 0
+        inputs = _joined(self._place.take(cones, axis=0), loss, around, table)
+        return inputs, _joined(loss, self._stakes.take(cones, axis=0)) * (rivals > 0)
+
+
+def _place_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
+    """By place: what kind it is, and what lies ahead of it."""
+    to_go = solo.progress[solo.parked] - solo.progress
+    near, further = _within(ahead, 1, 6), _within(ahead, 7, 12)
+    boosters = solo.is_booster.astype(np.float32)
+    return _table(
+        np.arange(len(solo.places)) == solo.code[HOME],
+        solo.is_point,
+        to_go == 0,
+        np.exp(-to_go / 8),
+        np.exp(-to_go / 40),
+        setback > 0,
+        setback,
+        *setback[solo.destination[1:]],
+        further @ setback / 2,
+        np.log1p((ahead > 0) @ setback) / 2,
+        near @ boosters / 2,
+        further @ boosters / 2,
+    )
+
+
+def _pair_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
+    """By a cone's place and another cone's, in one index: what the other one means to it."""
+    reach = _reach(solo, ahead)
+    threat = reach.T * setback[:, None]
+    table = _table(
+        reach.T,
+        threat,
+        threat[solo.destination[1:]].mean(axis=0) * 3,
+        _within(ahead, -12, -7),
+        _within(ahead, -24, -13),
+        (ahead < 0) * np.exp(ahead / 40),
+        (ahead == 0) & ~np.eye(len(ahead), dtype=bool),
+        reach,
+        reach * setback,
+        (ahead > 0) * np.exp(-ahead / 20),
+    )
+    table[solo.parked] = table[:, solo.parked] = 0
+    return table.reshape(-1, table.shape[-1])
+
+
+def _reach(solo: Solo, ahead: Codes) -> Floats:
+    """By two places: the chance that a lone cone on the first gets as far as the second in one turn."""
+    reach = np.zeros(ahead.shape, np.float32)
+    for origin in reversed(range(solo.parked)):
+        for die in DICE:
+            to = solo.destination[die, origin]
+            again = die == max(DICE) or solo.is_booster[to]
+            reach[origin] += (_within(ahead[origin], 1, die) + again * reach[to]) / len(DICE)
+    return reach
+
+
+def _within(pips: Codes, low: int, high: int) -> Floats:
+    return ((low <= pips) & (pips <= high)).astype(np.float32)
+
+
+def _table(*columns: np.ndarray) -> Floats:
+    return np.stack(columns, axis=-1).astype(np.float32)
+
+
+def _joined(*parts: Floats) -> Floats:
+    """One row for each position and seat."""
+    return np.concatenate([part.reshape(*part.shape[:2], -1) for part in parts], axis=-1)

@@ -1,0 +1,102 @@
+"""The one-player race, solved exactly: how many turns three cones need when no rival disturbs them.
+
+Places are numbered in the order of their progress, so every move raises the sum of a seat's three
+numbers. Working down from the highest sum, each position needs only values that are already known.
+The largest board has two million positions, which is why moves are made here in arrays and not through
+`Position`. The tests hold the two to the same answers.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from speedmade_p2p.bots.simple import progress
+from speedmade_p2p.rules import CONES, DICE, HOME, PARKED, Board, Cones, Place
+
+Codes = NDArray[np.intp]
+"""Places, by their index in `Solo.places`."""
+Floats = NDArray[np.float32]
+
+ALL_PARKED = (PARKED,) * CONES
+
+# For each of three sorted cones, the rear and the front one of the other two.
+OTHER_REAR = [1, 0, 0]
+OTHER_FRONT = [2, 2, 1]
+
+
+class Solo:
+    """A board's one-player solution. A turn includes the rolls that it earns."""
+
+    def __init__(self, board: Board) -> None:
+        unsorted: list[Place] = [HOME, *range(1, board.finish), *(bay.place for bay in board.bays), PARKED]
+        # The sort is stable, so a bay follows the point that is level with it, and is not blocked by it.
+        self.places = sorted(unsorted, key=lambda place: progress(board, place))
+        self.code = {place: code for code, place in enumerate(self.places)}
+        self.parked = self.code[PARKED]
+        self.progress: Codes = np.array([progress(board, place) for place in self.places])
+        self.is_point = np.array([isinstance(place, int) for place in self.places])
+        self.is_booster = np.array([place in board.boosters for place in self.places])
+        reached = self.progress + np.arange(len(DICE) + 1)[:, None]
+        at_point = np.array([self.code.get(pips or HOME, self.parked) for pips in range(reached.max() + 1)])
+        self.destination: Codes = at_point[reached]
+        """By pips, then by place."""
+        self._spare = reached - board.finish
+        codes = np.arange(self.parked + 2)
+        self._pairs_below = codes * (codes + 1) // 2
+        self._triples_below = codes * (codes + 1) * (codes + 2) // 6
+        self._turns = np.zeros(self._triples_below[-1], np.float32)
+        self._solve()
+
+    def encode(self, seats: Iterable[Cones]) -> Codes:
+        """Each seat's cones from the rear. A seat that has left is as harmless as one that has parked."""
+        places = chain.from_iterable([cones or ALL_PARKED for cones in seats])
+        return np.sort(np.fromiter(map(self.code.__getitem__, places), np.intp).reshape(-1, CONES))
+
+    def turns_left(self, cones: Cones) -> float:
+        """The turns that best play needs on average, counting the one that is about to be rolled."""
+        return float(self.turns(*self.encode([cones])[0]))
+
+    def turns(self, cone: Codes, rear: Codes, front: Codes) -> Floats:
+        """`turns_left` for arrays, where `rear` <= `front`, and `cone` is anywhere."""
+        return self._turns[self._index(cone, rear, front)]
+
+    def _index(self, cone: Codes, rear: Codes, front: Codes) -> Codes:
+        low, high = np.minimum(cone, rear), np.maximum(cone, front)
+        middle = cone + (rear + front) - low - high
+        index: Codes = self._triples_below[high] + self._pairs_below[middle] + low
+        return index
+
+    def _solve(self) -> None:
+        middle, rear = np.tril_indices(self.parked + 1)
+        both = middle + rear
+        dice = np.array(DICE)[:, None]
+        for total in reversed(range(CONES * self.parked)):
+            front = total - both
+            fits = (middle <= front) & (front <= self.parked)
+            cones = np.stack([rear[fits], middle[fits], front[fits]])
+            best = self._after_best_move(cones[:, None], dice, dice == max(DICE))
+            self._turns[self._index(*cones)] = best.mean(axis=0)
+
+    def _after_best_move(self, cones: Codes, pips: Codes, six: NDArray[np.bool_]) -> Floats:
+        """The turns left, this one included, once `pips` are rolled. The first axis holds the three cones."""
+        rear, front = cones[OTHER_REAR], cones[OTHER_FRONT]
+        to = self.destination.take(pips * len(self.places) + cones)
+        furthest = np.where(rear == self.code[HOME], self.parked - 1, self.parked)
+        for other in front, rear:
+            furthest = np.where(self.is_point[other] & (other > cones), other, furthest)
+        furthest[cones == self.parked] = -1
+        turn_ends = ~(six | self.is_booster[to])
+        # Parking the last cone ends the turn, even with a six.
+        turns: Floats = np.maximum(self.turns(to, rear, front) + turn_ends, 1)
+        parks = (to == self.parked) & (furthest == self.parked) & (rear < self.parked)
+        if parks.any():
+            pips, six, cones, rear, front = (
+                np.broadcast_to(array, parks.shape)[parks] for array in (pips, six, cones, rear, front)
+            )
+            spare = self._spare[pips, cones]
+            passed_on = self._after_best_move(np.stack([rear, front, to[parks]]), spare, six)
+            turns[parks] = np.minimum(turns[parks], np.where(spare > 0, passed_on, np.inf))
+        best: Floats = np.where(to <= furthest, turns, np.inf).min(axis=0)
+        return best
