@@ -11,6 +11,7 @@ from speedmade_p2p.events import AutopilotChanged, Ended, Event, MayLeave, Notic
 from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.net.mesh import Endpoint, Network
 from speedmade_p2p.node.race_absence import Absences
+from speedmade_p2p.node.race_engines import Engines
 from speedmade_p2p.node.race_peers import Peers
 from speedmade_p2p.node.race_report import Feed, Reporter
 from speedmade_p2p.node.race_seat import LocalSeat
@@ -35,7 +36,8 @@ HAND_OVER_SECONDS = 3.0
 
 
 class Race:
-    """`do` and `dial` may be called from any thread. The caller opens and closes the stores and network.
+    """`do` and `dial` may be called from any thread. The caller opens and closes the stores and network,
+    and the `engines` if a seat has one.
 
     `entry` is the Table if it has just been signed, and `other_logs` are copies to catch up from.
     A `patient` race starts a seat's grace only once it has seen that seat.
@@ -55,11 +57,13 @@ class Race:
         patient: bool = False,
         serve: bool = False,
         feed: Feed | None = None,
+        engines: Engines | None = None,
     ) -> None:
         self._network, self._emit, self._serve = network, emit, serve
         # Seats of one node trust each other's checks, so each signature is verified once.
         verifier = Verifier()
-        made = [LocalSeat(store, endpoint, verifier, emit, network.wake) for store, endpoint in seats]
+        engines = engines or Engines(emit)
+        made = [LocalSeat(store, endpoint, verifier, engines, network.wake) for store, endpoint in seats]
         self._seats = sorted(made, key=lambda local: not local.person)
         self._by_endpoint = {local.endpoint: local for local in self._seats}
         self._peers = Peers(self._seats, discovery, bind)

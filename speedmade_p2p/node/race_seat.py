@@ -5,10 +5,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from speedmade_p2p.bots import Bot, make_bot
-from speedmade_p2p.engine import Engine
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Event, Notice
 from speedmade_p2p.net.mesh import Endpoint
+from speedmade_p2p.node.race_engines import Engines
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
@@ -25,7 +24,6 @@ from speedmade_protocol.table import Table
 
 DEFAULT_LEVEL = "normal"
 DEFAULT_GRACE_SECONDS = 60.0
-DEFAULT_THINK_SECONDS = 5.0
 
 
 class LocalSeat:
@@ -34,7 +32,7 @@ class LocalSeat:
         store: SeatStore,
         endpoint: Endpoint,
         verifier: Verifier,
-        emit: Callable[[Event], None],
+        engines: Engines,
         wake: Callable[[], None],
     ) -> None:
         settings = store.settings
@@ -56,7 +54,7 @@ class LocalSeat:
                 " The others can vote it out.",
                 fault=fault,
             ) from fault
-        self._emit, self._wake = emit, wake
+        self._wake = wake
         self._pace_seconds = _given(settings.pace_seconds, 0.0)
         self._turn: Head | None = None
         self._rolled: bytes | None = None
@@ -64,8 +62,8 @@ class LocalSeat:
         level = settings.level or DEFAULT_LEVEL
         self._bot: Bot = make_bot(level)
         if settings.engine:
-            think_seconds = _given(settings.think_seconds, DEFAULT_THINK_SECONDS)
-            self._bot = Engine(settings.engine, think_seconds, self._bot, self._engine_failed)
+            key = self.table.rows[self.row].key
+            self._bot = engines.get(key, settings.engine, settings.think_seconds, self._bot)
         # A seat that thinks must go on answering its peers, or they would take it for absent.
         self._thinker = ThreadPoolExecutor(1, "thinker") if settings.engine or level == "expert" else None
 
@@ -126,8 +124,6 @@ class LocalSeat:
             )
 
     def close(self) -> None:
-        if isinstance(self._bot, Engine):
-            self._bot.close()
         if self._thinker:
             self._thinker.shutdown(wait=False, cancel_futures=True)
 
@@ -156,9 +152,6 @@ class LocalSeat:
             self._thought = self._thinker.submit(self._bot.choose, position, die)
             self._thought.add_done_callback(lambda _: self._wake())
         return self._thought.result() if self._thought.done() else None
-
-    def _engine_failed(self, error: SpeedmadeError) -> None:
-        self._emit(Notice(error.template, error.values, warning=True))
 
 
 def _given(seconds: float | None, default: float) -> float:
