@@ -112,7 +112,10 @@ MAX_SPECTATORS = 16
 """At one door, which leaves the other visitors' places to guests. Every seat has a door."""
 
 DOOR_HANDSHAKE_SECONDS = 10.0
-"""To prove the code. It takes a tenth of a second, unless the address is being slowed."""
+"""For a stranger to send its part of the handshake, which takes a tenth of a second."""
+
+DOOR_QUEUE_SECONDS = 40.0
+"""For a whole handshake that is being slowed, so that a guest outlasts guessers at its own address."""
 
 DOOR_PING_SECONDS = 2.0
 DOOR_SILENCE_SECONDS = 10.0

@@ -1,0 +1,56 @@
+"""The few ways in which the door's coroutines wait together."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+_T = TypeVar("_T")
+
+
+class Changes:
+    """Lets coroutines wait for a state that others change."""
+
+    def __init__(self) -> None:
+        self._event = asyncio.Event()
+
+    def tell(self) -> None:
+        self._event.set()
+        self._event.clear()
+
+    async def until(self, holds: Callable[[], object]) -> None:
+        while not holds():
+            await self._event.wait()
+
+
+async def either(*works: Awaitable[_T]) -> _T:
+    """The result or error of whichever ends first, or of the earlier in a tie. The rest are cancelled."""
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        await cancel(*tasks)
+    return min(done, key=tasks.index).result()
+
+
+async def cancel(*tasks: asyncio.Future[Any]) -> None:
+    """End these tasks and wait for their clean-up. Their results and errors stay with them."""
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def in_thread(work: Callable[[], _T], name: str) -> asyncio.Future[_T]:
+    """Unlike with `asyncio.to_thread`, closing the loop does not wait for `work`, such as a stuck look-up."""
+    outcome: Future[_T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name=name, daemon=True).start()
+    return asyncio.wrap_future(outcome)

@@ -1,0 +1,41 @@
+"""How the seats of a node are to play."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from speedmade_p2p.bots import make_bot
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.node.names import check_name
+from speedmade_p2p.rules import COLOURS
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """None means the default, or with `resume` the earlier setting."""
+
+    data_dir: Path | None = None
+    bind: str | None = None
+    name: str | None = None
+    colour: str | None = None
+    level: str | None = None
+    autopilot: bool = False
+    pace_seconds: float | None = None
+    grace_seconds: float | None = None
+    engine: str | None = None
+    think_seconds: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.name is not None:
+            object.__setattr__(self, "name", check_name(self.name))
+        if self.colour is not None and self.colour not in COLOURS:
+            raise SpeedmadeError(
+                "There are no {colour} cones. Choose one of: {colours}.",
+                colour=repr(self.colour),
+                colours=", ".join(COLOURS),
+            )
+        if self.level is not None:
+            make_bot(self.level)
+        for seconds in self.pace_seconds, self.grace_seconds, self.think_seconds:
+            if seconds is not None and not 0 <= seconds <= math.inf:
+                raise SpeedmadeError("{seconds} is no span of time. Give 0 seconds or more.", seconds=seconds)

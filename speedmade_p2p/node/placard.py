@@ -1,0 +1,36 @@
+"""What a host tells people and the network about its open table."""
+
+from collections.abc import Collection
+
+from speedmade_p2p.events import Notice, TableOpened
+from speedmade_p2p.net.addresses import format_address, is_loopback, local_addresses
+from speedmade_p2p.net.codes import new_code
+from speedmade_p2p.net.door import DEFAULT_PORT
+from speedmade_p2p.net.door_channel import Channel
+from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.reception import Reception
+from speedmade_p2p.node.troubles import command_line
+
+
+class Placard:
+    def __init__(self, node: Node, reception: Reception) -> None:
+        self.port = reception.door.port
+        self._node = node
+        self._reception = reception
+
+    @property
+    def code(self) -> str:
+        return self._reception.door.code
+
+    def show(self) -> None:
+        hosts = local_addresses(self._node.options.bind)
+        best = hosts[0] if self.port == DEFAULT_PORT else format_address(hosts[0], self.port)
+        reachable = tuple(host for host in hosts if not is_loopback(host))
+        lines = command_line("join", self.code), command_line("join", self.code, best)
+        self._node.discovery.announce_table(self._reception.table_name, self.port)
+        self._node.emit(TableOpened(self.code, self.port, reachable, *lines))
+
+    def change_code(self, keep: Collection[Channel]) -> None:
+        self._reception.door.change_code(new_code().text, keep)
+        self._node.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
+        self.show()
