@@ -29,11 +29,11 @@ class Command(click.Command):
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         translated = copy.copy(self)
-        translated.help = _(self.help or "")
+        translated.help = self.help and _(self.help)
         translated.params = [copy.copy(parameter) for parameter in self.params]
         for parameter in translated.params:
             if isinstance(parameter, click.Option):
-                parameter.help = _(parameter.help or "")
+                parameter.help = parameter.help and _(parameter.help)
         click.Command.format_help(translated, ctx, formatter)
         if self.examples:
             with formatter.section(_("Examples")):

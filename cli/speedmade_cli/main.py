@@ -80,7 +80,7 @@ class Speedmade(Command, click.Group):
         set_language(chosen[-1] if chosen else None)
         return super().parse_args(ctx, args)
 
-    def main(self, *args: Any, **kwargs: Any) -> NoReturn:  # type: ignore[override]
+    def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         forgive_encodings()
         try:
             code = super().main(*args, **{**kwargs, "standalone_mode": False})

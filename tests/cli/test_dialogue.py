@@ -164,8 +164,13 @@ def test_quitting_warns_a_host_of_its_bots_and_resigning_keeps_them(terminal):
     assert "Careful: your bots (Cem) stop when you leave, and the others must wait for them." in terminal(
         "quit"
     )
-    terminal("resign", events.Removed(6, (0,), (0,), (1, 2), MIDGAME.remove([0])), events.MayLeave())
+    assert terminal("resign") == ["Your bots play on. Type 'quit' to stop them too."]
     assert terminal.done == [actions.Resign()]
+
+
+def test_resigning_the_only_seat_here_leaves(terminal):
+    terminal(started(), "quit", "2")
+    assert terminal.done == [actions.Resign(), actions.Leave()]
 
 
 def test_one_of_two_people_can_resign(terminal):

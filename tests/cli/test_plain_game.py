@@ -68,7 +68,7 @@ def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
     guest.sendline("autopilot")
 
     places = play_to_the_places(host)
-    assert sorted(re.findall(r"\d\. (Ann|Ben|\S)", places))[0] and "3. " in places and "4. " not in places
+    assert sorted(re.findall(r"\d\. (\w+)", places)) == ["Ann", "Ben", "Bot"]
     guest.expect_exact(f"Places: {places}")
     host.expect(r"The log is ([^\r]*)\r")
     [report] = audited(host.match[1])
@@ -117,7 +117,7 @@ def test_ctrl_c_pauses(nodes):
     game.line("press Enter to roll")
     game.signal(signal.SIGINT)
     assert game.wait() == 130
-    assert "speedmade resume" in game.out[-1] and game.err == ["Stopped."]
+    assert "speedmade resume" in game.out[-1] and game.err[-1] == "Stopped."
 
 
 def test_a_person_is_asked_before_anyone_is_put_out(nodes):

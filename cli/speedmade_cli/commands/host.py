@@ -4,7 +4,6 @@ import click
 
 from speedmade_cli import options, views
 from speedmade_cli.command import look_options
-from speedmade_cli.i18n import _
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
 
@@ -50,8 +49,6 @@ def command(
 
     Once the game has begun the host is a player like any other, and the rest can finish without it.
     """
-    if settings["autopilot"] and seats is None:
-        raise click.UsageError(_("With --autopilot nobody says when to start, so give --seats too."))
     with options.checking_usage():
         session = node.host(
             views.node_options(**settings),

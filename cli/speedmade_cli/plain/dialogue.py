@@ -37,7 +37,6 @@ class Dialogue:
         self._choice: events.MoveWanted | None = None
         self._last_mover: int | None = None
         self._autopilot = False
-        self._resigned = False
         self._begun = False
         # The open questions, the most urgent first. The last two can be left unanswered.
         self._leaving: Question | None = None
@@ -67,7 +66,7 @@ class Dialogue:
                 self._position, self._turn, self._last_mover = event.after, None, event.seat
             case events.Removed():
                 self._position, self._turn, self._vote = event.after, None, None
-            case events.RollWanted() | events.MoveWanted() if not (self._autopilot or self._resigned):
+            case events.RollWanted() | events.MoveWanted() if not self._autopilot:
                 self._ask_roller(event)
             case events.VoteWanted() if not self._autopilot:
                 self._listening, self._vote = True, self._ask(questions.vote(event.absent))
@@ -75,8 +74,6 @@ class Dialogue:
                 self._vote = None
             case events.AutopilotChanged():
                 self._autopilot = event.on
-            case events.MayLeave() if self._resigned and not self._racing_here():
-                self._act(actions.Leave())
             case events.Ended():
                 self._leaving = self._turn = self._vote = None
                 self._listening = False
@@ -118,7 +115,7 @@ class Dialogue:
 
     def _offer_rematch(self) -> None:
         # A script that reads JSON takes `end` for the end, and would never see the question.
-        if self._resigned or (self._reporter.as_json and not self._keyboard.live):
+        if self._reporter.as_json and not self._keyboard.live:
             self._act(actions.Leave())
         else:
             self._listening, self._rematch = True, self._ask(questions.rematch())
@@ -145,7 +142,14 @@ class Dialogue:
             case actions.VoteOut():
                 self._tell(_("The game goes on once all who are here agree. Type 'wait' to take it back."))
             case actions.Resign(seat=None):
-                self._resigned, self._turn = True, None
+                self._after_resigning()
+
+    def _after_resigning(self) -> None:
+        self._turn = None
+        if self._racing_here().difference(self._start.people if self._start else ()):
+            self._tell(_("Your bots play on. Type 'quit' to stop them too."))
+        else:
+            self._act(actions.Leave())
 
     def _object(self, line: str, question: Question | None) -> None:
         """Answer a line that means nothing here."""
@@ -161,15 +165,19 @@ class Dialogue:
         else:
             self._tell(question.prompt)
 
-    def _racing_here(self) -> bool:
-        return bool(self._start and self._position and set(self._start.local) & set(self._position.racing))
+    def _racing_here(self) -> set[int]:
+        return (
+            set(self._start.local) & set(self._position.racing) if self._start and self._position else set()
+        )
 
     def _commands(self) -> dict[str, Callable[[], None]]:
         commands = {"help": self._help, "?": self._help, "rules": self._rules}
         commands |= dict.fromkeys(("q", "quit", "exit"), self._quit)
         if self._start:
-            commands |= {"h": self._hint, "hint": self._hint, "b": self._board, "board": self._board}
+            commands |= dict.fromkeys(("b", "board"), self._board)
             commands |= dict.fromkeys(("a", "auto", "autopilot"), self._toggle_autopilot)
+        if self._turn or self._keyboard.live:
+            commands |= dict.fromkeys(("h", "hint"), self._hint)
         return commands
 
     def _say(self, *lines: str) -> None:

@@ -73,8 +73,9 @@ def lobby(seated: events.LobbyChanged) -> Question:
     answers: dict[str, Action] = {"bot": actions.AddBot(), "start": actions.Begin(), "s": actions.Begin()}
     answers |= {f"bot {level}": actions.AddBot(level) for level in LEVELS}
     for number, member in enumerate(seated.members, 1):
-        turn_away = actions.TurnAway(member.id)
-        answers |= {f"remove {member.name.lower()}": turn_away, f"remove {number}": turn_away}
+        if member.bot or not member.local:
+            spellings = f"remove {member.name.lower()}", f"remove {number}"
+            answers |= dict.fromkeys(spellings, actions.TurnAway(member.id))
     prompt = _("Type 'start' to begin, 'bot' to add a bot, or 'remove' and a number to free that seat.")
     return Question([], prompt, answers)
 
@@ -98,7 +99,7 @@ def leaving(start: events.Started, position: Position) -> Question:
     if bots and not set(position.racing) <= set(start.local):
         warning = _("Careful: your bots ({names}) stop when you leave, and the others must wait for them.")
         lines.append(warning.format(names=words.names(bots, start.players)))
-    answers = {}
+    answers: dict[str, Action | Reply] = {}
     for number, (line, spellings, answer) in enumerate(choices, 1):
         lines.append(f"  {number}. {line}")
         answers |= dict.fromkeys((str(number), *spellings), answer)
