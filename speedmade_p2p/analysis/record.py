@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from speedmade_p2p.analysis.odds import Streak, longest_streak, luck_chance, unevenness_chance
-from speedmade_p2p.analysis.review import GameReview, RollReview
+from speedmade_p2p.analysis.review import JSON_DIGITS, GameReview, RollReview
 from speedmade_p2p.bots.hints import NOTICEABLE_TURNS
 from speedmade_p2p.events import Player
 from speedmade_p2p.rules import DICE
@@ -40,6 +40,25 @@ class Record:
     @property
     def rolls(self) -> int:
         return sum(self.dice)
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "name": self.player.name,
+            "key": self.player.key,
+            "games": self.games,
+            "wins": self.wins,
+            "rolls": self.rolls,
+            "dice": list(self.dice),
+            "dice_chance": self.dice_chance,
+            "no_six": asdict(self.no_six),
+            "low": asdict(self.low),
+            "luck": round(self.luck_turns, JSON_DIGITS),
+            "luck_chance": self.luck_chance,
+            "skill": round(self.skill_turns, JSON_DIGITS),
+            "random_skill": round(self.random_skill_turns, JSON_DIGITS),
+            "choices": self.choices,
+            "costliest": [roll.to_json() for roll in self.costliest],
+        }
 
 
 def records(reviews: Iterable[GameReview]) -> list[Record]:

@@ -1,17 +1,20 @@
 """One game, roll by roll: what each die and each choice was worth, in turns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from statistics import fmean
 
 from speedmade_p2p.bots.expert import best_of, evaluator_for
 from speedmade_p2p.events import Event, Moved, Player, Removed, Started
 from speedmade_p2p.rules import DICE, Move, Position
 
+JSON_DIGITS = 3
+"""Of a figure in turns. The evaluation is no finer than that."""
+
 
 @dataclass(frozen=True, slots=True)
 class RollReview:
-    game: str
+    started: Started
     moved: Moved
     luck_turns: float
     """The lead after this die's best move, less the mean of that over all six dice."""
@@ -23,6 +26,18 @@ class RollReview:
     random_cost_turns: float
     """What a move picked at random would have cost on average."""
 
+    def to_json(self) -> dict[str, object]:
+        return {
+            "game": self.started.game,
+            "entry": self.moved.entry,
+            "seat": self.moved.seat,
+            "die": self.moved.die,
+            "move": list(self.moved.move),
+            "best": list(self.best),
+            "luck": round(self.luck_turns, JSON_DIGITS),
+            "cost": round(self.cost_turns, JSON_DIGITS),
+        }
+
 
 @dataclass(frozen=True, slots=True)
 class GameReview:
@@ -33,6 +48,17 @@ class GameReview:
     race: tuple[tuple[float, ...], ...]
     """For each seat: how many turns it was on course to need in all, at the start and after each roll
     of the game that it still took part in."""
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "game": self.game,
+            "board": self.last.board.name,
+            "finished": self.last.over,
+            "seats": [asdict(player) for player in self.players],
+            "places": list(self.last.places),
+            "rolls": [roll.to_json() for roll in self.rolls],
+            "race": [[round(turns, JSON_DIGITS) for turns in course] for course in self.race],
+        }
 
 
 def review_game(events: Iterable[Event]) -> GameReview:
@@ -48,18 +74,18 @@ def review_game(events: Iterable[Event]) -> GameReview:
             last = event.after
     if started is None:
         raise ValueError("a game's events begin with Started")
-    rolls = tuple(_review_roll(started.game, moved) for moved in moves)
+    rolls = tuple(_review_roll(started, moved) for moved in moves)
     return GameReview(started.game, started.players, last, rolls, _race(started.position, moves))
 
 
-def _review_roll(game: str, moved: Moved) -> RollReview:
+def _review_roll(started: Started, moved: Moved) -> RollReview:
     by_die = evaluator_for(moved.before.board).move_values(moved.before, DICE)
     bests = [max(values.values()) for values in by_die]
     expected = fmean(bests)
     values = by_die[DICE.index(moved.die)]
     best = best_of(values)
     return RollReview(
-        game,
+        started,
         moved,
         luck_turns=values[best] - expected,
         luck_variance=fmean((value - expected) ** 2 for value in bests),

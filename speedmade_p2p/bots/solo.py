@@ -8,6 +8,7 @@ The largest board has two million positions, which is why moves are made here in
 
 from collections.abc import Iterable
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,8 @@ from numpy.typing import NDArray
 from speedmade_p2p.bots.simple import progress
 from speedmade_p2p.rules import CONES, DICE, HOME, PARKED, Board, Cones, Place
 
-Codes = NDArray[np.intp]
-"""Places, by their index in `Solo.places`."""
+Codes = NDArray[np.signedinteger[Any]]
+"""Places, by their index in `Solo.places`. Solving keeps them in 16 bits, which halves its time."""
 Floats = NDArray[np.float32]
 
 ALL_PARKED = (PARKED,) * CONES
@@ -40,10 +41,10 @@ class Solo:
         self.is_booster = np.array([place in board.boosters for place in self.places])
         reached = self.progress + np.arange(len(DICE) + 1)[:, None]
         at_point = np.array([self.code.get(pips or HOME, self.parked) for pips in range(reached.max() + 1)])
-        self.destination: Codes = at_point[reached]
+        self.destination: Codes = at_point[reached].astype(np.int16)
         """By pips, then by place."""
         self._spare = reached - board.finish
-        codes = np.arange(self.parked + 2)
+        codes = np.arange(self.parked + 2, dtype=np.int32)
         self._pairs_below = codes * (codes + 1) // 2
         self._triples_below = codes * (codes + 1) * (codes + 2) // 6
         self._turns = np.zeros(self._triples_below[-1], np.float32)
@@ -60,18 +61,18 @@ class Solo:
 
     def turns(self, cone: Codes, rear: Codes, front: Codes) -> Floats:
         """`turns_left` for arrays, where `rear` <= `front`, and `cone` is anywhere."""
-        return self._turns[self._index(cone, rear, front)]
+        return self._turns.take(self._index(cone, rear, front))
 
     def _index(self, cone: Codes, rear: Codes, front: Codes) -> Codes:
         low, high = np.minimum(cone, rear), np.maximum(cone, front)
         middle = cone + (rear + front) - low - high
-        index: Codes = self._triples_below[high] + self._pairs_below[middle] + low
+        index: Codes = self._triples_below.take(high) + self._pairs_below.take(middle) + low
         return index
 
     def _solve(self) -> None:
-        middle, rear = np.tril_indices(self.parked + 1)
+        middle, rear = np.array(np.tril_indices(self.parked + 1), np.int16)
         both = middle + rear
-        dice = np.array(DICE)[:, None]
+        dice = np.array(DICE, np.int16)[:, None]
         for total in reversed(range(CONES * self.parked)):
             front = total - both
             fits = (middle <= front) & (front <= self.parked)
@@ -83,17 +84,18 @@ class Solo:
         """The turns left, this one included, once `pips` are rolled. The first axis holds the three cones."""
         rear, front = cones[OTHER_REAR], cones[OTHER_FRONT]
         to = self.destination.take(pips * len(self.places) + cones)
-        furthest = np.where(rear == self.code[HOME], self.parked - 1, self.parked)
+        furthest = np.where(rear == self.code[HOME], self.parked - 1, self.parked).astype(np.int16)
         for other in front, rear:
-            furthest = np.where(self.is_point[other] & (other > cones), other, furthest)
+            furthest = np.where(self.is_point.take(other) & (other > cones), other, furthest)
         furthest[cones == self.parked] = -1
-        turn_ends = ~(six | self.is_booster[to])
+        turn_ends = ~(six | self.is_booster.take(to))
         # Parking the last cone ends the turn, even with a six.
         turns: Floats = np.maximum(self.turns(to, rear, front) + turn_ends, 1)
-        parks = (to == self.parked) & (furthest == self.parked) & (rear < self.parked)
-        if parks.any():
+        may_pass_on = (furthest == self.parked) & (rear < self.parked)
+        parks = np.unravel_index(np.flatnonzero((to == self.parked) & may_pass_on), to.shape)
+        if parks[0].size:
             pips, six, cones, rear, front = (
-                np.broadcast_to(array, parks.shape)[parks] for array in (pips, six, cones, rear, front)
+                np.broadcast_to(array, to.shape)[parks] for array in (pips, six, cones, rear, front)
             )
             spare = self._spare[pips, cones]
             passed_on = self._after_best_move(np.stack([rear, front, to[parks]]), spare, six)

@@ -15,6 +15,9 @@ class Baseline:
     """Picks the least of: its expected turns, less one for an earned roll, less the rivals' mean, plus
     the chance of an eviction times the turns that it would cost."""
 
+    def __init__(self, rng=None):
+        """A league hands every bot a source of chance. This one needs none."""
+
     def choose(self, position, die):
         moves = position.moves(die)
         if len(moves) == 1:

@@ -1,0 +1,1 @@
+"""An analysis in the reader's language, as plain text."""
