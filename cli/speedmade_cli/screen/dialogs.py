@@ -6,17 +6,17 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from speedmade_cli import words
 from speedmade_cli.i18n import _
-from speedmade_cli.screen.art.palette import CONES, GOLD, bay_colour
+from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import Choices, Key, lines, patch
+from speedmade_cli.screen.widgets import Choices, Key, patch
 
 Answer = tuple[str, Callable[[], object] | None]
 """What it says, and what it does after the dialog has closed."""
@@ -95,38 +95,48 @@ class Page(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,space,q,question_mark", "close")]
 
-    def __init__(self, title: str, text: Content) -> None:
+    def __init__(self, title: str, parts: Sequence[Content | tuple[Content, str]]) -> None:
+        """A part is a paragraph, or a sign with its meaning beside it."""
         super().__init__()
         self._title = title
-        self._text = text
+        self._parts = parts
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog page") as dialog:
             dialog.border_title = Content(self._title)
             dialog.border_subtitle = Content(_("↑↓ scrolls, Esc closes"))
-            yield Static(self._text)
+            for part in self._parts:
+                if isinstance(part, Content):
+                    yield Static(part)
+                else:
+                    sign, meaning = (
+                        Static(part[0], classes="sign"),
+                        Static(Content(part[1]), classes="meaning"),
+                    )
+                    yield Horizontal(sign, meaning, classes="row")
 
     def on_click(self) -> None:
         if not self.selections:
             self.action_close()
 
 
-def rules_page(keys: Sequence[Key] = ()) -> Page:
+def rules_page(keys: Sequence[Key]) -> Page:
     orange = bay_colour("orange", 0)
     signs = [
         (patch(" A: ", CONES["red"]), _("A cone, with its player's letter. A2 means two of them.")),
-        (patch(f" {BOOSTER} ", GOLD), _("A booster")),
+        (Content.styled(f" {BOOSTER} ", f"bold {GOLD} on {BLACK}"), _("A booster")),
         (patch(f" {OBSTACLE}o ", orange), _("An obstacle, with the letter of its bay")),
         (patch(" ↑6 ", orange), _("A bay, with the point where it rejoins the track")),
         (Content.styled(f" {STAR}  ", "$accent"), _("A parked cone")),
     ]
-    parts = [
-        *(Content.assemble(("• ", "$accent"), rule) for rule in words.rules()),
+    widest = max((len(shown) for _key, shown, _meaning in keys))
+    parts: list[Content | tuple[Content, str]] = [
+        *((Content.styled("•", "$accent"), rule) for rule in words.rules()),
         Content(),
-        *(Content.assemble(sign, " ", meaning) for sign, meaning in signs),
+        *signs,
         Content(),
-        *(Content.assemble((f"{shown:>9}  ", "bold $accent"), meaning) for _key, shown, meaning in keys),
-        *([Content()] if keys else []),
-        Content.styled(_("Speed Made is a game by HR Deml."), "$text-muted"),
+        *((Content.styled(shown.rjust(widest), "bold $accent"), meaning) for _key, shown, meaning in keys),
+        Content(),
+        Content.styled(_("Speed Made is a game by HR Deml."), "$muted"),
     ]
-    return Page(_("How to play"), lines(parts))
+    return Page(_("How to play"), parts)

@@ -112,7 +112,7 @@ class LobbyView(Vertical):
         self._heading.draw(lambda size: Content(heading))
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(self._places(), size, paints))
-        self._help.draw(lambda size: self._advice())
+        self._help.draw(self._advice)
 
     def _places(self) -> list[tuple[Maggot | None, str, str]]:
         members = self._lobby.members if self._lobby else ()
@@ -146,18 +146,23 @@ class LobbyView(Vertical):
             return _("Press Enter when everyone is here.")
         return _("Wait for a guest, or press + to add a bot.")
 
-    def _advice(self) -> Content:
+    def _advice(self, size: Size) -> Content:
         parts = []
         if table := self._table:
             parts.append(Content.styled(self._status(), "bold $accent"))
-            parts.append(Content.styled(_("Guests type: {line}").format(line=table.join_line), "bold"))
-            parts.append(Content(_("If that finds no table: {line}").format(line=table.address_line)))
-        if self._lobby:
-            parts.append(
-                Content.styled(_("Board: {name}").format(name=self._lobby.board.name), "$text-muted")
-            )
+            parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))
+            parts.append(_to_type(_("If that finds no table: {line}"), table.address_line, size.width))
         parts += [
             Content.styled(explain(notice), "$warning" if notice.warning else "")
             for notice in reversed(self._notices)
         ]
+        if self._lobby:
+            board = _("Board: {name}").format(name=self._lobby.board.name)
+            parts.append(Content.styled(board, "$muted"))
         return lines(parts)
+
+
+def _to_type(template: str, command: str, width: int) -> Content:
+    """A command is not broken in the middle if it fits on a line of its own."""
+    whole = Content(template.format(line=command))
+    return whole if whole.cell_length <= width else Content(template.format(line="\n" + command))

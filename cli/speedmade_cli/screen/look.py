@@ -27,6 +27,7 @@ DARK = Theme(
     surface="#202a22",
     panel="#2c3a2f",
     dark=True,
+    variables={"muted": "#a3b0a3"},
 )
 LIGHT = Theme(
     name="speedmade-light",
@@ -40,6 +41,7 @@ LIGHT = Theme(
     surface="#efedda",
     panel="#dfe4c6",
     dark=False,
+    variables={"muted": "#596557"},
 )
 
 

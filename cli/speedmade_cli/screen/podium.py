@@ -41,7 +41,7 @@ class PodiumView(Vertical):
 
     def begin(self, scene: Scene, ended: events.Ended) -> None:
         self._scene, self.ended = scene, ended
-        self.verdict = Content.styled(_("Checking the log…"), "$text-muted")
+        self.verdict = Content.styled(_("Checking the log…"), "$muted")
         self.note, self.offers_rematch = "", False
         title, colour = _("The game is not finished."), GOLD
         if ended.verdict == "finished" and ended.places:
@@ -59,7 +59,7 @@ class PodiumView(Vertical):
         texts = [
             (also if others else "", ""),
             *((" ".join(words.sentences(cheat, ())), "$error") for cheat in scene.cheats),
-            (_("The log is {path}").format(path=self.ended.log), "$text-muted"),
+            (_("The log is {path}").format(path=self.ended.log), "$muted"),
             (self.note, "$accent"),
             (_("Press r to play again!") if self.offers_rematch else "", "bold $accent"),
         ]

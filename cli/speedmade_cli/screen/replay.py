@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from speedmade_p2p.replay import Replay
 from textual import events as ui
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -21,6 +20,7 @@ from speedmade_cli.screen.game.view import RaceView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import Key, KeyBar, lines, patch, tagged
 from speedmade_p2p import events
+from speedmade_p2p.replay import Replay
 
 PLAY_SECONDS = 1.2
 LEAP = 10
@@ -97,7 +97,7 @@ class ReplayScreen(PacedScreen):
         self.action_step(0)
         step = self._steps[self.done - 1] if self.done else None
         if isinstance(step, events.Moved) and (scene := self.director.scene):
-            self.app.push_screen(Page(_("How this die was made"), _secrets(step, scene)))
+            self.app.push_screen(Page(_("How this die was made"), [_secrets(step, scene)]))
         else:
             self.notify(_("Step to a roll first."), timeout=3)
 
@@ -137,7 +137,7 @@ class ReplayScreen(PacedScreen):
             parts.append(Content.styled(verdict.sentence(self._report), "bold $success"))
         elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
             digits = max((size.width - 8) // 2, 4)
-            parts.append(Content.styled(_("Commitment → secret"), "$text-muted"))
+            parts.append(Content.styled(_("Commitment → secret"), "$muted"))
             for part in step.reveals:
                 pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
                 parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
@@ -150,7 +150,7 @@ class ReplayScreen(PacedScreen):
         knob = self.done * last // max(count, 1)
         cells = (
             tagged(
-                Content.styled("●" if x == knob else "━", "$accent" if x <= knob else "$text-muted"),
+                Content.styled("●" if x == knob else "━", "$accent" if x <= knob else "$muted"),
                 step=round(x * count / last),
             )
             for x in range(width)
@@ -175,7 +175,7 @@ def _secrets(turn: events.Moved, scene: Scene) -> Content:
             Content.assemble(
                 patch(f" {maggot.letter} ", maggot.colour), " ", (scene.players[part.seat].name, "bold")
             ),
-            Content.assemble((_("Commitment"), "$text-muted"), "\n", part.commitment),
-            Content.assemble((_("Secret"), "$text-muted"), "\n", part.secret),
+            Content.assemble((_("Commitment"), "$muted"), "\n", part.commitment),
+            Content.assemble((_("Secret"), "$muted"), "\n", part.secret),
         ]
     return lines(parts)

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from speedmade_p2p.replay import Replay
 from textual.screen import Screen
 
 from speedmade_cli import output, verdict
@@ -20,6 +19,7 @@ from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.screen.visit import Visit
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Options, Session
+from speedmade_p2p.replay import Replay
 
 _SIGNALLED = 128
 

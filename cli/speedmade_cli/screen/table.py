@@ -3,7 +3,6 @@
 from functools import partial
 from typing import ClassVar
 
-from speedmade_p2p.audit import Report, audit_file
 from textual import events as ui
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -28,6 +27,7 @@ from speedmade_cli.screen.podium import PodiumView
 from speedmade_cli.screen.visit import Visit
 from speedmade_cli.screen.widgets import Key, KeyBar
 from speedmade_p2p import actions, events
+from speedmade_p2p.audit import Report, audit_file
 from speedmade_p2p.bots import Hint, hint
 
 
@@ -182,6 +182,8 @@ class TableScreen(PacedScreen):
             in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
         elif key == "h" and scene.roll_wanted:
             self.notify(_("Roll first. Then h gives a hint."), timeout=3)
+        elif key in ("pageup", "pagedown"):
+            self._race.turn_page(down=key == "pagedown")
         else:
             controls.press(key, scene, self._do)
 

@@ -21,6 +21,9 @@ from speedmade_cli.screen.art.palette import chip
 Key = tuple[str, str, str]
 """A key as Textual names it, as people read it, and what it does."""
 
+Entry = tuple[str | Content, Callable[[], object]]
+"""A line of a list, and what picking it does."""
+
 SELECTED = "bold reverse $accent"
 
 
@@ -87,24 +90,42 @@ def _key_line(keys: Sequence[Key], width: int) -> Content:
 
 
 class Choices(OptionList):
-    """A list to pick from with arrows and Enter, Space or the mouse. Each entry knows what to do."""
+    """A list to pick from with arrows and Enter, Space or the mouse."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select")]
 
-    def __init__(
-        self, entries: Sequence[tuple[str | Content, Callable[[], object]]] = (), id: str | None = None
-    ) -> None:
+    def __init__(self, entries: Sequence[Entry] = (), id: str | None = None) -> None:
         super().__init__(markup=False, id=id)
-        self._deeds: list[Callable[[], object]] = []
+        self._entries: Sequence[Entry] = ()
+        self._marked: int | None = None
         self.offer(entries)
 
-    def offer(self, entries: Sequence[tuple[str | Content, Callable[[], object]]]) -> None:
+    def offer(self, entries: Sequence[Entry]) -> None:
         highlighted = self.highlighted or 0
-        self._deeds = [deed for _text, deed in entries]
-        self.set_options(Option(Content.assemble(" ", text)) for text, _deed in entries)
+        self._entries, self._marked = entries, None
+        self.set_options(Option(self._prompt(index)) for index in range(len(entries)))
         self.highlighted = min(highlighted, len(entries) - 1) if entries else None
+
+    def on_focus(self) -> None:
+        self._mark(self.highlighted)
+
+    def on_blur(self) -> None:
+        self._mark(None)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._mark(self.highlighted if self.has_focus else None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
         if event.option in self.options:
-            self._deeds[event.option_index]()
+            self._entries[event.option_index][1]()
+
+    def _mark(self, marked: int | None) -> None:
+        """An arrow shows the selection where there are no colours."""
+        before, self._marked = self._marked, marked
+        for index in (before, marked):
+            if index is not None:
+                self.replace_option_prompt_at_index(index, self._prompt(index))
+
+    def _prompt(self, index: int) -> Content:
+        return Content.assemble("► " if index == self._marked else "  ", self._entries[index][0])

@@ -45,6 +45,9 @@ class Canvas:
         twin.rows = [row.copy() for row in self.rows]
         return twin
 
+    def ground_at(self, x: int, y: int) -> str | None:
+        return self.rows[y][x][1].ground
+
     def put(self, x: int, y: int, glyph: str, ink: Ink) -> None:
         if 0 <= x < self.width and 0 <= y < self.height:
             row = self.rows[y]
@@ -67,17 +70,14 @@ class Canvas:
         text = shorten(text, area.width)
         self.write(area.x + (area.width - cell_len(text)) // 2, y, text, ink)
 
-    def fill(self, area: Region, ground: str) -> None:
+    def fill(self, area: Region, ground: str | None) -> None:
         for y in area.line_range:
             self.write(area.x, y, " " * area.width, Ink(ground=ground))
 
-    def tint(self, area: Region, ground: str) -> None:
-        """Change the ground, and keep what is written on it."""
-        for y in area.line_range:
-            row = self.rows[y]
-            row[area.x : area.right] = [
-                (glyph, ink._replace(ground=ground)) for glyph, ink in row[area.x : area.right]
-            ]
+    def tint(self, area: Region, ink: Ink) -> None:
+        """Change the colours, and keep what is written."""
+        for row in self.rows[area.y : area.bottom]:
+            row[area.x : area.right] = [(glyph, ink) for glyph, _ink in row[area.x : area.right]]
 
     def paste(self, x: int, y: int, other: "Canvas") -> None:
         """Lay the painted cells of `other`, which holds no wide text, over this one."""
@@ -118,7 +118,7 @@ class Canvas:
         return Text("\n", no_wrap=True, overflow="crop").join(lines)
 
     def _erase_piece(self, x: int, y: int) -> None:
-        """Blank all of a wide text, which would push the line out of shape if only a part were painted over."""
+        """Blank all of a wide text: with only a part painted over, the line would be too long."""
         row = self.rows[y]
         while not row[x][0]:
             x -= 1

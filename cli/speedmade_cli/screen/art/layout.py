@@ -1,12 +1,11 @@
 """Where each part of a board goes in a window.
 
 The track winds from row to row, one tile for START and one for each point. Below each row is a lane, which
-holds the bays and the bend down to the next row. The parking lots are above the first row.
+holds the bays and the bend down to the next row. The parking lots are below the last row.
 """
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import ceil
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -26,13 +25,13 @@ class _Scale(NamedTuple):
 
 
 _SCALES = (
-    _Scale(5, 2, 1, 3, 11, 15),
+    _Scale(5, 2, 1, 2, 11, 15),
     _Scale(4, 2, 1, 2, 9, 13),
-    _Scale(4, 1, 1, 1, 8, 12),
+    _Scale(4, 1, 1, 1, 9, 12),
     _Scale(3, 1, 1, 1, 7, 10),
     _Scale(2, 1, 1, 1, 6, 9),
     _Scale(2, 1, 0, 1, 5, 8),
-    _Scale(1, 1, 0, 1, 4, 7),
+    _Scale(1, 1, 0, 1, 5, 7),
 )
 _FEWEST_COLUMNS = 4
 
@@ -49,6 +48,7 @@ class Layout:
     tile_height: int
     bay_height: int
     row_pitch: int
+    top: int
     lots: Region
     bays: tuple[Region, ...] = ()
 
@@ -81,44 +81,47 @@ class Layout:
     def lot(self, seat: int, seats: int) -> Region:
         width = min(self.lots.width // seats, 28)
         left = self.lots.x + (self.lots.width - width * seats) // 2
-        return Region(left + seat * width, self.lots.y, width - 1, min(self.lots.height, 2))
+        return Region(left + seat * width, self.lots.y, width - 1, self.lots.height)
 
     def _tile_at(self, row: int, column: int) -> Region:
         left = (self.width - self.columns * self.tile_width) // 2
-        top = self.lots.bottom + row * self.row_pitch
+        top = self.top + row * self.row_pitch
         return Region(left + column * self.tile_width, top, self.tile_width, self.tile_height)
 
 
 @lru_cache(maxsize=16)
 def lay_out(board: Board, width: int, height: int) -> Layout:
     """The largest drawing of `board` that fits, or else the smallest there is."""
-    width = max(width, (_FEWEST_COLUMNS + 1) * _SCALES[-1].narrowest)
+    # A tile holds its number, an obstacle's two signs, and a space.
+    narrowest = len(str(board.finish - 1)) + 3
     for scale in _SCALES:
-        # A row never ends on FINISH, which needs the tile after it too.
-        counts = range(_FEWEST_COLUMNS, width // scale.narrowest + 1)
-        for columns in (count for count in counts if (board.finish + 1) % count):
+        for columns in _column_counts(board, width // max(scale.narrowest, narrowest)):
             if _height(board, scale, columns) <= height:
                 layout = _arrange(board, scale, columns, width, height)
                 if layout.height <= height:
                     return layout
-    columns = next(
-        count for count in range(counts.stop - 1, 1, -1) if (board.finish + 1) % count or count == 2
-    )
-    return _arrange(board, scale, columns, width, height)
+    columns = max(_column_counts(board, width // narrowest), default=_column_counts(board, 9)[0])
+    return _arrange(board, _SCALES[-1], columns, max(width, columns * narrowest), height)
+
+
+def _column_counts(board: Board, most: int) -> list[int]:
+    """A row never ends on FINISH, which needs the tile after it too."""
+    return [count for count in range(_FEWEST_COLUMNS, most + 1) if (board.finish + 1) % count]
 
 
 def _height(board: Board, scale: _Scale, columns: int) -> int:
-    rows = ceil((board.finish + 2) / columns)
-    return scale.lots_height + rows * (scale.tile_height + scale.bay_height) + (rows - 1) * scale.grass_height
+    gaps = board.finish // columns
+    last_lane = scale.bay_height if any(bay.rejoin // columns == gaps for bay in board.bays) else 1
+    pitch = scale.tile_height + scale.bay_height + scale.grass_height
+    return gaps * pitch + scale.tile_height + last_lane + scale.lots_height
 
 
 def _arrange(board: Board, scale: _Scale, columns: int, width: int, height: int) -> Layout:
     spare = max(height - _height(board, scale, columns), 0)
     gaps = board.finish // columns
-    # Lines to spare go below the lots first, then between the rows, then around the whole.
-    below_lots = int(spare > 0 and scale.lots_height != 3)
-    between_rows = min((spare - below_lots) // max(gaps, 1), 1)
-    top = (spare - below_lots - between_rows * gaps) // 2
+    # Lines to spare go above the track first, then between its rows, then around the whole.
+    between_rows = int(spare > gaps + 1)
+    spare -= between_rows * gaps
     layout = Layout(
         finish=board.finish,
         width=width,
@@ -128,11 +131,13 @@ def _arrange(board: Board, scale: _Scale, columns: int, width: int, height: int)
         tile_height=scale.tile_height,
         bay_height=scale.bay_height,
         row_pitch=scale.tile_height + scale.bay_height + scale.grass_height + between_rows,
-        lots=Region(1, top, width - 1, scale.lots_height + below_lots),
+        top=(spare + 2) // 3,
+        lots=Region(),
     )
     bays = _place_bays(board, layout)
-    bottom = max(area.bottom for area in (layout.lane(gaps, 0, 1), *bays))
-    return replace(layout, bays=bays, height=max(height, bottom))
+    below = max([layout.tile(board.finish).bottom + 1, *(bay.bottom for bay in bays)])
+    lots = Region(1, max(below, height - scale.lots_height - spare // 2), width - 1, scale.lots_height)
+    return replace(layout, bays=bays, lots=lots, height=max(height, lots.bottom))
 
 
 def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:

@@ -35,29 +35,29 @@ class Sprite(NamedTuple):
 _SPRITES = (
     Sprite(
         (
+            "...........",
             ".......s..s",
             "........hh.",
-            ".......hhhh",
             "...bsb.hhhh",
             "..sbsbshhhh",
-            ".bsbsbsbhh.",
-            "sbs...sbs..",
-            "...........",
+            ".bsbsbshhhh",
+            "sbsb.bsbhh.",
+            "sbs...sb...",
         ),
-        eyes=(8, 1),
+        eyes=(8, 2),
         letter=(3, 2),
     ),
     Sprite(
         (
-            "....s..s",
-            ".....hh.",
-            "....hhhh",
-            "..b.hhhh",
-            ".sbsbhh.",
-            "bsbsbs..",
+            ".....s..s",
+            "......hh.",
+            "..sbshhhh",
+            ".bsbshhhh",
+            "sbsbsbhh.",
+            "b....b...",
         ),
-        eyes=(5, 1),
-        letter=(2, 2),
+        eyes=(6, 1),
+        letter=(3, 1),
     ),
     Sprite(
         (
@@ -116,7 +116,7 @@ def _draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite, maggot: Maggot,
 
 
 def _lines(crowd: Sequence[Maggot], width: int, height: int) -> tuple[list[list[Piece]], bool]:
-    """Whole maggots if they fit, then letters with counts, then bare letters, then as many as fit and a plus."""
+    """Whole maggots if they fit, then letters with counts, then bare letters, then some and a plus."""
     counts = Counter(crowd)
     forms: list[list[Piece]] = [
         *([(body, each.letter + eyes, each.colour) for each in crowd] for body, eyes in _SHAPES),

@@ -66,7 +66,7 @@ def label(ground: str) -> Ink:
 
 @cache
 def chip(ground: str) -> Ink:
-    """It looks like a `label`, but is drawn in reverse, so that it stays a patch where there are no colours."""
+    """Like a `label`, but drawn in reverse, so that it stays a patch where there are no colours."""
     return Ink(ground, label(ground).colour, bold=True, reverse=True)
 
 
@@ -83,7 +83,7 @@ def bay_colour(name: str, index: int) -> str:
 
 
 def initials(names: Iterable[str]) -> tuple[str, ...]:
-    """A different capital for each of up to 26 names: its own initial if that is free, else a later letter."""
+    """A different capital for each of up to 26 names: its initial if that is free, else a later letter."""
     capitals = [name.upper() for name in names]
     owners: dict[str, int] = {}
     for index, name in enumerate(capitals):

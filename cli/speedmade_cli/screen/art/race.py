@@ -12,7 +12,7 @@ from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB, ROAD, WHITE, Paints, blend, chip, label
-from speedmade_cli.screen.art.track import bay_looks, bay_sign, draw_track
+from speedmade_cli.screen.art.track import bay_looks, bay_sign, draw_track, floor_of
 from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Cones, Place, Step
 
 STAR = "★"
@@ -58,32 +58,37 @@ def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
             if place not in (HOME, PARKED):
                 crowds[place].append(moment.maggots[seat])
     if moment.traced and moment.seat is not None:
-        _trace(canvas, moment, layout, moment.traced, moment.maggots[moment.seat].colour, crowds)
+        _trace(canvas, moment, layout, moment.traced, moment.maggots[moment.seat].colour, paints.outlined)
+        if moment.offers and moment.traced.origin == HOME:
+            crowds[START].append(moment.maggots[moment.seat])
+    badges = _badges(moment)
     for place, crowd in crowds.items():
         if isinstance(place, int):
-            _on_point(canvas, layout, place, crowd, paints)
+            _on_point(canvas, layout, place, crowd, paints, len(badges.get(place, "")))
     for index, bay in enumerate(moment.board.bays):
         if bay.place in crowds:
             _in_bay(canvas, moment.board, layout, index, crowds[bay.place], paints)
-    _number_offers(canvas, moment, layout)
+    for place, numbers in badges.items():
+        traced = moment.traced is not None and moment.traced.to == place
+        _badge(canvas, layout, area_of(place, moment, layout), numbers, traced, place in crowds)
     if moment.shout:
         _shout(canvas, moment.shout, area_of(moment.shout.place, moment, layout))
     return canvas
 
 
-def _floor(tile: Region) -> Region:
-    """The part of a tile below its number."""
-    return tile.shrink((1, 0, 0, 0)) if tile.height > 1 else tile
-
-
-def _on_point(canvas: Canvas, layout: Layout, point: int, crowd: list[Maggot], paints: Paints) -> None:
+def _on_point(
+    canvas: Canvas, layout: Layout, point: int, crowd: list[Maggot], paints: Paints, badge_width: int
+) -> None:
     tile = layout.tile(point)
-    floor = _floor(tile)
-    if point in (START, layout.finish):
+    floor = floor_of(tile)
+    if floor == tile:
+        canvas.fill(tile, blend(ROAD[0], canvas.ground_at(tile.x, tile.y) or ROAD[0], 0.25))
+        floor = tile.shrink((0, 0, 0, badge_width))
+    elif point in (START, layout.finish):
         canvas.fill(floor, ROAD[0])
-    elif tile.height == 1:
-        canvas.write(tile.x, tile.y, " " * tile.width, Ink())
-    if not draw_crowd(canvas, floor, crowd, paints, leftwards=layout.leftwards(point)) and floor != tile:
+    else:
+        canvas.fill(floor.shrink((0, 0, 0, int(paints.outlined))), canvas.ground_at(floor.x, floor.y))
+    if not draw_crowd(canvas, floor, crowd, paints, leftwards=layout.leftwards(point)) and tile.height > 1:
         canvas.fill(tile, ROAD[0])
         draw_crowd(canvas, tile, crowd, paints)
 
@@ -109,10 +114,20 @@ def _lot(canvas: Canvas, area: Region, moment: Moment, seat: int, paints: Paints
     maggot, cones = moment.maggots[seat], moment.cones[seat]
     colour = maggot.colour if cones else KERB
     canvas.fill(area, blend(ROAD[0], colour, 0.25 if seat == moment.seat else 0))
-    width = max(min((area.width - (area.height == 1) * 3) // CONES, 6 if area.height > 1 else 3), 1)
+    width = max(
+        min(
+            (area.width - (area.height == 1) * 3) // CONES,
+            6 if area.height > 1 else 3 + 2 * (area.width > 23),
+        ),
+        1,
+    )
     stalls = Region(area.right - CONES * width, area.bottom - 1, CONES * width, 1)
     sign = Region(area.x, area.y, area.width - (area.height == 1) * stalls.width, 1)
-    name = f"{maggot.letter} {moment.names[seat]}" if sign.width > 6 else maggot.letter
+    name = moment.names[seat]
+    if sign.width <= 6:
+        name = maggot.letter
+    elif not name.startswith(maggot.letter):
+        name = f"{maggot.letter} {name}"
     canvas.write(sign.x, sign.y, " " * sign.width, chip(colour))
     canvas.centre(sign, sign.y, shorten(name, sign.width), chip(colour))
     if area.height > 1:
@@ -127,51 +142,48 @@ def _lot(canvas: Canvas, area: Region, moment: Moment, seat: int, paints: Paints
             )
 
 
-def _trace(
-    canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: str, crowds: dict[Place, list[Maggot]]
-) -> None:
+def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: str, outlined: bool) -> None:
     """Light the way of a step, count its pips with footprints, and warn of whom it sends back."""
     lit = blend(ROAD[0], colour, 0.4)
     for point in (*step.path, *([step.origin] if isinstance(step.origin, int) else [])):
-        floor = _floor(layout.tile(point))
+        floor = floor_of(layout.tile(point))
         if point == layout.finish:
             continue
-        canvas.tint(floor, lit)
-        if point not in crowds and layout.tile_height > 1:
+        canvas.tint(floor, Ink(WHITE, lit))
+        if layout.tile_height > 1:
+            canvas.fill(floor.shrink((0, 0, 0, int(outlined))), lit)
             canvas.centre(
                 floor, floor.y + floor.height // 2, "○" if point == step.to else "•", Ink(WHITE, bold=True)
             )
     for eviction in step.evictions:
         tile, bay = layout.tile(eviction.origin), area_of(eviction.to, moment, layout)
-        canvas.tint(_floor(tile), blend(ROAD[0], ALARM, 0.6))
+        canvas.tint(floor_of(tile), Ink(WHITE, blend(ROAD[0], ALARM, 0.6)))
         if tile.height > 1:
             canvas.write(tile.right - 3, tile.y, " ! ", chip(ALARM))
         canvas.put(bay.right - 1, bay.bottom - 1, "!", chip(ALARM))
 
 
-def _number_offers(canvas: Canvas, moment: Moment, layout: Layout) -> None:
-    ends: dict[Place, list[int]] = defaultdict(list)
+def _badges(moment: Moment) -> dict[Place, str]:
+    """The numbers of the moves that end on each place."""
+    badges: dict[Place, str] = defaultdict(str)
     for number, step in enumerate(moment.offers, 1):
-        ends[step.to].append(number)
-    for place, numbers in ends.items():
-        area = area_of(place, moment, layout)
-        traced = moment.traced in [moment.offers[number - 1] for number in numbers]
-        text = ",".join(map(str, numbers))
-        # On the lawn above the tile there is room without hiding its number.
-        above = layout.row_pitch > layout.tile_height + layout.bay_height and area.y - 1 not in _lots(layout)
-        y = area.y - 1 if above else area.y if area.height > 1 else area.bottom
-        arrow = "▲" if y == area.bottom else "▼"
-        badge = f"{arrow}{text}{arrow}" if traced else f"({text})"
-        canvas.centre(
-            area.grow((0, 2, 0, 2)), y, badge.center(min(area.width, 5)), chip(WHITE if traced else KERB)
-        )
+        badges[step.to] += str(number)
+    return badges
 
 
-def _lots(layout: Layout) -> range:
-    return layout.lot(0, 1).line_range
+def _badge(canvas: Canvas, layout: Layout, tile: Region, numbers: str, traced: bool, occupied: bool) -> None:
+    """It stands on the lawn above its tile, or where there is none, in place of the tile's number."""
+    ink = chip(WHITE if traced else KERB)
+    text = ("▼{}▼" if traced else "({})").format(",".join(numbers))
+    if tile.y > 0 and layout.row_pitch > layout.tile_height + layout.bay_height:
+        canvas.centre(tile, tile.y - 1, text.center(5), ink)
+    elif tile.height == 1 and occupied:
+        canvas.write(tile.x, tile.y, numbers, ink)
+    else:
+        canvas.centre(tile, tile.y, text.center(tile.width), ink)
 
 
 def _shout(canvas: Canvas, shout: Shout, area: Region) -> None:
     text = shorten(f" {shout.text} ", canvas.width)
     x = min(max(area.x + (area.width - cell_len(text)) // 2, 0), canvas.width - cell_len(text))
-    canvas.write(x, area.y if area.height > 1 else area.y - 1, text, chip(shout.colour))
+    canvas.write(x, area.y if area.height > 1 else area.bottom, text, chip(shout.colour))

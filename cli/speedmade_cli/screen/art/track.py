@@ -1,5 +1,6 @@
 """The parts of a board that never move: lawn, road, boosters, obstacles and bays."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -30,6 +31,9 @@ from speedmade_p2p.rules import Board
 BOOSTER = "»»"
 OBSTACLE = "▲"
 
+_TOADSTOOL = (".......", "..###..", ".#o#o#.", "#######", "...|...", "...|...")
+_CHEVRONS = (".......", "##.##..", ".##.##.", "..##.##", ".##.##.", "##.##..")
+
 
 class BayLook(NamedTuple):
     name: str
@@ -45,6 +49,11 @@ def bay_looks(board: Board) -> dict[str, BayLook]:
         bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
         for index, (bay, name, tag) in enumerate(zip(board.bays, names, initials(names), strict=True))
     }
+
+
+def floor_of(tile: Region) -> Region:
+    """The part of a tile below its number."""
+    return tile.shrink((1, 0, 0, 0)) if tile.height > 1 else tile
 
 
 def bay_sign(board: Board, layout: Layout, index: int) -> str:
@@ -63,13 +72,16 @@ def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> C
     looks = bay_looks(board)
     obstacles = {point: looks[bay.place] for bay in board.bays for point in bay.obstacles}
     for point in range(1, board.finish):
-        if point in obstacles:
-            _tile(canvas, layout, point, OBSTACLE + obstacles[point].tag, obstacles[point].colour, paints)
+        tile, leftwards = layout.tile(point), layout.leftwards(point)
+        if look := obstacles.get(point):
+            _tile(canvas, layout, point, OBSTACLE + look.tag, label(look.colour), paints)
+            _ornament(canvas, tile, _TOADSTOOL, OBSTACLE * 2, look.colour, paints)
         elif point in board.boosters:
-            boost = BOOSTER.replace("»", "«") if layout.leftwards(point) else BOOSTER
-            _tile(canvas, layout, point, boost, GOLD, paints)
+            _tile(canvas, layout, point, "««" if leftwards else BOOSTER, Ink(GOLD, BLACK, bold=True), paints)
+            chevrons = [row[::-1] if leftwards else row for row in _CHEVRONS]
+            _ornament(canvas, tile, chevrons, "◄◄◄◄" if leftwards else "►►►►", GOLD, paints)
         else:
-            _tile(canvas, layout, point, "", None, paints)
+            _tile(canvas, layout, point, "", Ink(KERB), paints)
     _start(canvas, layout.tile(START))
     _finish(canvas, layout, paints)
     for row in range(layout.rows - 1):
@@ -87,30 +99,38 @@ def _bay_label(sign: str, look: BayLook, width: int) -> str:
     return f"{sign} {name}" if cell_len(f"{sign} {name}") <= width else sign + look.tag
 
 
-def _tile(canvas: Canvas, layout: Layout, point: int, mark: str, colour: str | None, paints: Paints) -> None:
+def _tile(canvas: Canvas, layout: Layout, point: int, mark: str, ink: Ink, paints: Paints) -> None:
     tile = layout.tile(point)
     road = ROAD[point % 2]
-    canvas.fill(tile, blend(road, colour, 0.22) if colour else road)
-    ink = label(colour) if colour else Ink(KERB)
+    canvas.fill(tile, blend(road, ink.ground, 0.5 if ink.ground == BLACK else 0.2) if ink.ground else road)
     number = str(point)
     if paints.outlined and tile.height > 1:
         _outline(canvas, tile, ink)
         canvas.write(tile.x + 1, tile.y, (number + mark)[: tile.width - 1], ink)
         return
-    if not mark and tile.height > 1:
-        canvas.write(tile.x + 1, tile.y, number, ink)
-        canvas.put(tile.right - 2, tile.y, _arrow(layout, point), Ink(blend(road, KERB, 0.35)))
-        return
-    margin = "│" if paints.outlined else " " * (len(number) + len(mark) < tile.width)
-    # Where only one sign fits, an obstacle keeps its letter and a booster an arrow.
-    sign = mark[max(len(margin + number + mark) - tile.width, 0) :]
-    canvas.write(tile.x, tile.y, margin + number + sign.rjust(tile.width - len(margin + number)), ink)
-    if mark and tile.width >= 8:
-        canvas.write(tile.right - len(mark) - 1, tile.y, mark + " ", ink)
+    margin = "│" if paints.outlined else " "
+    canvas.write(tile.x, tile.y, (margin + number).ljust(tile.width), ink)
+    if mark:
+        canvas.write(tile.right - len(mark) - (tile.width >= 8), tile.y, mark, ink)
+    elif tile.width >= len(number) + 4:
+        arrow = "‹" if layout.leftwards(point) else "›"
+        canvas.put(tile.right - 2, tile.y, arrow, Ink(blend(road, KERB, 0.35)))
 
 
-def _arrow(layout: Layout, point: int) -> str:
-    return " " if layout.tile_width < len(str(point)) + 3 else "‹" if layout.leftwards(point) else "›"
+def _ornament(
+    canvas: Canvas, tile: Region, picture: Sequence[str], signs: str, colour: str, paints: Paints
+) -> None:
+    floor = floor_of(tile)
+    if floor.height >= len(picture) // 2 and not paints.outlined:
+        x = floor.x + (floor.width - len(picture[0])) // 2
+        canvas.pixels(
+            x,
+            floor.y + (floor.height - len(picture) // 2) // 2,
+            picture,
+            {"#": colour, "o": WHITE, "|": KERB},
+        )
+    elif floor != tile:
+        canvas.centre(floor, floor.y + floor.height // 2, signs, Ink(colour))
 
 
 def _outline(canvas: Canvas, tile: Region, ink: Ink) -> None:
@@ -124,7 +144,7 @@ def _start(canvas: Canvas, tile: Region) -> None:
     canvas.fill(tile, WHITE)
     ink = Ink(BLACK, WHITE, bold=True)
     name = _("START")
-    canvas.centre(tile, tile.y + (tile.height - 1) // 2, name[: tile.width], ink)
+    canvas.centre(tile, tile.y, name[: tile.width], ink)
     if tile.height > 1:
         canvas.centre(tile, tile.y + (tile.height + 1) // 2, "──►", Ink(ALARM, bold=True))
 

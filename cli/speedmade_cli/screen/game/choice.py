@@ -2,7 +2,7 @@
 
 from speedmade_p2p.bots import Hint
 from speedmade_p2p.events import MoveWanted
-from speedmade_p2p.rules import Cones, Move, Outcome
+from speedmade_p2p.rules import Blocked, Cones, Move, Outcome, Position
 
 
 class Choice:
@@ -31,6 +31,15 @@ class Choice:
         """The option that follows the hint."""
         wanted = self.hint.move[: len(self.chosen) + 1] if self.hint else None
         return next((index for index, option in enumerate(self.options) if option == wanted), None)
+
+    @property
+    def blocked(self) -> tuple[Blocked, ...]:
+        """The cones that may not take the roll, or the spare pips."""
+        position, die = self.question.position, self.question.die
+        if self.chosen:
+            position = Position(position.board, self.cones, position.seat, position.places)
+            die = self.outcome(self.chosen).spare
+        return position.blocked(die)
 
     def outcome(self, move: Move) -> Outcome:
         return self.question.position.describe(self.question.die, move)

@@ -64,5 +64,6 @@ def all_keys() -> list[Key]:
         ("v", "v", _("Vote on going on without someone who is missing")),
         ("b", "b", _("Turn the bell on or off")),
         ("m", "m", _("Turn animation on or off")),
+        ("pagedown", _("PgUp PgDn"), _("Scroll a board that is too long for the window")),
         ("q", "q", _("Pause or resign")),
     ]

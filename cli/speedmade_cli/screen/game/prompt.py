@@ -23,7 +23,7 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
     elif scene.may_leave:
         notes.append(Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent"))
     elif not scene.local:
-        notes.append(Content.styled(_("You are watching."), "$text-muted"))
+        notes.append(Content.styled(_("You are watching."), "$muted"))
     if scene.waiting.absent:
         notes.append(Content.styled(" ".join(words.sentences(scene.waiting, scene.players)), "$warning"))
     left = size.height - _height(notes, size.width)
@@ -34,7 +34,7 @@ def feed(scene: Scene, size: Size) -> Content:
     """The latest news first, and as much of the older as fits whole."""
     shown: list[Content] = []
     for news in reversed(scene.feed):
-        text = Content.styled(news.text, "$text-muted" if shown else "")
+        text = Content.styled(news.text, "$muted" if shown else "")
         if news.seat is not None:
             text = Content.assemble(patch(*scene.maggots[news.seat]), " ", text)
         if shown and _height([*shown, text], size.width) > size.height:
@@ -56,10 +56,7 @@ def _moves(scene: Scene, choice: Choice, size: Size) -> Content:
             number=choice.hinted + 1, reason=explain(choice.hint.reason)
         )
         notes.append(Content.styled(hint, "bold $success"))
-    if not choice.chosen:
-        notes += [
-            Content.styled(f" × {words.blocked(cone)}", "$text-muted") for cone in position.blocked(die)
-        ]
+    notes += [Content.styled(f" × {words.blocked(cone)}", "$muted") for cone in choice.blocked]
     selected = choice.options[choice.selected]
     whole = [Content(), Content(words.move(position, die, selected, scene.players))]
     if not choice.goes_on(selected) and _height([*options, *notes, *whole], size.width) <= size.height:
@@ -82,10 +79,10 @@ def _option(scene: Scene, choice: Choice, index: int, move: Move) -> Content:
             spare = ngettext("{count} pip to spare", "{count} pips to spare", outcome.spare)
             effects.append((spare.format(count=outcome.spare), "$success"))
     if outcome.again:
-        effects.append((_("boost: roll again") if step.boosted else _("roll again"), "$success"))
+        effects.append((_("roll again"), "$success"))
     selected = index == choice.selected
     head = Content.styled(
-        f"{'►' if selected else ' '}{index + 1}  {route} ", SELECTED if selected else "bold"
+        f"{'►' if selected else ' '}{index + 1}  {route:<9} ", SELECTED if selected else "bold"
     )
     return Content.assemble(head, " ", Content(", ").join(Content.styled(*effect) for effect in effects))
 

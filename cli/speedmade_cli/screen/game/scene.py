@@ -1,6 +1,7 @@
 """All that the screen shows of a game. It follows the events, and may lag a little behind them."""
 
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 from speedmade_cli import words
@@ -85,11 +86,14 @@ class Scene:
                 if isinstance(event, events.Moved):
                     self.die, self.die_seat, self.last_mover = event.die, event.seat, event.seat
                     self.rolls += 1
+                else:
+                    absent = tuple(seat for seat in self.waiting.absent if seat.seat not in event.seats)
+                    self.waiting = replace(self.waiting, absent=absent, wishing=())
             case events.Waiting():
-                same = [seat.seat for seat in event.absent] == [seat.seat for seat in self.waiting.absent]
-                repeated = same and event.wishing == self.waiting.wishing
+                back = self.waiting.absent and not event.absent
                 self.waiting = event
-                if repeated:
+                # While someone is away that is shown all the time, so only the return is news.
+                if not back:
                     return
             case events.AutopilotChanged():
                 self.autopilot = event.on

@@ -37,7 +37,7 @@ def _row(scene: Scene, seat: int, width: int) -> Content:
     state = state.pad_left(max(CONES * cell - state.cell_length, 1 - state.plain.startswith(" ")))
     if width >= _WIDTH_WITH_BARS:
         done = int(_done(position, seat) * _BAR_WIDTH)
-        bar = Content.assemble(("━" * done, "$success"), ("·" * (_BAR_WIDTH - done), "$text-muted"))
+        bar = Content.assemble(("━" * done, "$success"), ("·" * (_BAR_WIDTH - done), "$muted"))
         state = Content.assemble(" ", bar, state)
     room = max(width - state.cell_length - 5, 1)
     name = set_cell_size(shorten(scene.players[seat].name, room), room)
@@ -45,7 +45,7 @@ def _row(scene: Scene, seat: int, width: int) -> Content:
         ("►" if seat == scene.seat else " ", "bold $accent"),
         patch(f" {maggot.letter} ", maggot.colour),
         " ",
-        (name, "$text-muted" if not position.cones[seat] else "bold" if seat in scene.people else ""),
+        (name, "$muted" if not position.cones[seat] else "bold" if seat in scene.people else ""),
         state,
     )
 
@@ -55,7 +55,7 @@ def _state(scene: Scene, seat: int, cell: int) -> Content:
     if seat in position.places:
         return Content.styled(_("place {rank}").format(rank=position.places.index(seat) + 1), "bold $accent")
     if not position.cones[seat]:
-        return Content.styled(_("out"), "$text-muted")
+        return Content.styled(_("out"), "$muted")
     if any(absence.seat == seat for absence in scene.waiting.absent):
         return Content.styled(_("away"), "bold $error")
     return Content("".join(_sign(position.board, place).rjust(cell) for place in position.cones[seat]))

@@ -38,6 +38,10 @@ class RaceView(Vertical):
         """Whether the window is wide enough for the feed to have a region of its own."""
         return self._feed.display
 
+    def turn_page(self, *, down: bool) -> None:
+        """Scroll a board that is too long for the window."""
+        self._board.scroll_relative(y=(self._board.size.height - 2) * (1 if down else -1), animate=False)
+
     def show(
         self, scene: Scene, *, headline: str | None = None, aside: Callable[[Size], Content] | None = None
     ) -> None:

@@ -1,4 +1,4 @@
-"""The pages that set up a session. Each ends with that session, not yet started, or with nothing."""
+"""The pages that set up a session. A page stays as it was filled in, in case its session fails."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -20,16 +20,27 @@ from speedmade_p2p.rules import MAX_SEATS, builtin_boards, load_board
 _LOOK_AGAIN_SECONDS = 1.0
 
 
-class SessionForm(Sheet[node.Session | None]):
-    def __init__(self, heading: str, options: node.Options, paints: Paints) -> None:
+SitDown = Callable[[node.Session, Callable[[SpeedmadeError | None], None]], None]
+"""Shows a session, and then says how it ended."""
+
+
+class SessionForm(Sheet[None]):
+    def __init__(self, heading: str, options: node.Options, paints: Paints, sit_down: SitDown) -> None:
         super().__init__(heading, paints)
         self.options = options
+        self._sit_down = sit_down
 
     def open(self, session: Callable[[], node.Session]) -> None:
         try:
-            self.dismiss(session())
+            self._sit_down(session(), self._returned)
         except SpeedmadeError as error:
             self.complain(error)
+
+    def _returned(self, error: SpeedmadeError | None) -> None:
+        if error:
+            self.complain(error)
+        else:
+            self.action_back()
 
 
 class GameForm(SessionForm):
@@ -37,8 +48,10 @@ class GameForm(SessionForm):
 
     AUTO_FOCUS = "Choices"
 
-    def __init__(self, heading: str, options: node.Options, paints: Paints, *, bots: int) -> None:
-        super().__init__(heading, options, paints)
+    def __init__(
+        self, heading: str, options: node.Options, paints: Paints, sit_down: SitDown, *, bots: int
+    ) -> None:
+        super().__init__(heading, options, paints, sit_down)
         levels = [
             ("random", _("random")),
             ("easy", _("easy")),
@@ -56,15 +69,13 @@ class GameForm(SessionForm):
 
 
 class PlayForm(GameForm):
-    def __init__(self, options: node.Options, paints: Paints) -> None:
-        super().__init__(_("Play here"), options, paints, bots=2)
+    def __init__(self, options: node.Options, paints: Paints, sit_down: SitDown) -> None:
+        super().__init__(_("Play here"), options, paints, sit_down, bots=2)
         self._names = Input(options.name, select_on_focus=False)
 
     def fields(self) -> Iterable[Widget]:
         yield field(_("Who plays"), self._names)
-        yield field(
-            "", Static(Content.styled(_("To share the keyboard: Ann, Ben"), "$text-muted"), classes="tip")
-        )
+        yield field("", Static(Content.styled(_("To share the keyboard: Ann, Ben"), "$muted"), classes="tip"))
         yield from super().fields()
         yield Choices([(_("Start the game"), partial(self.open, self._session))])
 
@@ -82,8 +93,8 @@ class PlayForm(GameForm):
 
 
 class HostForm(GameForm):
-    def __init__(self, options: node.Options, paints: Paints) -> None:
-        super().__init__(_("Host a table"), options, paints, bots=0)
+    def __init__(self, options: node.Options, paints: Paints, sit_down: SitDown) -> None:
+        super().__init__(_("Host a table"), options, paints, sit_down, bots=0)
 
     def fields(self) -> Iterable[Widget]:
         yield from super().fields()
@@ -97,11 +108,11 @@ class HostForm(GameForm):
 class JoinForm(SessionForm):
     AUTO_FOCUS = "Input"
 
-    def __init__(self, options: node.Options, paints: Paints) -> None:
-        super().__init__(_("Join a table"), options, paints)
+    def __init__(self, options: node.Options, paints: Paints, sit_down: SitDown) -> None:
+        super().__init__(_("Join a table"), options, paints, sit_down)
         self._code = Input(placeholder=_("the host's three words"))
         self._address = Input(placeholder=_("only if the table is not found"))
-        self._sight = Static(Content.styled(_("Looking for tables nearby."), "$text-muted"), classes="sight")
+        self._sight = Static(Content.styled(_("Looking for tables nearby."), "$muted"), classes="sight")
         self._nearby = Choices(id="nearby")
         self._nearby.display = False
 
@@ -126,11 +137,14 @@ class JoinForm(SessionForm):
         self.open(lambda: enter(self.options, self._code.value, address=self._address.value.strip() or None))
 
     def _look(self) -> None:
-        in_background(self, partial(node.nearby_tables, self.options), self._list, self.complain)
+        if self.app.screen is self:
+            in_background(self, partial(node.nearby_tables, self.options), self._list, self.complain)
+        else:
+            self.set_timer(_LOOK_AGAIN_SECONDS, self._look)
 
     def _list(self, tables: list[node.NearbyTable]) -> None:
         sight = _("Tables nearby:") if tables else _("No table is in sight yet.")
-        self._sight.update(Content.styled(sight, "$text-muted"))
+        self._sight.update(Content.styled(sight, "$muted"))
         self._nearby.display = bool(tables)
         self._nearby.offer([(_describe(table), partial(self._pick, table)) for table in tables])
         self.set_timer(_LOOK_AGAIN_SECONDS, self._look)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from speedmade_p2p.replay import Replay, load_replay
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
@@ -16,7 +15,7 @@ from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import rules_page
 from speedmade_cli.screen.game.controls import all_keys
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.menu.forms import HostForm, JoinForm, PlayForm, SessionForm
+from speedmade_cli.screen.menu.forms import HostForm, JoinForm, PlayForm, SessionForm, SitDown
 from speedmade_cli.screen.menu.pages import GamesPage, NamePage
 from speedmade_cli.screen.menu.sheet import Sheet
 from speedmade_cli.screen.replay import ReplayScreen
@@ -25,6 +24,7 @@ from speedmade_cli.screen.visit import Visit
 from speedmade_cli.screen.widgets import Choices, Key
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.storage import DataFolder, StoredGame
 
 
@@ -91,14 +91,13 @@ class MenuScreen(Sheet[None]):
     def _ask_name(self) -> None:
         self.app.push_screen(NamePage(self._options, self.paints), self._greet)
 
-    def _set_up(self, form: Callable[[node.Options, Paints], SessionForm]) -> None:
+    def _set_up(self, form: Callable[[node.Options, Paints, SitDown], SessionForm]) -> None:
         self.complain(None)
-        self.app.push_screen(form(self._options, self.paints), self._sit_down)
+        self.app.push_screen(form(self._options, self.paints, self._sit_down))
 
-    def _sit_down(self, session: node.Session | None) -> None:
-        if session:
-            self._visits.append(Visit(session))
-            self.app.push_screen(TableScreen(self._visits[-1], self._look, self.paints), self.complain)
+    def _sit_down(self, session: node.Session, then: Callable[[SpeedmadeError | None], None]) -> None:
+        self._visits.append(Visit(session))
+        self.app.push_screen(TableScreen(self._visits[-1], self._look, self.paints), then)
 
     def _list_games(self, then: Callable[[list[StoredGame]], None]) -> None:
         self.complain(None)
@@ -118,7 +117,7 @@ class MenuScreen(Sheet[None]):
             # A resumed seat keeps the name and the pace that it had.
             options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind)
             try:
-                self._sit_down(node.resume(options, game.game))
+                self._sit_down(node.resume(options, game.game), self.complain)
             except SpeedmadeError as error:
                 self.complain(error)
 

@@ -38,8 +38,11 @@ class NamePage(Sheet[Options | None]):
         yield Choices([(_("That is me"), self.on_input_submitted)])
 
     def on_input_submitted(self) -> None:
+        if not (name := self._typed.value.strip()):
+            self._typed.focus()
+            return
         try:
-            options = replace(self._options, name=self._typed.value.strip(), colour=self._colour.value)
+            options = replace(self._options, name=name, colour=self._colour.value)
             DataFolder(options.data_dir).remember(name=options.name, colour=options.colour)
         except SpeedmadeError as error:
             self.complain(error)
