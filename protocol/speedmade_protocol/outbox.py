@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from speedmade_protocol.chain import Link
 from speedmade_protocol.codec import Value
-from speedmade_protocol.entries import Entry
+from speedmade_protocol.entries import Entry, TurnEntry
 from speedmade_protocol.limits import MAX_BATCH_ENTRIES
 from speedmade_protocol.messages import Message, News
-from speedmade_protocol.statements import Statement
+from speedmade_protocol.statements import Share, Statement
 from speedmade_protocol.witness import Proof
 
 
@@ -56,7 +56,11 @@ class Outbox:
         self._messages.append((peer, message))
 
     def tell(self, peer: int, item: Item) -> None:
-        self._news.setdefault(peer, []).append(item)
+        items = self._news.setdefault(peer, [])
+        if isinstance(item, TurnEntry):
+            # A Turn holds its Shares.
+            items[:] = [told for told in items if not (isinstance(told, Share) and told.head == item.parent)]
+        items.append(item)
 
     def clear(self) -> None:
         self.writes, self._messages, self._news = [], [], {}

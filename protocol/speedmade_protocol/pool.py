@@ -19,7 +19,7 @@ class Pool:
         """Revealed secrets, by the commitment that they open."""
         self._tree = tree
         self._shares: dict[Head, dict[int, Share]] = {}
-        self._resigns: dict[int, Resign] = {}
+        self.resigns: dict[int, Resign] = {}
         self._future: defaultdict[int, list[Statement]] = defaultdict(list)
 
     def shares_on(self, link: Link) -> dict[int, Share]:
@@ -29,7 +29,7 @@ class Pool:
         """The Resigns that count on this log, of seats that it still shows as racing."""
         return {
             seat: resign
-            for seat, resign in self._resigns.items()
+            for seat, resign in self.resigns.items()
             if seat in link.racing and link.contains(resign.head)
         }
 
@@ -111,10 +111,10 @@ class Pool:
         return True
 
     def _add_resign(self, resign: Resign, best: Link) -> bool:
-        held = self._resigns.get(resign.seat)
+        held = self.resigns.get(resign.seat)
         if held and (best.contains(held.head) or not best.contains(resign.head)):
             return False
-        self._resigns[resign.seat] = resign
+        self.resigns[resign.seat] = resign
         return True
 
     def _learn(self, link: Link, seat: int, secret: bytes, best: Link) -> None:

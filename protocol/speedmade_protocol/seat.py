@@ -102,9 +102,11 @@ class Seat:
     @property
     def wishes(self) -> tuple[int, ...]:
         """Whom it would go on without: those its player named, who resigned, and who are proved cheats."""
-        best = self.best
-        out = self._wished.union(self.pool.resigns_on(best), self.tree.witness.culprits)
-        return tuple(seat for seat in best.racing if seat in out and seat != self.number) if out else ()
+        best, culprits = self.best, self.tree.witness.culprits
+        if not (self._wished or culprits or self.pool.resigns):
+            return ()
+        out = self._wished.union(self.pool.resigns_on(best), culprits)
+        return tuple(seat for seat in best.racing if seat in out and seat != self.number)
 
     # Inputs. Each takes effect at the next `step`.
 
@@ -189,19 +191,15 @@ class Seat:
         )
 
     def _act(self) -> bool:
-        if not self.may_act:
-            return False
         link = self.held
         shares = self.pool.shares_on(link)
+        nothing_due = self.number in shares and link.order is not None and not self._resigning
+        if nothing_due or not self.may_act:
+            return False
         if self._resigning:
             self._publish(Resign(link.table.game, self.number, link.head))
         elif self.number not in shares and self._share_is_due(len(shares)):
-            secret = self.journal.secret_for(link.commitments[self.number])
-            if link.roller == self.number:
-                self.outbox.journal(self.journal.see((link.commitments[s], shares[s].secret) for s in shares))
-            self._publish(
-                Share(link.table.game, self.number, link.head, secret, self.journal.commit(Share, link.head))
-            )
+            self._share(list(shares.values()))
         elif link.order is None and link.roller == self.number and len(shares) == len(link.racing):
             self._make_turn(())
         else:
@@ -214,6 +212,17 @@ class Seat:
             return True
         rolled = self._rolled == link.commitments[self.number]
         return others == len(link.racing) - 1 and (rolled or link.order is None)
+
+    def _share(self, others: list[Share]) -> None:
+        """Only the roller needs a Share at once. It shows them all with its own, which makes the die."""
+        link = self.held
+        if link.roller == self.number:
+            self.outbox.journal(self.journal.see((link.commitments[one.seat], one.secret) for one in others))
+            for share in others:
+                self._gossip.broadcast(share)
+        secret = self.journal.secret_for(link.commitments[self.number])
+        commitment = self.journal.commit(Share, link.head)
+        self._publish(Share(link.table.game, self.number, link.head, secret, commitment), link.roller)
 
     def _make_turn(self, move: Value) -> None:
         link = self.held
@@ -228,11 +237,14 @@ class Seat:
         self.tree.verifier.remember(self._signer.key, signed.payload, signed.signature)
         return signed
 
-    def _publish(self, statement: Statement) -> None:
+    def _publish(self, statement: Statement, meant_for: int | None = None) -> None:
         signed = self._sign(statement)
         self.outbox.journal(self.journal.sign(signed))
         self._gossip.add_statement(signed)
-        self._gossip.broadcast(signed)
+        if meant_for is not None and self.presence.is_linked(meant_for, self.number):
+            self.outbox.tell(meant_for, signed)
+        else:
+            self._gossip.broadcast(signed)
 
     # Leaving.
 
