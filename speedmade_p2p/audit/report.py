@@ -118,10 +118,14 @@ def examine(path: Path) -> tuple[Report, Reading]:
         found = read_file(path, verifier)
     except SpeedmadeError as error:
         return Report(path, fault=Flaw(None, UNREADABLE, Notice(error.template, error.values))), Reading()
+    return report_on(path, found, verifier.checks), found
+
+
+def report_on(path: Path, found: Reading, signatures: int) -> Report:
     fault = Flaw(found.fault_at, found.fault.reason.value, explanation(found.fault)) if found.fault else None
-    report = Report(path, found.is_proof, signatures=verifier.checks, cut=found.cut, fault=fault)
+    report = Report(path, found.is_proof, signatures=signatures, cut=found.cut, fault=fault)
     if (link := found.link) is None:
-        return report, found
+        return report
     position = standing_of(link).position
     report = replace(
         report,
@@ -136,4 +140,4 @@ def examine(path: Path) -> tuple[Report, Reading]:
     )
     for entry, proof in found.proofs:
         report = report.convicting(link, [proof], entry, None)
-    return report, found
+    return report
