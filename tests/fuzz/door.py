@@ -1,0 +1,85 @@
+"""The door's greeting, key exchange, frames and messages. The bytes come from memory; no socket is opened."""
+
+import asyncio
+from contextlib import suppress
+from functools import cache
+from unittest.mock import Mock
+
+from speedmade_p2p.net import door_keys
+from speedmade_p2p.net.door_channel import Channel, Connection
+from speedmade_p2p.net.door_keys import DoorError, Handshake, Keys
+from speedmade_p2p.node import messages
+from speedmade_p2p.node.roster import Chair
+from speedmade_p2p.referee import board_of
+from speedmade_protocol.cheats import Cheat
+from speedmade_protocol.faults import Fault
+from speedmade_protocol.limits import MAX_FRAME_BYTES
+from speedmade_protocol.witness import Proof
+from tests.fuzz.inputs import join, split
+from tests.vectors.forge import ANN, BEN, Forge, fixed
+
+UNSEALED = 1
+# One mode in 256, because its arithmetic takes as long as a hundred other inputs.
+HANDSHAKE = 255
+CODE, DOOR_ID, SECRET = "maple otter river", bytes(door_keys.DOOR_ID_BYTES), fixed("door")
+WRITER = Mock(get_extra_info=lambda _: None, transport=Mock(abort=lambda: None))
+LOOP = asyncio.new_event_loop()
+
+
+@cache
+def seeds():
+    forge = Forge()
+    link = forge.vote(forge.play(2), [ANN, BEN])
+    key, signature = fixed("key"), bytes(64)
+    offer = messages.Offer(key, key, key, 1, 65535, ("127.0.0.1", "::1"))
+    said = [
+        messages.Sit("Zoë", "red", False, True, key, signature),
+        messages.Watch(b""),
+        messages.Where(key),
+        messages.Refused(messages.Why.FULL),
+        messages.Hold(),
+        messages.Here(((0, 1), (5, 2))),
+        messages.Seated(CODE, 0, 3, forge.table.board, (Chair(0, "Ann", "red", False, key),)),
+        messages.Prepare(key),
+        offer,
+        messages.Propose((offer, offer)),
+        messages.Signed(key, signature),
+        messages.Start((signature, signature)),
+        messages.Doors(("127.0.0.1:1",)),
+        messages.Entries(tuple(step.entry for step in link.since())),
+        messages.Claim(Proof(Cheat.FALSE_REVEAL, (forge.share(link, ANN),))),
+    ]
+    records = list(map(messages.encode, said))
+    return [
+        *(join(0, [b"", record]) for record in records),
+        join(UNSEALED, [Keys("guest", SECRET).seal(records[0])]),
+        join(HANDSHAKE, [door_keys.hello() + Handshake("guest", CODE, DOOR_ID).offer]),
+    ]
+
+
+def check(data):
+    """Whatever arrives, the only error is a DoorError, and what is taken has one encoding."""
+    mode, records = split(data)
+    with suppress(DoorError):
+        if mode == HANDSHAKE:
+            door_keys.check_hello(data[1 : 1 + door_keys.HELLO_BYTES])
+            Handshake("door", CODE, DOOR_ID).finish(data[1 + door_keys.HELLO_BYTES :])
+        else:
+            stream = data[1:] if mode & UNSEALED else b"".join(map(Keys("guest", SECRET).seal, records))
+            LOOP.run_until_complete(_listen(stream))
+
+
+async def _listen(stream):
+    reader = asyncio.StreamReader()
+    reader.feed_data(stream)
+    reader.feed_eof()
+    channel = Channel(Connection(reader, WRITER), Keys("door", SECRET), MAX_FRAME_BYTES)
+    try:
+        while record := await channel.receive():
+            message = messages.decode(record)
+            assert messages.encode(message) == record
+            if isinstance(message, messages.Seated):
+                with suppress(Fault):
+                    board_of(message.board)
+    finally:
+        channel.close()
