@@ -135,7 +135,7 @@ DOOR_TRY_GAP_SECONDS = 0.15
 MAX_REMEMBERED_ADDRESSES = 1024
 """Whose tries a door counts. Four times a home network; the limit for the whole door holds regardless."""
 
-GUEST_TRIES_AT_ONCE = 16
+GUEST_TRIES_AT_ONCE = 32
 GUEST_TRY_GAP_SECONDS = 10.0
 """Doors at which a guest's code fails, each a guess for a false host. A club evening has fewer tables."""
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import LobbyChanged, Notice
 from speedmade_p2p.net import door
@@ -30,6 +31,7 @@ from speedmade_p2p.node.messages import (
 )
 from speedmade_p2p.node.names import stems_from
 from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.race_seat import DEFAULT_LEVEL
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.node.roster import members
 from speedmade_p2p.node.seats import Signing, seen_at
@@ -53,6 +55,10 @@ class Visiting:
         for hint in self.code.hints:
             node.emit(hint)
         with (sitters.lone_bot if self.headless else sitters.person)(node.folder, node.options) as sitter:
+            if engine := sitter.settings.engine:
+                # Started now, so that a program that is missing spoils nobody's game.
+                fallback = make_bot(sitter.settings.level or DEFAULT_LEVEL)
+                node.engines.get(sitter.signer.key, engine, sitter.settings.think_seconds, fallback)
             guest = _Guest(node, sitter, Seeker(node, self.code.text, self.address), self.forever)
             await guest.play(patient=self.forever)
             while self.forever or not (self.headless or node.options.autopilot):

@@ -8,6 +8,7 @@ from speedmade_p2p.actions import Action, Leave, Rematch
 from speedmade_p2p.events import RematchOffered
 from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race_engines import Engines
 from speedmade_p2p.node.session import Desk, Handler
 from speedmade_p2p.storage import DataFolder
 
@@ -18,8 +19,7 @@ class Node:
     def __init__(self, options: Options, desk: Desk, resources: ExitStack) -> None:
         self.options = options
         self.emit = desk.emit
-        self.resources = resources
-        """Closed when the session ends."""
+        self.engines = resources.enter_context(Engines(desk.emit))
         self.folder = DataFolder(options.data_dir)
         self.discovery = resources.enter_context(Discovery(options.bind))
         self._handler: Handler | None = None

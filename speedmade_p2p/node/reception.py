@@ -77,6 +77,7 @@ class Reception:
             patient=patient,
             serve=serve,
             feed=gallery.feed,
+            engines=node.engines,
         )
         self._gallery = gallery
         self._ports = tuple((store.seat, endpoint.port) for store, endpoint in seats.pairs)

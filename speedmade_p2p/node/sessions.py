@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from speedmade_p2p.engine import split_command
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.addresses import bind_address, parse_address
 from speedmade_p2p.net.codes import new_code, parse_code
@@ -77,8 +76,6 @@ def join(options: Options, code: str, *, address: str | None = None) -> Session:
 def bot(options: Options, code: str, *, address: str | None = None, forever: bool = False) -> Session:
     """Take a seat that asks nothing. `forever` takes every rematch, and waits for a table that is away."""
     _check_addresses(options, address)
-    if options.engine is not None:
-        split_command(options.engine)
     visiting = Visiting(parse_code(code), address, headless=True, forever=forever)
     return Session(partial(Node.run, options, visiting.run))
 

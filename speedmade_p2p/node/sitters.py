@@ -54,20 +54,20 @@ def person(folder: DataFolder, options: Options) -> Sitter:
 
 
 def lone_bot(folder: DataFolder, options: Options) -> Sitter:
-    return Sitter(folder, options.name or BOT_NAME, options.colour, replace(settings_of(options), bot=True))
+    settings = replace(settings_of(options), bot=True, engine=options.engine)
+    return Sitter(folder, options.name or BOT_NAME, options.colour, settings)
 
 
 def house_bot(folder: DataFolder, options: Options, level: str | None = None) -> Sitter:
     """A bot on a person's node."""
-    settings = replace(
-        settings_of(options), bot=True, autopilot=False, engine=None, level=level or options.level
-    )
+    settings = replace(settings_of(options), bot=True, autopilot=False, level=level or options.level)
     return Sitter(folder, BOT_NAME, None, settings)
 
 
 def settings_of(options: Options, earlier: Settings | None = None) -> Settings:
-    """The `earlier` settings, with those that `options` gives anew."""
+    """The `earlier` settings, with those that `options` gives anew. No seat gains an engine here."""
     settings = earlier or Settings()
-    names = "level", "pace_seconds", "grace_seconds", "engine", "think_seconds"
+    names = "level", "pace_seconds", "grace_seconds", "think_seconds"
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
-    return replace(settings, autopilot=settings.autopilot or options.autopilot, **given)
+    engine = settings.engine and (options.engine or settings.engine)
+    return replace(settings, autopilot=settings.autopilot or options.autopilot, engine=engine, **given)

@@ -102,7 +102,7 @@ def nobody_there(address: str) -> Trouble:
 
 def door_busy(address: str) -> Trouble:
     error = SpeedmadeError(
-        "The table at {address} is slow to answer, as when many wrong codes are tried there. Give it a minute.",
+        "The table at {address} is slow to answer, as happens after many wrong codes. Give it a minute.",
         address=address,
     )
     return Trouble(Insight.BUSY, error)

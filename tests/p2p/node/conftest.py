@@ -1,0 +1,9 @@
+import pytest
+
+from tests.p2p.node.parties import Party
+
+
+@pytest.fixture
+def party():
+    with Party() as started:
+        yield started
