@@ -122,7 +122,7 @@ def _fail(line: str, code: int) -> int:
 
     try:
         warn(printable(line))
-        sys.stdout.flush()
+        print(end="", flush=True)
     except OSError:
         # Python flushes once more as it exits, and would report the same full disk or closed pipe again.
         for stream in (sys.stdout, sys.stderr):

@@ -27,15 +27,15 @@ def node_options(*, resuming: bool = False, **settings: Any) -> "Options":
     return Options(data_dir=options.data_dir(), **settings)
 
 
-def show_session(session: "Session", *, asking: bool) -> None:
-    """Run a session in the view that fits. Without `asking`, the plain view never reads the input."""
+def show_session(session: "Session", *, autopilot: bool = False, watching: bool = False) -> None:
+    """Run a session in the view that fits. On `autopilot` it never waits for a key."""
     if _has_screen():
         from speedmade_cli.screen import run_session
 
-        if error := run_session(session, _look()):
+        if error := run_session(session, _look(), linger=not autopilot):
             raise error
     else:
-        show_lines(session, asking=asking)
+        show_lines(session, asking=not (autopilot or watching))
 
 
 def show_lines(session: "Session", *, asking: bool, as_service: bool = False) -> None:

@@ -4,13 +4,16 @@ import json
 import re
 import shlex
 import socket
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
+from speedmade_protocol import files
 from tests.processes import CODE, Nodes, free_port
+from tests.tables import MemoryTable
 
 BOARD = 'name = "wiese"\nfinish = 20\nboosters = [3]\n[[bay]]\ncolour = "grün"\nrejoin = 5\nobstacles = [8]\n'
 
@@ -175,6 +178,30 @@ def test_a_newer_format_names_both_versions(tmp_path):
     log.write_bytes(log.read_bytes().replace(b"speedmade log 1\n", b"speedmade log 77\n"))
     for line in (refusal("replay", log), run("audit", log).output):
         assert re.search(r"\b77\b.*\b1\b", line) and "update" in line.lower()
+
+
+def test_a_newer_protocol_names_both_versions_and_who_must_update(nodes):
+    newer = "import speedmade_p2p.net.door_keys as keys; keys.VERSION = 77\n"
+    newer += "from speedmade_cli.main import main; main(prog_name='speedmade')"
+    program = [sys.executable, "-c", newer]
+    _host, address = nodes.host(program=program)
+    old_guest = nodes.run("bot", CODE, "--address", address)
+    _host, address = nodes.host()
+    new_guest = nodes.run("bot", CODE, "--address", address, program=program)
+
+    assert old_guest.code == new_guest.code == 1
+    assert re.search(r"version 77.*version 1\b.*Update speedmade on this computer", *old_guest.err)
+    assert re.search(r"version 1\b.*version 77.*host to update", *new_guest.err)
+
+
+def test_control_characters_in_a_log_never_reach_the_terminal(tmp_path):
+    table = MemoryTable(seats=2, names=["Ann", "evil"])
+    [entry, *_rest] = table.stores[0].log
+    log = tmp_path / "\u202egame.smlog"
+    log.write_bytes(files.header("log") + files.frame([entry.replace(b"evil", b"\x1b[2J")]))
+    for command in ("replay", "audit", "analyse"):
+        result = run(command, log)
+        assert result.exit_code == 1 and all(map(str.isprintable, result.output.splitlines()))
 
 
 def test_any_printable_name_arrives_as_it_is(nodes):

@@ -198,6 +198,13 @@ def test_a_rematch_needs_a_yes(pipe, line, action):
     assert pipe.done == [action] and pipe.dialogue.error is None
 
 
+@pytest.mark.parametrize("addresses", [(), ("192.168.1.20",)])
+def test_a_host_without_a_network_is_warned(pipe, addresses):
+    lines = pipe(events.TableOpened("a b c", 27470, addresses, "speedmade join a b c", "speedmade join ..."))
+    assert "Guests type: speedmade join a b c" in lines
+    assert ("only this computer can join" in lines[-1]) == (not addresses)
+
+
 def test_with_json_the_prompts_go_to_standard_error(capsys):
     view = View(capsys, as_json=True)
     [record] = view(started(), MOVE, "1")

@@ -28,11 +28,20 @@ def open_table(nodes, *guests, **settings):
     return table
 
 
-def take_turns(person, count):
-    """Let the person roll and move, and wait until the game has come round to them again."""
-    asked = person.line("press Enter to roll") and sum("press Enter to roll" in line for line in person.err)
-    person.type(*["", "1"] * count)
-    person.line("press Enter to roll", asked + count)
+def seat_of_ann(node):
+    return [seat["name"] for seat in node.event("start")["seats"]].index("Ann")
+
+
+def take_turns(host, count):
+    """Let Ann roll and move. When this returns, the bots are in the middle of their rolls."""
+    seat = seat_of_ann(host)
+
+    def taken():
+        return sum(turn["seat"] == seat for turn in host.events("turn"))
+
+    goal = taken() + count
+    host.type(*["", "1"] * count)
+    host.until(lambda: taken() == goal)
 
 
 def finish_together(table):
@@ -47,18 +56,14 @@ def finish_together(table):
 def test_each_node_is_killed_in_turn_and_nobody_is_removed(nodes):
     table = open_table(nodes, [], [])
     for victim in range(3):
-        take_turns(table[0], 1)
-        # The others are in the middle of a roll when the signal comes.
-        if victim:
-            turns = len(table[0].events("turn"))
-            table[0].type("", "1")
-            table[0].event("turn", turns + 1)
+        take_turns(table[0], 2)
+        table[victim].event("turn")
         table[victim].kill()
+        table[victim].wait()
         seen = table[victim].events("turn")
         table[victim] = nodes.start("resume", "--json")
         table[victim].event("turn", len(seen))
         assert table[victim].events("turn")[: len(seen)] == seen
-        table[0].until(lambda: "press Enter to roll" in "".join(table[0].err[-3:]))
     assert finish_together(table)["removed"] == []
     assert table[0].events("turn") == table[1].events("turn") == table[2].events("turn")
 
@@ -80,7 +85,7 @@ def test_the_host_dies_for_good_and_the_rest_finish(nodes):
     host.kill()
     ends = [guest.finish() for guest in guests]
 
-    ann = [seat["name"] for seat in host.event("start")["seats"]].index("Ann")
+    ann = seat_of_ann(host)
     assert ends[0]["head"] == ends[1]["head"] and ann not in ends[0]["places"]
     assert [(event["seats"], event["resigned"]) for event in guests[0].events("removal")] == [([ann], [])]
     assert audited(ends[0]["log"])[0]["verdict"] == "finished"

@@ -59,4 +59,4 @@ def command(
             games=games,
             board=board,
         )
-    views.show_session(session, asking=not settings["autopilot"])
+    views.show_session(session, autopilot=settings["autopilot"])

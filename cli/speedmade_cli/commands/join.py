@@ -35,7 +35,7 @@ def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None
         reporter.tell(_("Looking for tables nearby."))
         reporter.tell(*_listing(node.nearby_tables(seat)))
     session = node.join(seat, " ".join(code) or _ask_for_code(reporter), address=address)
-    views.show_session(session, asking=not settings["autopilot"])
+    views.show_session(session, autopilot=settings["autopilot"])
 
 
 def _listing(tables: list[node.NearbyTable]) -> list[str]:

@@ -42,4 +42,4 @@ def command(players: list[str], bots: int | None, board: Board, **settings: Any)
     """
     with options.checking_usage():
         session = node.play(views.node_options(**settings), players=players, bots=bots, board=board)
-    views.show_session(session, asking=not settings["autopilot"])
+    views.show_session(session, autopilot=settings["autopilot"])

@@ -28,4 +28,4 @@ def command(game: str | None, addresses: tuple[str, ...], **settings: Any) -> No
     Every seat of this data folder that is not in use comes back, with its earlier settings.
     """
     session = node.resume(views.node_options(resuming=True, **settings), game, addresses=addresses)
-    views.show_session(session, asking=not settings["autopilot"])
+    views.show_session(session, autopilot=settings["autopilot"])

@@ -38,7 +38,7 @@ class Dialogue:
         self._last_mover: int | None = None
         self._autopilot = False
         self._begun = False
-        # The open questions, the most urgent first. The last two can be left unanswered.
+        # The open questions, the most urgent first. A vote may stay unanswered.
         self._leaving: Question | None = None
         self._rematch: Question | None = None
         self._turn: Question | None = None
@@ -188,10 +188,13 @@ class Dialogue:
             self._ask(replace(question, lines=[]))
 
     def _help(self) -> None:
-        self._say(
+        in_game = [
             _("'board' tells where all cones are, and what lies on the track."),
             _("'hint' suggests a move, once you have rolled."),
             _("'autopilot' lets a bot play for you, or stops it."),
+        ]
+        self._say(
+            *(in_game if self._start else []),
             _("'rules' tells the rules."),
             _("'quit' leaves. In a game it asks whether to pause or to resign."),
         )

@@ -43,7 +43,7 @@ def move(wanted: events.MoveWanted, players: words.Players) -> Question:
     lines += map(words.blocked, position.blocked(die))
     if len(answers) == 1:
         return Question(
-            lines, _("Your move: press Enter, as there is only one."), {"": answers["1"], **answers}
+            lines, _("Your move: there is only one, so type 1 or press Enter."), {"": answers["1"], **answers}
         )
     prompt = _("Your move: type a number from 1 to {count}, or 'hint'.").format(count=len(answers))
     return Question(lines, prompt, answers)

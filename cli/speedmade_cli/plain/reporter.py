@@ -74,11 +74,16 @@ class Reporter:
 
 
 def _invitation(table: events.TableOpened) -> list[str]:
-    return [
+    lines = [
         _("The table is open. Its code is: {code}").format(code=table.code),
         _("Guests type: {line}").format(line=table.join_line),
         _("If that finds no table: {line}").format(line=table.address_line),
     ]
+    if not table.addresses:
+        lines.append(
+            _("For now only this computer can join. For others, connect to a network, without --bind.")
+        )
+    return lines
 
 
 def _lobby(lobby: events.LobbyChanged) -> list[str]:
