@@ -5,10 +5,12 @@ import ipaddress
 import socket
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
 from speedmade_p2p.events import Notice
+from speedmade_p2p.net import door_guest
 from speedmade_p2p.net.addresses import (
     Interface,
     announced_addresses,
@@ -17,16 +19,15 @@ from speedmade_p2p.net.addresses import (
     interfaces,
     is_confined,
     is_loopback,
-    parse_address,
 )
 from speedmade_p2p.net.discovery import Discovery, FoundTable, Heard
+from speedmade_p2p.net.door_keys import DoorError, OtherVersion
+from speedmade_protocol.limits import HANDSHAKE_SECONDS
 
 Multicast = Literal["works", "unconfirmed", "blocked", "unavailable", "local"]
 """Another device was heard; only we were; not even we were; it cannot start; there is no network to try."""
 
-Reach = Literal["open", "refused", "silent", "no-route"]
-
-_CONNECT_SECONDS = 2.0
+Reach = Literal["open", "refused", "silent", "no-route", "other-version", "other-program"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def diagnose(
 ) -> Diagnosis:
     """Listen for tables, then knock at each one's door and at the resolved `addresses` of one more.
 
-    A knock is a connection that says nothing, so it is no try at a code.
+    A knock only exchanges versions, so it is no try at a code.
     """
     _check_bind(bind)
     with Discovery(bind) as discovery:
@@ -106,14 +107,19 @@ async def _knock_at_all(addresses: set[str]) -> dict[str, Reach]:
 
 async def _knock(address: str) -> Reach:
     try:
-        _, writer = await asyncio.wait_for(asyncio.open_connection(*parse_address(address)), _CONNECT_SECONDS)
+        async with asyncio.timeout(HANDSHAKE_SECONDS):
+            with closing(await door_guest.connect(address)) as connection:
+                await door_guest.greet(connection)
+    except OtherVersion:
+        return "other-version"
+    except DoorError:
+        return "other-program"
     except TimeoutError:
         return "silent"
     except ConnectionError:
         return "refused"
     except OSError:
         return "no-route"
-    writer.close()
     return "open"
 
 
@@ -204,6 +210,18 @@ def _advise_on_table(table: CheckedTable) -> Notice:
         return Notice("{address} answers. Join with --address {address} and the table's code.", values)
     # The first address is the likeliest. The others may be those of a VPN or a container.
     values["address"], reach = next(iter(table.addresses.items()))
+    if reach == "other-version":
+        return Notice(
+            "The table at {address} runs another version of speedmade. Update it on both computers.",
+            values,
+            warning=True,
+        )
+    if reach == "other-program":
+        return Notice(
+            "Another program answers at {address}. Check the address and the port that the host shows.",
+            values,
+            warning=True,
+        )
     if reach == "refused":
         return Notice(
             "The computer at {address} is there, but refuses. Check that its table is still open at that "

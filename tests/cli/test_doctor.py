@@ -3,14 +3,18 @@
 import json
 import secrets
 import socket
+import socketserver
+import threading
+from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
+from speedmade_p2p.net import door_keys
 from speedmade_p2p.net.addresses import Interface
 from speedmade_p2p.net.discovery import Discovery
-from speedmade_p2p.net.doctor import CheckedTable, Diagnosis
+from speedmade_p2p.net.doctor import CheckedTable, Diagnosis, diagnose
 
 WIFI = Interface("wlan0", "192.168.1.5", 24, virtual=False)
 VPN = Interface("tun0", "10.8.0.2", 32, virtual=True)
@@ -21,10 +25,27 @@ def doctor(*args):
     return CliRunner().invoke(main, ["doctor", *args])
 
 
+@contextmanager
+def answering(greeting):
+    """A port at which every connection gets this answer."""
+
+    class Answer(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(door_keys.HELLO_BYTES)
+            self.request.sendall(greeting)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Answer) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05]).start()
+        try:
+            yield server.server_address[1]
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture
 def door():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield listener.getsockname()[1]
+    with answering(door_keys.hello() + bytes(door_keys.DOOR_ID_BYTES)) as port:
+        yield port
 
 
 @pytest.fixture
@@ -51,6 +72,20 @@ def test_json_is_one_object_in_english(door):
     assert report["tables"][0]["addresses"] == {f"127.0.0.1:{door}": "open"}
     assert report["tables"][0]["reachable"]
     assert any(f"Join with --address 127.0.0.1:{door}" in line for line in report["advice"])
+
+
+@pytest.mark.parametrize(
+    ("greeting", "reach", "words"),
+    [
+        (b"HTTP/1.0 400 Bad Request", "other-program", "Another program answers"),
+        (door_keys.hello()[:-1] + b"\x63", "other-version", "runs another version"),
+    ],
+)
+def test_what_answers_must_be_a_table_of_our_version(greeting, reach, words):
+    with answering(greeting) as port:
+        diagnosis = diagnose(addresses=[f"127.0.0.1:{port}"], listen_seconds=0)
+    assert diagnosis.tables[0].addresses == {f"127.0.0.1:{port}": reach}
+    assert words in str(diagnosis.advice[1])
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from pathlib import Path
 
 from tests.processes import Nodes
 
+MULTICAST = "meta pkttype multicast"
+
 _PATH = os.environ.get("PATH", "") + ":/usr/sbin:/sbin"
 # Copies every frame to standard output, until standard input ends.
 _SNIFFER = """
@@ -53,7 +55,7 @@ class Namespace:
         return done.stdout
 
     def filter(self, family, hook, *rules):
-        """Set the rules of a firewall's hook. None clears it."""
+        """Set the rules of a firewall's hook, or with no rules clear it."""
         chain = f"{family} test {hook}"
         self.shell(
             "nft -f - <<END",

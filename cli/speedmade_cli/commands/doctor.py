@@ -63,6 +63,8 @@ def _table_lines(table: CheckedTable) -> Iterator[str]:
         "refused": _("{address} refuses the connection."),
         "silent": _("{address} does not answer."),
         "no-route": _("{address} cannot be reached from here."),
+        "other-version": _("{address} runs another version of speedmade."),
+        "other-program": _("{address} answers, but is no table."),
     }
     for address, reach in table.addresses.items():
         yield "    " + sentences[reach].format(address=address)

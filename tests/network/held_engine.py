@@ -1,0 +1,18 @@
+"""An engine that shows its third request at a Unix socket, and answers only when that hangs up.
+
+It removes the socket, so that a resumed game is not held again.
+"""
+
+import json
+import os
+import socket
+import sys
+
+for count, line in enumerate(sys.stdin, 1):
+    if count == 3 and os.path.exists(sys.argv[1]):
+        with socket.socket(socket.AF_UNIX) as holder:
+            holder.connect(sys.argv[1])
+            os.remove(sys.argv[1])
+            holder.sendall(line.encode())
+            holder.recv(1)
+    print(json.dumps({"move": json.loads(line)["moves"][-1]}), flush=True)
