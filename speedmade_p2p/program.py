@@ -7,11 +7,15 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
 from typing import IO, cast
 
 from speedmade_protocol.limits import ENGINE_EXIT_SECONDS, MAX_ANSWER_BYTES, MAX_LAST_WORDS_BYTES
+
+WAKE_SECONDS = 0.2
+"""Long waits are cut into these. Python misses a signal that comes just before a wait, and on Windows any."""
 
 
 class Program:
@@ -30,10 +34,11 @@ class Program:
     def ask(self, line: bytes, timeout_seconds: float) -> bytes | None:
         """The program's next line, cut at the limit. Empty: its output has ended. None: it is too slow."""
         self._questions.put(line)
-        try:
-            return self._answers.get(timeout=min(timeout_seconds, threading.TIMEOUT_MAX))
-        except Empty:
-            return None
+        deadline = time.monotonic() + timeout_seconds
+        while (left_seconds := deadline - time.monotonic()) > 0:
+            with contextlib.suppress(Empty):
+                return self._answers.get(timeout=min(left_seconds, WAKE_SECONDS))
+        return None if self._answers.empty() else self._answers.get()
 
     def stop(self, patience_seconds: float = 0) -> int:
         """End the program's input, then kill it and all that it started. Return its exit code."""

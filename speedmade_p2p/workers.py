@@ -11,6 +11,7 @@ from multiprocessing.connection import wait
 from typing import Any, TypeAlias, TypeVar
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.program import WAKE_SECONDS
 
 T = TypeVar("T")
 Workshop: TypeAlias = Callable[[], contextlib.AbstractContextManager[Callable[[int], T]]]
@@ -51,7 +52,7 @@ def share(workshop: Workshop[T], tasks: int, jobs: int) -> Generator[list[T], No
             busy.append(ours)
         given = jobs
         while busy:
-            ready = wait(busy)
+            ready = wait(busy, WAKE_SECONDS)
             for pipe in [pipe for pipe in busy if pipe in ready]:
                 batch, seconds = _receive(pipe)
                 size = min(len(batch) * (2 if seconds < _BATCH_SECONDS / 2 else 1), tasks - given)
@@ -82,8 +83,7 @@ def _receive(pipe: Any) -> tuple[list[Any], float]:
 
 def _work(workshop: Workshop[T], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Leave by an exception, which stops the engines on its way out.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, _leave)
     with contextlib.suppress(EOFError, ConnectionError):
         try:
             with workshop() as do:
@@ -92,6 +92,12 @@ def _work(workshop: Workshop[T], pipe: Any) -> None:
                     pipe.send(([do(number) for number in numbers], time.monotonic() - began))
         except SpeedmadeError as error:
             pipe.send(error)
+
+
+def _leave(*signalled: object) -> None:
+    """Leave by an exception, which stops the engines on its way out, undisturbed by a second signal."""
+    signal.signal(signal.SIGTERM, lambda *again: None)
+    sys.exit()
 
 
 @contextlib.contextmanager

@@ -4,15 +4,16 @@ import secrets
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from speedmade_p2p.bots import LEVELS
-from speedmade_p2p.engine import DEFAULT_THINK_SECONDS, split_command
+from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.league.games import ENGINE_PREFIX, Entrant, Terms
+from speedmade_p2p.league.games import ENGINE_PREFIX, Entrant, Terms, game_player
 from speedmade_p2p.league.standings import Standings, score
-from speedmade_p2p.league.workers import cores, play_games
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board, load_board
+from speedmade_p2p.workers import cores, share
 
 
 def play_league(
@@ -55,7 +56,7 @@ def play_league(
     if record:
         record.mkdir(parents=True, exist_ok=True)
     standings = tell()
-    with closing(play_games(terms, games, jobs or cores())) as batches:
+    with closing(share(partial(game_player, terms), games, jobs or cores())) as batches:
         for batch in batches:
             for game in batch:
                 if record:
@@ -71,6 +72,7 @@ def play_league(
 
 
 def check_entrants(bots: Sequence[Entrant]) -> None:
+    """Raise `SpeedmadeError` unless these bots can play a league."""
     if not MIN_SEATS <= len(bots) <= MAX_SEATS:
         raise SpeedmadeError(
             "A league has {least} to {most} bots, one for each seat, not {count}.",
@@ -79,9 +81,7 @@ def check_entrants(bots: Sequence[Entrant]) -> None:
             count=len(bots),
         )
     for bot in bots:
-        if isinstance(bot, str) and bot.startswith(ENGINE_PREFIX):
-            split_command(bot.removeprefix(ENGINE_PREFIX))
-        elif isinstance(bot, str) and bot not in LEVELS:
+        if isinstance(bot, str) and bot not in LEVELS and not bot.startswith(ENGINE_PREFIX):
             raise SpeedmadeError(
                 "There is no bot {bot}: give one of {levels}, or exec:COMMAND for an engine.",
                 bot=repr(bot),

@@ -5,11 +5,12 @@ from random import Random
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.league.games import play_out
-from speedmade_p2p.league.standings import Score, score
+from speedmade_p2p.league.standings import win_interval
 from speedmade_p2p.rules import Board, Position
 
-_BUDGET_ROLLS = 300_000
-"""Counting rolls, not games or seconds, keeps a survey quick on any board and the same on any computer."""
+# Counting rolls, and not seconds, makes a survey the same on any computer. On a long track a roll costs
+# more, since a hand seldom comes up twice, so the budget is in rolls times points: 600,000 rolls of `garden`.
+_BUDGET = 600_000 * 48
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,30 +18,28 @@ class Survey:
     """`rolls` is the median length of a game. Four games in five take from `short_rolls` to `long_rolls`."""
 
     seats: int
-    level: str
     games: int
     rolls: int
     short_rolls: int
     long_rolls: int
-    first_seat: Score
-
-    @property
-    def advantage(self) -> float:
-        """How far the first seat's rate of wins lies above an equal share."""
-        return self.first_seat.rate - 1 / self.seats
+    first_seat_rate: float
+    """The share of the games that the first seat won. `low` and `high` bound its 95% interval."""
+    first_seat_low: float
+    first_seat_high: float
 
 
-def survey_board(board: Board, seats: int = 4, level: str = "random", games: int | None = None) -> Survey:
-    """Let equal bots play on a board: `games` games, or as many as take a second or two."""
+def survey_board(board: Board, seats: int = 4, games: int | None = None) -> Survey:
+    """Let `random` bots play on a board: `games` games, or as many as take about two seconds."""
     start, dice = Position.start(board, seats), Random("dice")
-    bots = [make_bot(level, seed=seat) for seat in range(seats)]
+    bots = [make_bot("random", seed=seat) for seat in range(seats)]
     lengths: list[int] = []
     wins = rolls = 0
-    while len(lengths) < games if games else rolls < _BUDGET_ROLLS:
+    while len(lengths) < games if games else rolls * board.finish < _BUDGET:
         turns = play_out(start, bots, dice)
         lengths.append(len(turns))
         rolls += len(turns)
         wins += turns[-1][2].places[0] == 0
     lengths.sort()
-    short, median, long = (lengths[len(lengths) * tenths // 10] for tenths in (1, 5, 9))
-    return Survey(seats, level, len(lengths), median, short, long, score(level, wins, len(lengths)))
+    played = len(lengths)
+    short, median, long = (lengths[played * tenths // 10] for tenths in (1, 5, 9))
+    return Survey(seats, played, median, short, long, wins / played, *win_interval(wins, played))

@@ -83,7 +83,7 @@ def test_other_spellings_read_the_same(old, new):
         ('"Wiese für alle"', r'"\u001b[2J"', "name must be"),
         ('"Wiese für alle"', "“Wiese”", "Line 2 of the board has curly quotes"),
         ("[[bay]]", "[bay]", "double brackets"),
-        ("grün", "\u212aelvin", "colour must be"),
+        ("grün", "a×b", "colour must be"),
         ("grün", "light green", "colour must be"),
         ("rejoin = 6", "rejoin = 0", "bay.rejoin (grün) has 0"),
         ("rejoin = 6", "", "rejoin is missing in [[bay]] 1"),

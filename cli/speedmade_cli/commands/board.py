@@ -1,0 +1,103 @@
+from dataclasses import asdict
+
+import click
+
+from speedmade_cli import options, words
+from speedmade_cli.i18n import _
+from speedmade_cli.output import say, say_json
+from speedmade_p2p.league import Survey, survey_board
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board, builtin_boards, load_board
+
+
+@options.command("board", examples=["board", "board garden", "board our-board.toml --seats 3"])
+@click.argument("name", metavar="[NAME|FILE]", required=False, shell_complete=options.complete_boards)
+@click.option(
+    "--seats",
+    type=click.IntRange(MIN_SEATS, MAX_SEATS),
+    default=4,
+    metavar="N",
+    help="How many play in the trial games. By default 4.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="How many trial games to play, or 0 for none. By default as many as take a moment.",
+)
+def command(name: str | None, seats: int, games: int | None) -> None:
+    """Check a board, draw it, and try it out: how long is a game, and does going first help?
+
+    Without NAME or FILE it lists the built-in boards.
+    """
+    if name is None:
+        _list_boards()
+        return
+    board = load_board(name)
+    if options.wants_json():
+        survey = None if games == 0 else survey_board(board, seats, games)
+        say_json(board.to_json() | {"survey": survey and asdict(survey)})
+        return
+    say(_("This board can be played.") + " " + _summary(board))
+    say()
+    _draw(board)
+    say()
+    for line in _legend(board):
+        say(line)
+    if games != 0:
+        say()
+        for line in _findings(survey_board(board, seats, games)):
+            say(line)
+
+
+def _list_boards() -> None:
+    for board in map(load_board, builtin_boards()):
+        if options.wants_json():
+            say_json(board.to_json())
+        else:
+            say(_summary(board))
+    if not options.wants_json():
+        say(_("'speedmade board NAME' draws one. A TOML file of your own works in place of a name."))
+
+
+def _summary(board: Board) -> str:
+    return _("{name}: {points} points; boosters: {boosters}; bays: {bays}.").format(
+        name=board.name, points=board.finish, boosters=len(board.boosters), bays=len(board.bays)
+    )
+
+
+def _draw(board: Board) -> None:
+    from speedmade_cli.poster import print_board
+
+    print_board(board, plain=options.wants_plain())
+
+
+def _legend(board: Board) -> list[str]:
+    lines = [_("Boosters: {points}.").format(points=words.listed(map(str, board.boosters)))]
+    return lines[: len(board.boosters)] + [
+        _("The {colour} bay takes cones from {points}, and they rejoin at {rejoin}.").format(
+            colour=words.colour(bay.colour), points=words.listed(map(str, bay.obstacles)), rejoin=bay.rejoin
+        )
+        for bay in board.bays
+    ]
+
+
+def _findings(survey: Survey) -> list[str]:
+    fair = 1 / survey.seats
+    if survey.first_seat_low > fair:
+        advantage = _("Going first helps.")
+    elif survey.first_seat_high < fair:
+        advantage = _("Going first hurts.")
+    else:
+        advantage = _("These games show no clear advantage; more --games would tell.")
+    figures = asdict(survey) | {"fair": fair}
+    return [
+        _("Trial games between {seats} bots that move at random: {games}.").format(**figures),
+        _("A typical game takes {rolls} rolls, and four in five take {short_rolls} to {long_rolls}.").format(
+            **figures
+        ),
+        _(
+            "The first seat wins {first_seat_rate:.1%} (95% interval {first_seat_low:.1%} to "
+            "{first_seat_high:.1%}); an equal share is {fair:.1%}."
+        ).format(**figures),
+        advantage,
+    ]
