@@ -79,7 +79,9 @@ class Lobby:
             while True:
                 self._set(_Awaiting.GUESTS)
                 self._show()
-                await self._changes.until(self._is_ready)
+                # The table may have changed again by the time that the wait has been wound up.
+                while not self._is_ready():
+                    await either(self._changes.until(self._is_ready), self._placard.keep_current())
                 self._set(_Awaiting.SIGNATURES)
                 with suppress(_CalledOff), ExitStack() as unless_signed:
                     signing = Signing(self._node.folder, self._node.options.bind, secrets.token_bytes(32))

@@ -9,7 +9,7 @@ from speedmade_p2p.events import Closed, Notice, Started, TableOpened
 from speedmade_p2p.net import door, door_guest
 from speedmade_p2p.net.codes import new_code
 from speedmade_p2p.net.door_keys import DoorError
-from speedmade_p2p.node import Options, guest, troubles
+from speedmade_p2p.node import Options, guest, placard, troubles
 from speedmade_protocol import limits
 from tests.p2p.node.parties import closed_port
 
@@ -137,3 +137,11 @@ def test_a_busy_default_port_falls_back_and_the_line_names_the_other(party, monk
 def test_a_line_to_type_survives_the_shell():
     line = troubles.command_line("join", "it's $a code", "[fd00::2]:4000")
     assert line == """speedmade join "it's" '$a' code --address "[fd00::2]:4000\""""
+
+
+def test_the_line_to_type_follows_the_hosts_address(party, monkeypatch):
+    monkeypatch.setattr(placard, "OWN_ADDRESSES_SECONDS", 0.01)
+    host = party.host()
+    monkeypatch.setattr(placard, "local_addresses", lambda _: ["192.0.2.7", "127.0.0.1"])
+    opened = host.until(TableOpened)
+    assert opened.addresses == ("192.0.2.7",) and opened.address_line.endswith(f"192.0.2.7:{opened.port}")
