@@ -4,15 +4,15 @@ It gathers every message, merges them into each language's `.po` file, compiles 
 the product reads, and lists what is still to be translated. Both files are committed.
 """
 
+import ast
 import importlib
 import pkgutil
 import string
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 import click
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -25,11 +25,11 @@ from speedmade_p2p.rules import BoardError
 
 MessageId = str | tuple[str, ...]
 
-_GETTEXT = {"_": None, "N_": None, "ngettext": (1, 2)}
+_GETTEXT = {"_", "N_", "ngettext"}
 # Those of click's own messages that a user of our commands can meet, by a part of each.
 _FROM_CLICK = (
-    "Usage:", "Options", "default: ", "required", "Invalid value", "Missing argument", "Missing option",
-    "No such option", "Did you mean", "extra argument", "requires an argument", "does not take a value",
+    "Usage:", "Options", "default: ", "Invalid value", "Missing argument", "Missing option",
+    "No such option", "Did you mean {", "extra argument", "requires an argument", "does not take a value",
     "is not one of", "Choose from", "is not a valid {number_type}", "is not in the range",
 )  # fmt: skip
 
@@ -37,14 +37,14 @@ _FROM_CLICK = (
 def messages() -> dict[MessageId, str]:
     """Every message that people can see, with the file that first has it."""
     found: dict[MessageId, str] = {}
-    keywords = {**_GETTEXT, **dict.fromkeys(["Notice", *_error_names()])}
+    markers = {*_GETTEXT, "Notice", *_error_names()}
     for package in (speedmade_cli, speedmade_p2p):
-        for file, _line, message, *_rest in extract_from_dir(package.__path__[0], keywords=keywords):
-            found.setdefault(message, f"{package.__name__}/{file}")
+        for file, message in _marked(Path(package.__path__[0]), markers):
+            found.setdefault(message, file)
     for name, text in _help_texts():
         found.setdefault(text, f"{name}--help")
-    for _file, _line, message, *_rest in extract_from_dir(click.__path__[0], keywords=_GETTEXT):
-        if any(part in (message if isinstance(message, str) else message[-1]) for part in _FROM_CLICK):
+    for _file, message in _marked(Path(click.__path__[0]), _GETTEXT):
+        if any(part in form for part in _FROM_CLICK for form in _forms(message)):
             found.setdefault(message, "click")
     return found
 
@@ -80,6 +80,18 @@ def update(language: str, wanted: dict[MessageId, str]) -> Catalog:
     with path.with_suffix(".mo").open("wb") as file:
         write_mo(file, catalogue)
     return catalogue
+
+
+def _marked(package: Path, markers: Container[str]) -> Iterator[tuple[str, MessageId]]:
+    """The literal texts in calls of `markers`. Babel's own reader misses those inside f-strings."""
+    for file in sorted(package.rglob("*.py")):
+        calls = [node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: call.lineno):
+            name = ast.unparse(call.func).rpartition(".")[2]
+            texts = call.args[: 2 if name == "ngettext" else 1]
+            if name in markers and texts and all(isinstance(text, ast.Constant) for text in texts):
+                forms = tuple(map(ast.literal_eval, texts))
+                yield file.relative_to(package.parent).as_posix(), forms if len(forms) > 1 else forms[0]
 
 
 def _error_names() -> Iterator[str]:
