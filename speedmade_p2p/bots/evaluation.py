@@ -21,6 +21,8 @@ from speedmade_p2p.rules import CONES, DICE, Board, Move, Position
 CLOSE_CALL_TURNS = 0.35
 """Looking ahead hardly ever makes up more than this, so moves that trail by more are not searched."""
 
+TIE_BREAK_TURNS = 1e-5
+
 RIVAL_SPREAD_TURNS = 2.0
 """A rival who needs this many turns more than another is e times less likely to be the one to beat."""
 
@@ -74,6 +76,10 @@ class Evaluator:
             searched = replies.lead(*roller).reshape(-1, len(DICE)).mean(axis=1)
             for (leads, move, _), lead in zip(close, searched.tolist(), strict=True):
                 leads[move] = lead
+        for leads, move, after in options:
+            # No error in a rival's delay may talk the roller out of taking a place.
+            if position.seat not in after.racing:
+                leads[move] = max(leads.values()) + TIE_BREAK_TURNS
         return values
 
     def best_moves(self, positions: Sequence[Position]) -> tuple[list[Position], Outlook]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from speedmade_p2p.bots.solo import OTHER_FRONT, OTHER_REAR, Codes, Floats, Solo
-from speedmade_p2p.rules import DICE, HOME, Board
+from speedmade_p2p.rules import DICE, HOME, Board, Place
 
 ROLL_PIPS = max(DICE)
 SETBACK_PIPS_PER_TURN = 50
@@ -15,37 +15,44 @@ class Features:
 
     def __init__(self, board: Board, solo: Solo) -> None:
         self._solo = solo
-        bay_of = {point: bay.place for bay in board.bays for point in bay.obstacles}
-        self._evicted = np.array([solo.code[bay_of.get(place, place)] for place in solo.places])  # type: ignore[arg-type]
+        bay_of: dict[Place, Place] = {point: bay.place for bay in board.bays for point in bay.obstacles}
+        self._evicted = np.array([solo.code[bay_of.get(place, place)] for place in solo.places])
         setback = solo.progress - solo.progress[self._evicted]
         ahead = solo.progress[None, :] - solo.progress[:, None]
         setbacks_ahead = (ahead > 0) @ setback
-        self._stakes = _table(setbacks_ahead / SETBACK_PIPS_PER_TURN, setbacks_ahead > 0)
+        self._danger = _table(setbacks_ahead / SETBACK_PIPS_PER_TURN, setbacks_ahead > 0)
         self._place = _place_table(solo, setback / ROLL_PIPS, ahead)
         self._pair = _pair_table(solo, setback / ROLL_PIPS, ahead)
 
     def describe(self, cones: Codes) -> tuple[Floats, Floats]:
-        """The inputs and the stakes of each seat, from cones by position and by seat, the roller first.
+        """The inputs and the stakes of each seat, from cones by position and by seat, the roller first."""
+        seats = np.arange(cones.shape[1])
+        rivals = (cones[..., 0] < self._solo.parked).sum(axis=1, keepdims=True) - 1
+        company = np.empty((*cones.shape[:2], 2), np.float32)
+        company[..., 0], company[..., 1] = 1 / np.maximum(rivals, 1), seats == 0
+        stakes = self._stakes(cones)
+        places = self._place.take(cones, axis=0)
+        return _joined(places, self._neighbours(cones), company, np.tanh(stakes)), stakes
 
-        A seat's stakes are, for each cone, the turns that an eviction would cost now, the setbacks that
-        lie ahead, and whether any does. All are zero for a seat that has no rival left.
-        """
-        solo = self._solo
+    def _stakes(self, cones: Codes) -> Floats:
+        """For each cone: the turns that an eviction would cost now, the setbacks that lie ahead, and whether
+        any does. Only obstacles that a rival has yet to cross count, so a plain race has no delay at all."""
+        solo, rear, front = self._solo, cones[..., OTHER_REAR], cones[..., OTHER_FRONT]
+        own = np.eye(cones.shape[1], dtype=bool)
+        last_rival = np.where(own, solo.parked, cones[:, None, :, 0]).min(axis=2, keepdims=True)
+        loss = solo.turns(self._evicted[cones], rear, front) - solo.turns(cones, rear, front)
+        return _joined(loss * (last_rival < cones), self._danger.take(np.maximum(cones, last_rival), axis=0))
+
+    def _neighbours(self, cones: Codes) -> Floats:
+        """For each cone, what it sees of its own colour, of rivals that roll earlier, and of later ones."""
         positions, seats, _ = cones.shape
-        rear, front = cones[..., OTHER_REAR], cones[..., OTHER_FRONT]
-        loss = (solo.turns(self._evicted[cones], rear, front) - solo.turns(cones, rear, front))[..., None]
         # The axes: the cone seen, the position, the seat that sees, the seat seen, the cone that sees.
-        pairs = cones[:, :, None, :] * len(solo.places) + cones.transpose(2, 0, 1)[:, :, None, :, None]
+        pairs = cones[:, :, None, :] * len(self._place) + cones.transpose(2, 0, 1)[:, :, None, :, None]
         seen = self._pair.take(pairs, axis=0).max(axis=0).reshape(positions, seats, seats, -1)
         order = np.arange(seats)[:, None]
-        own_earlier_later = np.stack([order == order.T, order > order.T, order < order.T], axis=1)
-        around = own_earlier_later.astype(np.float32) @ seen
-        rivals = (cones[..., 0] < solo.parked).sum(axis=1)[:, None, None] - 1
-        table = np.empty((positions, seats, 2), np.float32)
-        table[..., :1] = 1 / np.maximum(rivals, 1)
-        table[..., 1:] = order == 0
-        inputs = _joined(self._place.take(cones, axis=0), loss, around, table)
-        return inputs, _joined(loss, self._stakes.take(cones, axis=0)) * (rivals > 0)
+        groups = np.stack([order == order.T, order > order.T, order < order.T], axis=1)
+        neighbours: Floats = groups.astype(np.float32) @ seen
+        return neighbours
 
 
 def _place_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:

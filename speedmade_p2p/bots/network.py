@@ -32,6 +32,7 @@ class Network:
         return values
 
     def delays(self, inputs: Floats, stakes: Floats) -> Floats:
-        shares = self.activations(inputs.reshape(-1, inputs.shape[-1]))[-1]
-        delays: Floats = (shares.reshape(stakes.shape) * stakes).sum(axis=-1)
+        # One small product for each position: on a single large one BLAS would start threads, which
+        # cost far more than they save as soon as the cores are busy.
+        delays: Floats = (self.activations(inputs)[-1] * stakes).sum(axis=-1)
         return delays

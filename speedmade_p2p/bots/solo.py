@@ -94,11 +94,13 @@ class Solo:
         may_pass_on = (furthest == self.parked) & (rear < self.parked)
         parks = np.unravel_index(np.flatnonzero((to == self.parked) & may_pass_on), to.shape)
         if parks[0].size:
-            pips, six, cones, rear, front = (
-                np.broadcast_to(array, to.shape)[parks] for array in (pips, six, cones, rear, front)
-            )
-            spare = self._spare[pips, cones]
-            passed_on = self._after_best_move(np.stack([rear, front, to[parks]]), spare, six)
+
+            def of_those(array: NDArray[Any]) -> NDArray[Any]:
+                return np.broadcast_to(array, to.shape)[parks]
+
+            spare = self._spare[of_those(pips), of_those(cones)]
+            left = np.stack([of_those(rear), of_those(front), to[parks]])
+            passed_on = self._after_best_move(left, spare, of_those(six))
             turns[parks] = np.minimum(turns[parks], np.where(spare > 0, passed_on, np.inf))
         best: Floats = np.where(to <= furthest, turns, np.inf).min(axis=0)
         return best

@@ -147,7 +147,7 @@ def train(rounds, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=120)
+    parser.add_argument("--rounds", type=int, default=110)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--out", type=Path, default=Path(bots.__file__).with_name(WEIGHTS_FILE))
     arguments = parser.parse_args()

@@ -11,7 +11,6 @@ from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
 from speedmade_p2p.analysis import GameReview, records, review_game
 from speedmade_p2p.audit import Report, audit, find_files
-from speedmade_p2p.events import Started
 from speedmade_p2p.replay import load_replay
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
@@ -38,9 +37,7 @@ def command(logs: tuple[str, ...]) -> None:
     elif reviews:
         for line in text.lines(reviews, records(reviews)):
             say(line)
-    elif not refused:
-        warn(_("No turn has been played in these logs. `speedmade games` lists the others."))
-    if refused or not reviews:
+    if refused:
         raise SystemExit(1)
 
 
@@ -57,8 +54,5 @@ def _best_copies(reports: list[Report]) -> list[Path]:
 def _review(files: list[Path]) -> Iterator[GameReview]:
     with progress_bar(_("Games"), len(files)) as show:
         for done, file in enumerate(files, 1):
-            events = load_replay(file).events
-            # A log that ends before the order is drawn tells of no game.
-            if isinstance(events[0], Started):
-                yield review_game(events)
+            yield review_game(load_replay(file).events)
             show(done)

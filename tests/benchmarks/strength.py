@@ -1,0 +1,160 @@
+"""How strong the bots are, and whether `analyse` tells the truth: `python -m tests.benchmarks.strength`.
+
+All is seeded. Intervals are 95% ones. The exit code is 1 if a target is missed.
+"""
+
+import argparse
+import math
+import time
+from contextlib import nullcontext
+from functools import cache, partial
+from itertools import chain, pairwise
+from random import Random
+from statistics import fmean, stdev
+
+from speedmade_p2p.analysis import records, review_game
+from speedmade_p2p.analysis.odds import longest_streak, run_chance, unevenness_chance
+from speedmade_p2p.analysis.record import LOW, NO_SIX
+from speedmade_p2p.bots import LEVELS, make_bot
+from speedmade_p2p.bots.solo import Solo
+from speedmade_p2p.league import play_league, win_interval
+from speedmade_p2p.league.games import play_out
+from speedmade_p2p.rules import CONES, DICE, HOME, Position, load_board
+from speedmade_p2p.workers import cores, share
+from tests.benchmarks.baseline import Baseline
+from tests.p2p.rules.boards import LARGEST
+from tests.p2p.simulated import simulated
+
+GARDEN = load_board("garden")
+AGREEMENT_ERRORS = 3
+"""Two figures agree within this many standard errors. With two, some check would fail by chance."""
+
+
+def match(games, jobs, first, rival, *, seats=2, board=GARDEN, least=None):
+    """The first bot's wins must reach `least`, or without it be clearly more than its share."""
+    scores = play_league([first] + [rival] * (seats - 1), games, board=board, seed=1, jobs=jobs).bots
+    score = scores[0]
+    yield (
+        score.rate >= least if least else score.low > 1 / seats,
+        f"{score.bot} against {seats - 1} x {scores[1].bot} on {board.name}, {games} games: "
+        f"{score.rate:.1%} ({score.low:.1%} to {score.high:.1%}), target {least or 1 / seats:.1%}",
+    )
+
+
+def strength(games, jobs):
+    yield from match(games, jobs, Baseline, "random")
+    yield from match(games // 2, jobs, Baseline, "random", seats=4)
+    yield from match(games, jobs, "expert", "random", least=0.89)
+    yield from match(games, jobs, "expert", Baseline, least=0.52)
+
+
+def levels(games, jobs):
+    for weaker, stronger in pairwise(LEVELS):
+        yield from match(games // 4, jobs, stronger, weaker)
+
+
+def elsewhere(games, jobs):
+    yield from match(games // 2, jobs, "expert", Baseline, seats=4)
+    yield from match(games // 10, jobs, "expert", "normal", seats=6)
+    yield from match(games // 10, jobs, "expert", "normal", board=load_board("sprint"))
+    yield from match(games // 50, jobs, "expert", "normal", board=LARGEST)
+
+
+def speed(games, jobs):
+    for board in GARDEN, LARGEST:
+        began = time.process_time()
+        turns = Solo(board).turns_left((HOME,) * CONES)
+        yield None, f"solving {board.name}: {time.process_time() - began:.2f} s, {turns:.4f} turns alone"
+    for seats in 2, 6:
+        start, bots = Position.start(GARDEN, seats), [make_bot("expert")] * seats
+        bots[0].choose(start, 1)
+        means = []
+        for seed in range(max(2, games // (25 * seats))):
+            began = time.process_time()
+            moves = len(play_out(start, bots, Random(seed)))
+            means.append(1000 * (time.process_time() - began) / moves)
+        yield fmean(means) <= 1 if seats == 2 else None, f"expert, {seats} seats: {spread(means)} ms a move"
+
+
+def analysed_game(seed):
+    """For `expert` and then `random`: luck, its quoted chance, skill, and whether it won."""
+    both = records([review_game(simulated(["expert", "random"], GARDEN, seed))])
+    both.sort(key=lambda record: record.player.name)
+    return [(record.luck_turns, record.luck_chance, record.skill_turns, record.wins) for record in both]
+
+
+def luck_and_skill(games, jobs):
+    analysed = list(chain.from_iterable(share(partial(nullcontext, analysed_game), games // 10, jobs)))
+    for name, results in zip(("expert", "random"), zip(*analysed, strict=True), strict=True):
+        luck, _, skill, _ = zip(*results, strict=True)
+        agrees = abs(fmean(luck)) <= AGREEMENT_ERRORS * error(luck)
+        yield agrees, f"{name}, {len(luck)} games: luck {spread(luck)}, skill {spread(skill)} turns a game"
+    gaps = [expert[2] - other[2] for expert, other in analysed]
+    yield fmean(gaps) > AGREEMENT_ERRORS * error(gaps), f"expert is rated {spread(gaps)} turns above random"
+    # The skill of the expert is zero by definition, so hold luck and skill to something outside the model.
+    told = sum((ours[0] + ours[2] > theirs[0] + theirs[2]) == ours[3] for ours, theirs in analysed)
+    yield told >= 0.9 * len(analysed), f"luck plus skill names the winner in {told / len(analysed):.1%}"
+    players = list(chain.from_iterable(analysed))
+    for word, sign in ("bad", -1), ("good", 1):
+        for quoted in 0.25, 0.1, 0.02:
+            seen = [luck * sign > 0 and chance <= quoted for luck, chance, *_ in players]
+            yield agreement(f"luck this {word}", quoted, seen)
+
+
+def dice_odds(games, jobs):
+    """Real games end sooner on high dice, so this also tests that the odds may ignore why a game ended."""
+    dice = []
+    for seed in range(games):
+        _, *moves = simulated(["random", "random"], GARDEN, seed)
+        dice += [[moved.die for moved in moves if moved.seat == seat] for seat in range(2)]
+    chance_of = cache(run_chance)
+    for name, faces, lengths in ("no six", NO_SIX, (12, 20, 30)), ("ones and twos", LOW, (3, 5, 7)):
+        longest = [longest_streak([own], faces).rolls for own in dice]
+        for length in lengths:
+            quoted = fmean(chance_of(length, len(own), len(faces) / len(DICE)) for own in dice)
+            yield agreement(f"a run of {length} with {name}", quoted, [run >= length for run in longest])
+    chances = [unevenness_chance([own.count(face) for face in DICE]) for own in dice]
+    for quoted in 0.25, 0.1, 0.02:
+        yield agreement(
+            "counts this uneven", quoted, [each <= quoted for each in chances if each is not None]
+        )
+
+
+def agreement(what, quoted, happened):
+    seen, count = fmean(happened), len(happened)
+    low, high = win_interval(sum(happened), count)
+    agrees = abs(seen - quoted) <= AGREEMENT_ERRORS * math.sqrt(quoted * (1 - quoted) / count)
+    return agrees, f"{what}: quoted {quoted:.1%}, seen {seen:.1%} ({low:.1%} to {high:.1%}) of {count}"
+
+
+def error(values):
+    return stdev(values) / math.sqrt(len(values))
+
+
+def spread(values):
+    return f"{fmean(values):.2f} +/- {1.96 * error(values):.2f}"
+
+
+PARTS = {part.__name__: part for part in (strength, speed, levels, luck_and_skill, dice_odds, elsewhere)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument(
+        "--games", type=int, default=10_000, help="in a main match; the rest keep their share"
+    )
+    parser.add_argument("--jobs", type=int, default=cores())
+    arguments = parser.parse_args()
+    if arguments.games < 100:
+        parser.error("--games must be at least 100")
+    missed = False
+    for name in arguments.only:
+        for met, line in PARTS[name](arguments.games, arguments.jobs):
+            print(f"{'' if met is None else 'ok' if met else 'MISSED':6} {line}", flush=True)
+            missed |= met is False
+    raise SystemExit(missed)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from speedmade_cli.analysis.chart import race_chart
+from speedmade_cli.analysis.text import how_often
+from speedmade_cli.main import main
+from speedmade_protocol import files
+from tests.tables import MemoryTable
+
+
+@pytest.fixture(scope="module")
+def table():
+    return MemoryTable(3).play()
+
+
+def saved(folder, name, entries):
+    (folder / name).write_bytes(files.header("log") + files.frame(entries))
+    return folder / name
+
+
+def analyse(*arguments):
+    return CliRunner().invoke(main, ["analyse", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_the_words_say_what_json_holds(table, tmp_path):
+    log = saved(tmp_path, "game.smlog", table.stores[0].log)
+    report, result = json.loads(analyse("--json", log).stdout), analyse(log)
+    assert result.exit_code == 0
+    assert result.stdout.isascii()
+    (game,) = report["games"]
+    assert (game["game"], game["finished"]) == (table.table.game.hex(), True)
+    assert len(game["rolls"]) == len(table.stores[0].log) - 2
+    for seat, (player, text) in enumerate(
+        zip(report["players"], result.stdout.split("\n\n")[1:], strict=False)
+    ):
+        rolls = [roll for roll in game["rolls"] if roll["seat"] == seat]
+        assert player["luck"] == pytest.approx(sum(roll["luck"] for roll in rolls), abs=0.02)
+        assert player["costliest"][0] == max(rolls, key=lambda roll: roll["cost"])
+        assert text.startswith(player["name"])
+        assert f"the dice {'gave' if player['luck'] > 0 else 'took'} {abs(player['luck']):.1f} turns" in text
+        assert f"lost {-player['skill']:.1f} turns" in text
+        assert f"{sum(roll['die'] == 6 for roll in rolls)} x [6]" in text
+        streak = player["no_six"]
+        assert f"no six: {streak['rolls']}. Such a run comes up {how_often(streak['chance'], 1)}." in text
+        assert f"Entry {player['costliest'][0]['entry']}," in text
+    assert "A = Ann" in result.stdout
+
+
+def test_copies_count_once_and_equal_names_with_other_keys_stay_apart(table, tmp_path):
+    saved(tmp_path, "a-short.smlog", table.stores[0].log[:9])
+    saved(tmp_path, "b.smlog", table.stores[1].log)
+    saved(tmp_path, "c.smlog", table.stores[2].log)
+    saved(tmp_path, "same-keys.smlog", MemoryTable(3, "garden").play(20).stores[0].log)
+    saved(tmp_path, "other-keys.smlog", MemoryTable(2, seed=5).play(20).stores[0].log)
+    report = json.loads(analyse("--json", tmp_path).stdout)
+    assert [game["finished"] for game in report["games"]] == [True, False, False]
+    assert sorted(player["games"] for player in report["players"] if player["name"] == "Ann") == [1, 2]
+    text = analyse(tmp_path).stdout
+    assert text.count("of 2 games") == 3
+    assert text.count("The game is not finished.") == 2
+
+
+def test_a_bad_file_is_named_and_costs_the_others_nothing(table, tmp_path):
+    (tmp_path / "junk.smlog").write_text("hello")
+    saved(tmp_path, "good.smlog", table.stores[0].log[:9])
+    result = analyse(tmp_path)
+    assert result.exit_code == 1
+    assert "7 rolls" in result.stdout
+    (line,) = result.stderr.splitlines()
+    assert "junk.smlog: This file cannot be checked." in line
+
+
+@pytest.mark.parametrize(("entries", "told"), [(1, "No rolls yet."), (2, "No rolls yet."), (3, "1 roll.")])
+def test_a_game_that_has_hardly_begun(table, tmp_path, entries, told):
+    result = analyse(saved(tmp_path, "short.smlog", table.stores[0].log[:entries]))
+    assert (result.exit_code, told in result.stdout) == (0, True)
+
+
+def test_a_missing_log_is_one_line():
+    result = analyse("nowhere.smlog")
+    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("chance", "games", "words"),
+    [
+        (0.99, 1, "in nearly every game"),
+        (0.72, 1, "in 7 games in 10"),
+        (0.26, 1, "in one game in 4"),
+        (1 / 1234, 1, "in one game in 1200"),
+        (0.1, 5, "for one in 10 who play as many games"),
+        (0.0, 1, "less than once in a million"),
+    ],
+)
+def test_odds_in_plain_words(chance, games, words):
+    assert how_often(chance, games) == words
+
+
+def test_the_chart_puts_the_leader_on_top_and_ends_a_finishers_line():
+    assert race_chart([[20, 19, 18.2], [20.4, 21, 21, 20, 20]], "AB") == [
+        "  18 |  A",
+        "  19 | A",
+        "  20 |*  BB",
+        "  21 | BB",
+        "     +-----",
+        "      0   4",
+    ]
+
+
+def test_the_chart_of_a_long_game_fits_the_terminal():
+    lines = race_chart([range(60, 3060), [100] * 3000], "AB")
+    assert len(lines) <= 17
+    assert max(map(len, lines)) < 80

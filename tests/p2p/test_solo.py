@@ -1,0 +1,71 @@
+from itertools import combinations_with_replacement
+from random import Random
+from statistics import fmean
+
+import pytest
+from hypothesis import given, settings
+
+from speedmade_p2p.bots.solo import Solo
+from speedmade_p2p.rules import DICE, HOME, PARKED, Position, load_board
+from tests.p2p.rules.boards import LARGEST, legal_boards
+
+AT_HOME = (HOME,) * 3
+
+
+def possible(cones):
+    return not (HOME in cones and PARKED in cones)
+
+
+def turns_by_the_engine(solo, board, cones):
+    """One step of the solution, with the moves of the real rules engine."""
+    position = Position(board, [cones, AT_HOME])
+
+    def turns(die, move):
+        after = position.play(die, move)
+        return solo.turns_left(after.cones[0]) + (after.seat != 0)
+
+    return fmean(min(turns(die, move) for move in position.moves(die)) for die in DICE)
+
+
+def assert_solved(solo, board, positions):
+    for cones in positions:
+        if possible(cones) and set(cones) != {PARKED}:
+            assert solo.turns_left(cones) == pytest.approx(turns_by_the_engine(solo, board, cones), abs=1e-4)
+
+
+def test_garden_has_its_known_size_and_length():
+    solo = Solo(load_board("garden"))
+    assert sum(map(possible, combinations_with_replacement(solo.places, 3))) == 26_182
+    assert solo.turns_left(AT_HOME) == pytest.approx(25.2968, abs=5e-5)
+
+
+def test_the_last_turns_can_be_worked_out_by_hand():
+    solo = Solo(load_board("garden"))
+    assert solo.turns_left((PARKED,) * 3) == solo.turns_left(()) == 0
+    assert solo.turns_left((47, PARKED, PARKED)) == 1
+    assert solo.turns_left((47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
+
+
+def test_every_position_of_sprint_agrees_with_the_engine():
+    board = load_board("sprint")
+    solo = Solo(board)
+    assert_solved(solo, board, combinations_with_replacement(solo.places, 3))
+
+
+def sampled(solo):
+    """Cones anywhere, and cones close enough to block each other and to pass on spare pips."""
+    rng = Random(1)
+    for places in solo.places, solo.places[:10], solo.places[-10:]:
+        yield from (tuple(rng.choices(places, k=3)) for _ in range(50))
+
+
+@settings(max_examples=20)
+@given(legal_boards())
+def test_any_board_agrees_with_the_engine(board):
+    solo = Solo(board)
+    assert_solved(solo, board, sampled(solo))
+
+
+def test_the_largest_board_agrees_with_the_engine():
+    solo = Solo(LARGEST)
+    assert_solved(solo, LARGEST, sampled(solo))
