@@ -12,16 +12,10 @@ from click.testing import CliRunner
 
 from speedmade_cli.main import main
 from speedmade_protocol import files
-from tests.processes import CODE, Nodes, free_port
+from tests.processes import CODE, free_port
 from tests.tables import MemoryTable
 
 BOARD = 'name = "wiese"\nfinish = 20\nboosters = [3]\n[[bay]]\ncolour = "grün"\nrejoin = 5\nobstacles = [8]\n'
-
-
-@pytest.fixture
-def nodes():
-    with Nodes() as started:
-        yield started
 
 
 def run(*args):

@@ -7,15 +7,9 @@ import sys
 
 import pytest
 
-from tests.processes import CODE, Nodes, audited, free_port
+from tests.processes import CODE, audited, free_port
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-
-
-@pytest.fixture
-def nodes():
-    with Nodes() as started:
-        yield started
 
 
 @pytest.mark.parametrize("seats", [2, 4, 6])

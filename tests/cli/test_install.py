@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from uv import find_uv_bin
 
-from tests.processes import Nodes
-
 pytestmark = pytest.mark.install
 
 CHECKOUT = Path(__file__).parents[2]
@@ -30,20 +28,19 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_plays_and_audits(source, tmp_path):
+def test_an_installed_copy_plays_and_audits(source, nodes, tmp_path):
     environment = tmp_path / "environment"
     uv("venv", "--python", sys.executable, environment, cwd=tmp_path)
     uv("pip", "install", "--python", environment, source(tmp_path), cwd=tmp_path)
     scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
     installed = {"program": [str(scripts / "speedmade")], "cwd": tmp_path, "env": {"PYTHONPATH": ""}}
 
-    with Nodes() as nodes:
-        host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint", **installed)
-        log = nodes.bot(address, "--level", "expert", **installed).finish()["log"]
-        host.finish()
-        audit = nodes.run("audit", log, **installed)
-        assert audit.code == 0 and audit.out[0].startswith("Fair game")
-        assert nodes.run("replay", log, "--html", "game.html", **installed).code == 0
+    host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint", **installed)
+    log = nodes.bot(address, "--level", "expert", **installed).finish()["log"]
+    host.finish()
+    audit = nodes.run("audit", log, **installed)
+    assert audit.code == 0 and audit.out[0].startswith("Fair game")
+    assert nodes.run("replay", log, "--html", "game.html", **installed).code == 0
 
     # Files that are not Python are the ones that a package leaves behind.
     [site] = environment.glob("**/site-packages")

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from speedmade_cli import options
 from speedmade_cli.main import Speedmade, main, summaries
 from speedmade_p2p.errors import SpeedmadeError
-from tests.processes import SPEEDMADE, Nodes
+from tests.processes import SPEEDMADE
 
 
 def run(*args, **settings):
@@ -145,10 +145,9 @@ def test_completion(line, expected):
     assert completions(line) == expected
 
 
-def test_stored_games_are_completed(tmp_path):
+def test_stored_games_are_completed(nodes, tmp_path):
     folder = tmp_path.as_posix() + "/elsewhere"
-    with Nodes() as nodes:
-        game = nodes.run("play", "--json", "--data-dir", folder).event("start")["game"]
+    game = nodes.run("play", "--json", "--data-dir", folder).event("start")["game"]
     for command in ("resume", "replay", "audit"):
         assert completions(f"speedmade --data-dir {folder} {command} {game[0]}") == [f"plain,{game[:8]}"]
     assert "_SPEEDMADE_COMPLETE" in run("completion", "zsh").output

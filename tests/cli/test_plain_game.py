@@ -6,19 +6,13 @@ import sys
 
 import pytest
 
-from tests.processes import CODE, PATIENCE_SECONDS, SPEEDMADE, Nodes, audited, free_port
+from tests.processes import CODE, PATIENCE_SECONDS, SPEEDMADE, audited, free_port
 
 pexpect = pytest.importorskip("pexpect")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal or POSIX signals")
 
 QUICK = ("--board", "sprint", "--pace", "0")
 FIRST_CHOICES = ["1"] * 600
-
-
-@pytest.fixture
-def nodes():
-    with Nodes() as started:
-        yield started
 
 
 @pytest.fixture

@@ -9,15 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import Nodes, audited
+from tests.processes import audited
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-
-
-@pytest.fixture
-def nodes():
-    with Nodes() as started:
-        yield started
 
 
 def open_table(nodes, *guests, **settings):
