@@ -23,6 +23,9 @@ MAX_FIELD_BYTES = 256
 MAX_NESTING = 4
 """Array depth of a board or a move, the only values of open shape. A board needs all four."""
 
+MAX_MOVE_BYTES = 256
+"""Encoded, so that any two Turns fit one proof. The longest legal move has about 120."""
+
 # Logs.
 
 MAX_ENTRIES = 40_000
@@ -35,7 +38,8 @@ MAX_KNOWN_ENTRIES = 2 * MAX_ENTRIES
 """All branches of one game together: enough to hold the true log beside a forged one."""
 
 MAX_BRANCHES = 32
-"""Honest seats leave one behind only when a vote races a Turn. One that outranks all is still taken."""
+MAX_OUTRANKING_BRANCHES = 2 * MAX_BRANCHES
+"""Honest seats leave one behind only when a vote races a Turn. The second half is for those that outrank."""
 
 # What a seat holds for others.
 
@@ -46,7 +50,8 @@ MAX_REMEMBERED_YESES = 64
 """For each signer, outside Regroups, kept to be compared with later statements."""
 
 MAX_LOOSE_PROOFS = 8
-"""For each culprit. One convicts; more are kept beyond this only if they discredit a Regroup."""
+MAX_PROOFS = 2 * MAX_LOOSE_PROOFS
+"""For each culprit. One convicts; the second half is for those that discredit a Regroup."""
 
 MAX_CHECKED_SIGNATURES = 128
 """Remembered so that a Share is verified once, not again inside its Turn. A roll has at most seven."""
@@ -87,6 +92,12 @@ SILENT_LINK_SECONDS = 3 * PULSE_SECONDS
 
 HANDSHAKE_SECONDS = 4.0
 """For a link to be made, so that a dead address or a silent stranger holds a socket no longer."""
+
+MAX_INBOUND_LINKS = 128
+"""At the mesh ports of one node: half the open files that macOS allows. A game keeps at most nine."""
+
+WARY_SECONDS = 30.0
+"""That a node then takes connections only from its peers' addresses. Shedding a crowd costs a second."""
 
 MAX_ANNOUNCEMENTS = 128
 """Remembered at once. A running game has up to twelve: a door and a seat for each player."""
@@ -156,4 +167,4 @@ ENGINE_EXIT_SECONDS = 1.0
 # The data folder.
 
 MAX_DOCUMENT_BYTES = 64 * 1024
-"""A key, a seat's secrets or its settings. The largest, with six long names and a full board, has 6 KiB."""
+"""A key, a seat's secrets or its settings. The largest, with long names and a full board, is under 10 KiB."""
