@@ -15,7 +15,8 @@ from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.witness import Proof
 
-Verdict: TypeAlias = Literal["finished", "unfinished", "cheated", "invalid"]
+Verdict: TypeAlias = Literal["finished", "unfinished", "invalid", "cheated"]
+"""From the best news to the worst."""
 
 UNREADABLE = "unreadable"
 """The one reason that is not the format's: the system does not let us read the file."""

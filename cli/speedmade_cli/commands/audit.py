@@ -1,5 +1,5 @@
 import string
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -57,9 +57,13 @@ def _locate(logs: tuple[str, ...]) -> Iterator[Path]:
 
 
 def _tell(reports: list[Report]) -> None:
-    for report in reports:
-        say(verdict.sentence(report))
-        for line in [*verdict.details(report), _("File: {path}").format(path=printable(str(report.file)))]:
+    """Copies that say the same are told once, and the worst news comes last, where it stays in sight."""
+    files = defaultdict(list)
+    for report in sorted(reports, key=lambda report: get_args(Verdict).index(report.verdict)):
+        files[verdict.sentence(report), *verdict.details(report)].append(printable(str(report.file)))
+    for (sentence, *details), paths in files.items():
+        say(sentence)
+        for line in [*details, *(_("File: {path}").format(path=path) for path in paths)]:
             say(f"  {line}")
         if len(reports) > 1:
             say()

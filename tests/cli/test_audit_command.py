@@ -1,0 +1,115 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from speedmade_cli.main import main
+from speedmade_p2p.storage import DataFolder
+from speedmade_protocol.crypto import fingerprint
+from tests.vectors.forge import ANN, BEN, CEM, Forge, log_file, records
+from tests.vectors.make import FOLDER
+
+FINISHED, UNFINISHED = FOLDER / "logs/two-seats.smlog", FOLDER / "logs/three-turns.smlog"
+INVALID, CHEATED = FOLDER / "invalid/bad-signature--move.smlog", FOLDER / "proofs/C4.smproof"
+
+
+def run(*args):
+    return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+def lines_of_json(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def store(link):
+    with DataFolder().spectator_log(link.table.game) as log:
+        log.append_log(records(link))
+    return log.log_path
+
+
+@pytest.mark.parametrize(
+    ("logs", "code"),
+    [
+        ([FINISHED], 0),
+        ([UNFINISHED, FINISHED], 3),
+        ([UNFINISHED, INVALID], 1),
+        ([CHEATED, FINISHED], 1),
+        (["missing.smlog", FINISHED], 1),
+    ],
+)
+def test_the_worst_verdict_is_the_exit_code_and_each_file_has_its_line(logs, code):
+    result = run("audit", "--json", *logs)
+    assert (result.exit_code, run("audit", *logs).exit_code) == (code, code)
+    found = lines_of_json(result)
+    assert [record["file"] for record in found] == list(map(str, logs))
+    for record in found:
+        assert {
+            "verdict",
+            "game",
+            "head",
+            "entries",
+            "signatures",
+            "seats",
+            "places",
+            "removed",
+        } <= record.keys()
+        faulty = record["verdict"] in ("invalid", "cheated")
+        assert ({"entry", "reason", "culprit"} <= record.keys()) == faulty
+
+
+def test_the_verdict_comes_first_and_then_the_keys_the_places_and_the_id():
+    link = Forge(2).play()
+    winner, second = (link.table.rows[row].name for row in link.standing.places)
+    store(link)
+    first, rest = run("audit", link.table.game.hex()[:6]).stdout.split("\n", 1)
+    assert first.startswith(f"Fair game: {winner} won")
+    assert all(f"{row.name} ({row.colour}), key {fingerprint(row.key)}" in rest for row in link.table.rows)
+    assert f"1. {winner}, 2. {second}" in rest and link.table.game.hex() in rest
+
+
+def test_it_says_who_left_and_when_and_calls_nobody_a_cheat():
+    forge = Forge()
+    out = forge.vote(forge.play(3), [BEN, CEM])
+    path = store(forge.vote(out, [BEN], count=2, resigns=[forge.resign(out, CEM)]))
+    first = run("audit", path).stdout.splitlines()[0]
+    voters = " and ".join(forge.table.rows[row].name for row in out.order if row != ANN)
+    assert first.startswith("Fair game: Ben won") and "heat" not in first
+    assert first.endswith(f"Ann was voted out by {voters} at entry 4. Cem resigned at entry 5.")
+    (record,) = lines_of_json(run("audit", "--json", path))
+    assert [record["seats"][seat]["name"] for seat in record["removed"]] == ["Ann", "Cem"]
+
+
+def test_a_fault_names_its_entry_and_reason_and_a_cheat_its_culprit():
+    invalid = run("audit", INVALID).stdout
+    assert "entry 3, and nobody is to blame" in invalid and "bad-signature" in invalid
+    assert run("audit", CHEATED).stdout.startswith("Cheating proved: Ben revealed a false secret")
+    pair = run("audit", *FOLDER.glob("pairs/C3*")).stdout
+    assert pair.count("Cheating proved") == 4 and "Ann was voted out by" in pair and "2 cheated" in pair
+
+
+def test_no_control_character_from_a_log_or_a_file_name_is_shown(tmp_path):
+    path = tmp_path / "a\u202eb.smlog"
+    path.write_bytes(log_file(Forge(2, names=("A\u200bnn", "[red]Ben")).play(1)))
+    shown = run("audit", path).stdout
+    assert r"A\u200bnn" in shown and "[red]Ben" in shown and r"a\u202eb" in shown
+
+
+def test_an_unknown_id_is_one_line():
+    result = run("audit", "abc123")
+    assert (
+        result.exit_code == 1 and len(result.stderr.splitlines()) == 1 and "speedmade games" in result.stderr
+    )
+
+
+def test_games_lists_when_who_the_result_and_the_file():
+    assert "No game is stored" in run("games").stdout and run("games", "--json").stdout == ""
+    won, open_game = Forge(2).play(), Forge().play(2)
+    paths = {link.table.game.hex(): store(link) for link in (won, open_game)}
+    found = {record["game"]: record for record in lines_of_json(run("games", "--json"))}
+    assert {game: record["file"] for game, record in found.items()} == {g: str(p) for g, p in paths.items()}
+    assert [found[game]["result"] for game in paths] == ["finished", "unfinished"]
+    shown = run("games").stdout
+    assert f"{won.table.rows[won.standing.places[0]].name} won." in shown and "Unfinished" in shown
+    assert all(
+        f"{game[:8]}  {found[game]['played'][:10]}" in shown and str(paths[game]) in shown for game in paths
+    )
