@@ -19,6 +19,10 @@ from speedmade_protocol import limits
 
 DEFAULT_PORT = 27470
 
+# asyncio accepts a whole backlog in one go. In a flood that would use up macOS's 256 descriptors, and
+# displace a guest before its hello is read. So asyncio is told of a short one, and the system of a long one.
+_ACCEPTED_AT_ONCE = 8
+
 
 class Door:
     """Serves a listening socket from `open` to `close`.
@@ -51,8 +55,9 @@ class Door:
         self.code = code
         self._id = door_id or secrets.token_bytes(door_keys.DOOR_ID_BYTES)
         self._server = await asyncio.start_server(
-            self._accept, sock=self._listener, limit=limits.MAX_GUEST_MESSAGE_BYTES
+            self._accept, sock=self._listener, limit=limits.MAX_GUEST_MESSAGE_BYTES, backlog=_ACCEPTED_AT_ONCE
         )
+        self._listener.listen()
 
     def change_code(self, code: str, keep: Collection[Channel]) -> None:
         """Shut out all who came with the old code, except for those to `keep`."""

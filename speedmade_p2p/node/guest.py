@@ -2,46 +2,28 @@
 
 import asyncio
 import math
-from contextlib import ExitStack, closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import LobbyChanged, Notice
+from speedmade_p2p.events import Event, Notice, Waiting
 from speedmade_p2p.net import door
-from speedmade_p2p.net.codes import Code, parse_code
+from speedmade_p2p.net.codes import Code
 from speedmade_p2p.net.door_channel import Channel
 from speedmade_p2p.net.door_keys import DoorError
+from speedmade_p2p.net.tasks import Changes, either
 from speedmade_p2p.node import sitters, troubles
-from speedmade_p2p.node.messages import (
-    Hold,
-    Message,
-    Prepare,
-    Propose,
-    Refused,
-    Seated,
-    Signed,
-    Sit,
-    Start,
-    Why,
-    receive,
-    send,
-    sit_payload,
-)
-from speedmade_p2p.node.names import stems_from
-from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.guest_lobby import CutOff, GuestLobby, SentAway, SignedTable, after_holds
+from speedmade_p2p.node.messages import Seated, Sit, Why, sit_payload
+from speedmade_p2p.node.node import Node, from_any_thread
 from speedmade_p2p.node.race_seat import DEFAULT_LEVEL
 from speedmade_p2p.node.reception import Reception
-from speedmade_p2p.node.roster import members
-from speedmade_p2p.node.seats import Signing, seen_at
-from speedmade_p2p.node.seeker import Seeker
+from speedmade_p2p.node.seeker import Entrance, Seeker
 from speedmade_p2p.node.sitters import Sitter
-from speedmade_p2p.referee import board_of, referee
-from speedmade_protocol.entries import TableEntry
-from speedmade_protocol.faults import Fault, Reason
+from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import GUEST_PATIENCE_SECONDS, MAX_SEATS, PULSE_SECONDS
-from speedmade_protocol.tree import Tree
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,14 +49,23 @@ class Visiting:
                 await guest.play(patient=True)
 
 
-class _Game(NamedTuple):
-    seats: Signing
-    entry: TableEntry
+class _Stall:
+    """Passes a race's events on, and knows from them whether too few seats are left for it to go on."""
 
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._stalled = False
+        self._changes = Changes()
+        self._wake = from_any_thread(self._changes.tell)
 
-class _SentAway(Exception):
-    def __init__(self, why: Why) -> None:
-        self.why = why
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Waiting):
+            self._stalled = bool(event.absent) and not event.can_vote
+            self._wake()
+        self._node.emit(event)
+
+    async def until(self, stalled: bool) -> None:
+        await self._changes.until(lambda: self._stalled == stalled)
 
 
 class _Guest:
@@ -88,34 +79,41 @@ class _Guest:
             seats, entry = await self._find_a_game(reception.door.port, patient)
             with seats:
                 await reception.open_for_game(self._seeker.code, entry.table.game)
-                await reception.run(reception.prepare_race(seats, entry=entry))
+                stall = _Stall(self._node)
+                racing = reception.run(reception.prepare_race(seats, emit=stall.emit, entry=entry))
+                await (either(racing, self._until_table_moves_on(stall)) if self._forever else racing)
 
-    async def _find_a_game(self, door_port: int, patient: bool) -> _Game:
-        sitter = self._sitter
-
-        def request(channel: Channel) -> Sit:
-            signature = sitter.signer.sign(sit_payload(channel.binding))
-            return Sit(
-                sitter.name, sitter.colour or "", sitter.settings.bot, patient, sitter.signer.key, signature
-            )
-
+    async def _find_a_game(self, door_port: int, patient: bool) -> SignedTable:
         while True:
-            entrance = await self._seeker.enter(
-                request, math.inf if self._forever else GUEST_PATIENCE_SECONDS
-            )
+            channel, answer, _ = await self._enter(patient)
             try:
-                with closing(entrance.channel):
-                    return await self._sit(entrance.channel, entrance.answer, door_port)
+                with closing(channel):
+                    lobby = GuestLobby(self._node, self._sitter, self._seeker, channel, door_port)
+                    return await lobby.stay(answer)
             except DoorError:
                 self._node.emit(Notice("The link to the host was lost. Looking for the table again.", {}))
-            except _SentAway as sent:
+            except SentAway as sent:
                 self._take_refusal(sent.why)
+            except CutOff as cut:
+                error = troubles.cut_off_at_the_start(cut.game)
+                if not self._forever:
+                    raise error from cut
+                self._node.emit(Notice(error.template, error.values, warning=True))
             except Fault as fault:
                 raise SpeedmadeError(
                     "The host proposed a table that cannot be trusted ({fault}). Join another one.",
                     fault=fault,
                 ) from fault
             await asyncio.sleep(PULSE_SECONDS)
+
+    async def _enter(self, patient: bool) -> Entrance:
+        patience_seconds = math.inf if self._forever else GUEST_PATIENCE_SECONDS
+        return await self._seeker.enter(partial(self._request, patient), patience_seconds)
+
+    def _request(self, patient: bool, channel: Channel) -> Sit:
+        sitter, signer = self._sitter, self._sitter.signer
+        signature = signer.sign(sit_payload(channel.binding))
+        return Sit(sitter.name, sitter.colour or "", sitter.settings.bot, patient, signer.key, signature)
 
     def _take_refusal(self, why: Why) -> None:
         """Returns if it is worth asking again."""
@@ -127,70 +125,17 @@ class _Guest:
         else:
             raise troubles.refusal(why, self._seeker.code, self._seeker.address)
 
-    async def _sit(self, channel: Channel, message: Message, door_port: int) -> _Game:
-        lobby: Seated | None = None
-        held = False
+    async def _until_table_moves_on(self, stall: _Stall) -> None:
+        """Nobody comes back to a stalled game if its host was started afresh, or has finished without us."""
         while True:
-            match message:
-                case Hold():
-                    if not held:
-                        self._node.emit(Notice("Waiting for the host to offer a seat.", {}))
-                    held = True
-                case Seated():
-                    self._show(lobby := message)
-                case Prepare(nonce) if lobby:
-                    outcome = await self._sign(channel, lobby, nonce, door_port)
-                    if isinstance(outcome, _Game):
-                        return outcome
-                    message = outcome
-                    continue
-                case Refused(why):
-                    raise _SentAway(why)
-                case _:
-                    raise Fault(Reason.ENCODING, "a message came out of turn")
-            message = await receive(channel)
+            await stall.until(stalled=True)
+            if await either(self._is_offered_a_chair(), stall.until(stalled=False)):
+                self._node.emit(Notice("The table has moved on to a new game. This one is kept.", {}))
+                return
+            await asyncio.sleep(PULSE_SECONDS)
 
-    def _show(self, lobby: Seated) -> None:
-        own = next((chair for chair in lobby.chairs if chair.id == lobby.you), None)
-        if own is None or own.key != self._sitter.signer.key or not stems_from(own.name, self._sitter.name):
-            raise Fault(Reason.BAD_SEATS, "our own chair has another name or key")
-        ids, names, colours, _, keys = zip(*lobby.chairs, strict=True)
-        if any(len(set(column)) < len(column) for column in (ids, names, colours, keys)):
-            raise Fault(Reason.BAD_SEATS, "two chairs are alike")
-        self._seeker.code = parse_code(lobby.code).text
-        shown = members(lobby.chairs, [lobby.you])
-        self._node.emit(LobbyChanged(shown, lobby.seats or None, False, board_of(lobby.board)))
-
-    async def _sign(self, channel: Channel, lobby: Seated, nonce: bytes, door_port: int) -> _Game | Message:
-        """The game, or else the message with which the host called the signing off."""
-        with ExitStack() as unless_begun:
-            signing = unless_begun.enter_context(Signing(self._node.folder, self._node.options.bind, nonce))
-            send(channel, signing.offer(self._sitter, door_port))
-            proposal = await receive(channel)
-            if not isinstance(proposal, Propose):
-                return proposal
-            table = signing.table(board_of(lobby.board), lobby.chairs, proposal.offers)
-            # The first chair is the host's, and its bots are behind the same door.
-            hosts_door = proposal.offers[0].door_port, proposal.offers[0].hosts
-            offers = [
-                seen_at(offer, channel.host) if (offer.door_port, offer.hosts) == hosts_door else offer
-                for offer in proposal.offers
-            ]
-            (signature,) = signing.sign(table, offers, self._seeker.code).values()
-            send(channel, Signed(nonce, signature))
-            try:
-                start = await receive(channel)
-            except DoorError as error:
-                # The others may hold every signature and be playing, so the seat is kept.
-                trouble = troubles.cut_off_at_the_start(table.game)
-                if not self._forever:
-                    raise trouble from error
-                self._node.emit(Notice(trouble.template, trouble.values, warning=True))
-                raise
-            if not isinstance(start, Start):
-                signing.discard()
-                return start
-            entry = TableEntry(table, start.signatures)
-            Tree(entry, referee)
-            unless_begun.pop_all()
-            return _Game(signing, entry)
+    async def _is_offered_a_chair(self) -> bool:
+        channel, answer, _ = await self._enter(patient=True)
+        with closing(channel), suppress(DoorError):
+            return isinstance(await after_holds(channel, answer), Seated)
+        return False

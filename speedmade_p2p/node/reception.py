@@ -3,10 +3,11 @@
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Self
 
 from speedmade_p2p.actions import Leave
-from speedmade_p2p.events import Ended, Notice
+from speedmade_p2p.events import Ended, Event, Notice
 from speedmade_p2p.net.door import Door
 from speedmade_p2p.net.door_channel import Channel
 from speedmade_p2p.net.door_keys import DOOR_ID_BYTES, VERSION, OtherVersion, WrongCode
@@ -58,6 +59,7 @@ class Reception:
         self,
         seats: Seats,
         *,
+        emit: Callable[[Event], None] | None = None,
         entry: TableEntry | None = None,
         other_logs: Iterable[Sequence[bytes]] = (),
         patient: bool = False,
@@ -69,7 +71,7 @@ class Reception:
         race = Race(
             seats.pairs,
             seats.network,
-            node.emit,
+            emit or node.emit,
             entry=entry,
             other_logs=other_logs,
             discovery=node.discovery,
@@ -93,7 +95,11 @@ class Reception:
                 return await asyncio.shield(running)
         except asyncio.CancelledError:
             race.do(Leave())
-            await running
+            # Its sockets and files are closed after this, so not even a second cancel may cut it short.
+            while not running.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([running])
+            running.result()
             raise
         finally:
             if self._gallery:

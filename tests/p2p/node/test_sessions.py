@@ -86,6 +86,16 @@ def test_a_forever_bot_plays_a_series_and_waits_for_its_table_to_come_back(party
     assert heads[:3] == [ended.head for ended in host.all(Ended)] and len(set(heads)) == 4
 
 
+def test_a_forever_bot_leaves_a_stalled_game_for_its_tables_next(party):
+    host = party.host(seats=2)
+    bot = party.bot(forever=True)
+    bot.until(Started)
+    host.session.close()
+    ended = party.host(AUTOPILOT, seats=2, code=party.code, port=int(party.address.split(":")[1])).finish()
+    assert bot.until(Ended).verdict == "unfinished"
+    assert bot.until(Ended).head == ended.head
+
+
 @pytest.mark.parametrize("phase", ["before the start", "searching", "lobby", "game"])
 def test_leaving_closes_every_thread_socket_and_file(party, phase):
     def held():
