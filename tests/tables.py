@@ -4,6 +4,7 @@ import random
 from collections import deque
 from dataclasses import replace
 
+from speedmade_p2p.bots import make_bot
 from speedmade_p2p.referee import make_table, referee, standing_of
 from speedmade_p2p.rules import COLOURS, load_board
 from speedmade_protocol import files
@@ -39,7 +40,8 @@ class MemoryStore:
 
 
 class MemoryTable:
-    def __init__(self, seats=3, board="sprint", seed=0, names=NAMES):
+    def __init__(self, seats=3, board="sprint", seed=0, names=NAMES, level=None):
+        self.bot = level and make_bot(level, seed)
         self.random = random.Random(seed)
         self.secrets = [self.random.randbytes(32) for _ in range(seats)]
         self.seed_bytes = [self.random.randbytes(32) for _ in range(seats)]
@@ -110,7 +112,9 @@ class MemoryTable:
 
     def turn(self):
         die, link = self.roll(), self.head
-        assert self[link.roller].play(self.random.choice(standing_of(link).position.moves(die)))
+        position = standing_of(link).position
+        move = self.bot.choose(position, die) if self.bot else self.random.choice(position.moves(die))
+        assert self[link.roller].play(move)
         self.settle()
 
     def play(self, turns=10_000):

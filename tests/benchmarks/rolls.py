@@ -34,9 +34,9 @@ class Rolls:
         return statistics.mean(self.seconds)
 
 
-def play(games, board="garden"):
+def play(games, board="garden", seats=SEATS, level="random"):
     seconds, wire_bytes, log_bytes, times = [], 0, 0, []
-    with series(SEATS, games, board) as (host, _):
+    with series(seats, games, board, level) as (host, _):
         for line in host.stdout:
             match kind_of(line):
                 case "turn":

@@ -1,0 +1,96 @@
+"""Every speed figure beside its floor or peer, in one run: `python -m tests.benchmarks [NAME...]`.
+
+The figures are reported, never asserted. Run it on an otherwise idle machine.
+"""
+
+import os
+import platform
+import statistics
+import sys
+
+from tests.benchmarks import audit, keys, long_game, playouts, rolls, seating, startup, waiting
+from tests.network.lan import Unavailable
+
+
+def row(figure, measured, beside, ratio, target):
+    print(f"{figure:44} {measured:>14} {beside:>26} {ratio:>7.2f}x   target {target}", flush=True)
+
+
+def ms(seconds):
+    return f"{seconds * 1000:.2f} ms"
+
+
+def roll():
+    before, played, after = rolls.signature_floor_seconds(), rolls.play(20), rolls.signature_floor_seconds()
+    floor = min(before, after)
+    row(
+        "A roll among four processes, median",
+        ms(played.median),
+        f"signatures {ms(floor)}",
+        played.median / floor,
+        "<= 3",
+    )
+    print(
+        f"  mean {ms(played.mean)} over {len(played.seconds)} rolls; a durable append {ms(rolls.sync_seconds())}"
+    )
+    print(f"  for each roll {played.wire_bytes:.0f} bytes on the wire, {played.log_bytes:.0f} in the log")
+
+
+def audits():
+    one, many = audit.one_core(), audit.many_logs()
+    row("Audit of one log", ms(one.audit_seconds), f"signatures {ms(one.bare_seconds)}", one.ratio, "<= 1.4")
+    both, single = f"{many.two_cores_seconds:.1f} s", f"one core {many.one_core_seconds:.1f} s"
+    row(f"Audit of {many.logs} logs on two cores", both, single, many.speed_up, ">= 1.7")
+
+
+def playout():
+    rates = playouts.measure()
+    row("Random playouts, rolls/s", f"{rates.ours:,.0f}", f"maedn {rates.maedn:,.0f}", rates.ratio, ">= 0.75")
+    print(f"  maedn from a loop unrolled by hand: {rates.maedn_unrolled:,.0f}")
+
+
+def start():
+    ours, click = startup.help_and_click_seconds()
+    row("speedmade --help", ms(ours), f"import click {ms(click)}", ours / click, "<= 1.5")
+
+
+def long():
+    figures = long_game.measure()
+    short_rolls, long_rolls = figures.pop("rolls")
+    for name, (usual, slow) in figures.items():
+        beside = f"{short_rolls} rolls {ms(usual)}"
+        row(f"Each of {long_rolls} rolls, {name}", ms(slow), beside, slow / usual, "<= 1.2")
+
+
+def seated():
+    try:
+        seconds = seating.seating_seconds()
+    except Unavailable as reason:
+        print(f"Seating was not measured: {reason}")
+    else:
+        print(
+            f"Seated by the code alone: median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s"
+        )
+
+
+FIGURES = {
+    "roll": roll,
+    "audit": audits,
+    "playouts": playout,
+    "help": start,
+    "long": long,
+    "seating": seated,
+    "keys": keys.main,
+    "waiting": waiting.main,
+}
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or FIGURES
+    if unknown := set(names) - FIGURES.keys():
+        sys.exit(f"There is no figure {', '.join(sorted(unknown))}. Choose from {', '.join(FIGURES)}.")
+    os.environ["SPEEDMADE_BIND"] = "127.0.0.1"
+    print(
+        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    )
+    for name in names:
+        FIGURES[name]()
