@@ -137,7 +137,12 @@ def is_confined(bind: str | None = None) -> bool:
 def interfaces() -> list[Interface]:
     """The addresses at which other computers might reach this one, likeliest first."""
     found = []
-    for adapter in ifaddr.get_adapters():
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:
+        # Such as a moment without a free file. Every caller that lasts looks again.
+        return []
+    for adapter in adapters:
         for entry in adapter.ips:
             ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             # An IPv6 link-local address needs a zone, which only the computer that dials it can know.

@@ -9,7 +9,7 @@
 import math
 import socket as plain_socket
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Self
@@ -17,9 +17,16 @@ from typing import Self
 import zmq
 from zmq.utils import z85
 
-from speedmade_p2p.net.addresses import bind_address, cannot_listen, dialable, format_address
+from speedmade_p2p.net.addresses import LOOPBACK, bind_address, cannot_listen, dialable, parse_address
+from speedmade_p2p.net.mesh_listener import Listener
 from speedmade_p2p.net.mesh_peer import NOW, Dial, Peer, Socket
-from speedmade_protocol.limits import HANDSHAKE_SECONDS, MAX_FRAME_BYTES, MAX_QUEUED_MESSAGES
+from speedmade_protocol.limits import (
+    HANDSHAKE_SECONDS,
+    MAX_FRAME_BYTES,
+    MAX_INBOUND_LINKS,
+    MAX_QUEUED_MESSAGES,
+    WARY_SECONDS,
+)
 
 _CURVE_OVERHEAD_BYTES = 33
 _TEND_SECONDS = 0.5
@@ -44,6 +51,8 @@ class Network:
         self._polled: list[tuple[Socket | int, int]] = []
         self._tend_at = 0.0
         self._woken = False
+        self._crowded = False
+        self._wary_until = -math.inf
         self._alarm, self._alarm_button = plain_socket.socketpair()
         self._alarm_button.setblocking(False)
         self._watch(self._alarm.fileno(), self._read_alarm)
@@ -77,6 +86,8 @@ class Network:
             now = time.monotonic()
             for source, _ in ready:
                 self._readers[source](now)
+            if self._crowded:
+                self._shed_crowd(now)
             # After reading, or a pause of our own would look like the silence of every peer.
             if now >= self._tend_at:
                 self._tend_at = now + _TEND_SECONDS
@@ -109,6 +120,20 @@ class Network:
         self._polled.remove((socket, _POLLIN))
         socket.close(linger_milliseconds)
 
+    def _count_connections(self, listener: Listener, _now: float) -> None:
+        listener.count()
+        listeners = (endpoint._listener for endpoint in self._endpoints.values())
+        self._crowded = sum(len(each.connections) for each in listeners if each) > MAX_INBOUND_LINKS
+
+    def _shed_crowd(self, now: float) -> None:
+        """Strangers could take all our open files, and ZeroMQ cannot drop one connection, so drop all.
+
+        The ports reopen at once, for a while to the peers' addresses alone, and the links mend as always.
+        """
+        self._crowded, self._wary_until = False, now + WARY_SECONDS
+        for endpoint in self._endpoints.values():
+            endpoint._close_listener()
+
     def _read_alarm(self, _now: float) -> None:
         self._alarm.recv(4096)
         self._woken = True
@@ -133,7 +158,16 @@ class Endpoint:
         self._user = self.key.hex()
         self._peers: dict[int, Peer] = {}
         self._peers_by_user: dict[str, Peer] = {}
-        self._router = None if port is None else self._open_router(port)
+        self._listener: Listener | None = None
+        if port is None:
+            return
+        try:
+            with suppress(zmq.ZMQError):
+                self._open_listener(port)
+            if self._listener is None:
+                self._open_listener(0)
+        except zmq.ZMQError as error:
+            raise cannot_listen(network._host, error) from error
 
     def admit(self, own_seat: int, link_keys: Mapping[int, bytes]) -> None:
         """Let in these seats and no others. `link_keys` may include our own."""
@@ -165,9 +199,7 @@ class Endpoint:
     def close(self) -> None:
         network = self._network
         self._hang_up()
-        if self._router is not None:
-            network._discard(self._router, _FAREWELL_MILLISECONDS)
-            self._router = None
+        self._close_listener(_FAREWELL_MILLISECONDS)
         if network._endpoints.get(self.key) is self:
             del network._endpoints[self.key]
         network._received = [each for each in network._received if each[0] is not self]
@@ -179,6 +211,14 @@ class Endpoint:
         self._peers, self._peers_by_user = {}, {}
 
     def _tend(self, now: float) -> None:
+        wary = now < self._network._wary_until
+        if self._listener and self._listener.wary != wary:
+            self._close_listener()
+        elif self._listener is None and self.port:
+            hosts = {parse_address(each)[0] for peer in self._peers.values() for each in peer.addresses}
+            # ZeroMQ may not have let go of the port yet: the next round tries again.
+            with suppress(zmq.ZMQError):
+                self._open_listener(self.port, {LOOPBACK, *hosts} if wary else ())
         for peer in self._peers.values():
             if peer.key in self._network._endpoints:
                 continue
@@ -199,27 +239,23 @@ class Endpoint:
         socket.handshake_ivl = int(HANDSHAKE_SECONDS * 1000)
         return socket
 
-    def _open_router(self, port: int) -> Socket:
-        host = self._network._host
+    def _open_listener(self, port: int, only_from: Collection[str] = ()) -> None:
         router = self._open_socket(zmq.ROUTER)
-        router.curve_server = True
         router.zap_domain = self._user.encode()
-        router.router_mandatory = True
-        router.ipv6 = host is None or ":" in host
-        # A ROUTER cannot hang up, so the system has to clear away the links of peers that vanished.
-        router.tcp_keepalive = 1
-        router.tcp_keepalive_idle = 60
-        try:
-            try:
-                router.bind("tcp://" + format_address(host or "*", port))
-            except zmq.ZMQError:
-                router.bind("tcp://" + format_address(host or "*", 0))
-        except zmq.ZMQError as error:
-            router.close()
-            raise cannot_listen(host, error) from error
-        self.port = int(router.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+        self._listener = listener = Listener(router, self._network._host, port, only_from)
+        self.port = listener.port
         self._network._watch(router, partial(self._read_router, router))
-        return router
+        self._network._watch(listener.monitor, partial(self._network._count_connections, listener))
+
+    def _close_listener(self, linger_milliseconds: int = 0) -> None:
+        listener, self._listener = self._listener, None
+        if listener is None:
+            return
+        for peer in self._peers.values():
+            peer.forget(listener.router)
+        listener.router.disable_monitor()
+        self._network._discard(listener.monitor)
+        self._network._discard(listener.router, linger_milliseconds)
 
     def _open_dealer(self, peer: Peer, address: str, now: float) -> None:
         # Not IMMEDIATE: with it, a DEALER throws away the last messages of a peer that has closed.

@@ -48,6 +48,10 @@ class Peer:
         self._heard_at = 0.0
         self._unsent: deque[tuple[float, bytes]] = deque(maxlen=MAX_QUEUED_MESSAGES)
 
+    @property
+    def addresses(self) -> list[str]:
+        return self._later_addresses + self._first_addresses
+
     def add_addresses(self, addresses: list[str]) -> None:
         """The first are kept for good, so that forged announcements cannot push out the true ones."""
         if not self._first_addresses:
@@ -87,6 +91,10 @@ class Peer:
                 if now - sent_at < SILENT_LINK_SECONDS:
                     self.send(data)
 
+    def forget(self, socket: Socket) -> None:
+        if socket is self._socket:
+            self._socket = None
+
     def uses(self, dial: Dial) -> bool:
         return dial.socket is self._socket
 
@@ -100,7 +108,7 @@ class Peer:
         if not self._is_silent(now):
             return []
         trying = {dial.address for dial in self.dials if not self.uses(dial)}
-        return [each for each in self._later_addresses + self._first_addresses if each not in trying]
+        return [each for each in self.addresses if each not in trying]
 
     def _is_silent(self, now: float) -> bool:
         return self._socket is None or now - self._heard_at > SILENT_LINK_SECONDS

@@ -1,12 +1,13 @@
 """What someone else on the network can try, and can see."""
 
+import re
 import sys
 from pathlib import Path
 
 import pytest
 
-from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE, ADDRESS_TRY_GAP_SECONDS
-from tests.network.family import doctor, finish_together, host, join
+from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE, ADDRESS_TRY_GAP_SECONDS, MAX_INBOUND_LINKS
+from tests.network.family import HeldRoll, doctor, finish_together, host, join
 from tests.processes import CODE
 
 pytestmark = pytest.mark.namespace
@@ -22,6 +23,32 @@ for guess in range(int(sys.argv[2])):
         *_, closed = session
     print(time.monotonic(), closed.error, flush=True)
 """
+# Connects again and again, and says nothing.
+CROWD = """
+import socket, sys
+address, crowd = (sys.argv[1], int(sys.argv[2])), []
+for _ in range(600):
+    try:
+        crowd.append(socket.create_connection(address, timeout=0.1))
+    except OSError:
+        pass
+print("crowded", flush=True)
+sys.stdin.read()
+"""
+
+
+def test_a_silent_crowd_at_a_seats_port_does_not_stop_the_game(lan):
+    ann, ben, eve = map(lan.computer, ["Ann", "Ben", "Eve"])
+    # So the only link is one that Ann's crowded port must accept.
+    ben.filter("inet", "input", "tcp flags == syn drop")
+    table, roll = host(ann, seats=2), HeldRoll(ben)
+    roll.reach()
+    ann.shell(f"prlimit --pid {table.process.pid} --nofile=256")
+    [port] = set(re.findall(r":(\d+) ", ann.shell("ss -Hltn"))) - {"27470"}
+    eve.start(ann.address, port, program=(sys.executable, "-c", CROWD)).line("crowded")
+    assert ann.shell("ss -Htn state established").count(eve.address) <= MAX_INBOUND_LINKS
+    roll.release()
+    finish_together(table, roll.node)
 
 
 def test_a_guesser_is_slowed_and_shown_and_guests_still_get_in(lan):

@@ -208,6 +208,20 @@ def test_a_stranger_is_turned_away(table, secret):
     assert seat.inbox == []
 
 
+def test_a_crowd_is_shed_and_the_port_comes_back(table, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.MAX_INBOUND_LINKS", 5)
+    monkeypatch.setattr("speedmade_p2p.net.mesh.HANDSHAKE_SECONDS", 10 * PATIENCE_SECONDS)
+    monkeypatch.setattr("speedmade_p2p.net.mesh.WARY_SECONDS", 1)
+    one, other = table.seat(0), table.seat(1)
+    one.endpoint.dial(1, [other.address])
+    table.talk(one, other)
+    address = ("127.0.0.1", other.endpoint.port)
+    crowd = [table.stack.enter_context(socket.create_connection(address)) for _ in range(5)]
+    table.run_until(lambda: all(select.select([each], [], [], 0)[0] and not each.recv(99) for each in crowd))
+    table.run_until(lambda: other.endpoint._listener and not other.endpoint._listener.wary)
+    table.talk(one, other)
+
+
 def test_a_seat_at_the_address_of_another_is_not_taken_for_it(table):
     one, impostor = table.seat(0), table.seat(2)
     one.endpoint.dial(1, [impostor.address])
