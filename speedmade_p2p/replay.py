@@ -21,7 +21,7 @@ class Replay:
 def load_replay(path: str | os.PathLike[str]) -> Replay:
     """Raises a SpeedmadeError unless the file is a log that audits as finished or unfinished."""
     report, found = examine(Path(path))
-    if report.fault and report.fault.entry is None:
+    if report.fault and not report.fault.in_entry:
         raise SpeedmadeError("{path} cannot be replayed. {why}", path=path, why=report.fault.explanation)
     if report.fault and not report.convictions:
         raise SpeedmadeError(

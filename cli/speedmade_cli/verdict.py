@@ -70,7 +70,7 @@ def _conviction(report: Report, conviction: Conviction) -> str:
 
 
 def _flaw(flaw: Flaw) -> str:
-    if flaw.entry is None:
+    if not flaw.in_entry:
         line = _("This file cannot be checked. {why}")
     else:
         line = _("This file goes wrong at entry {entry}, and nobody is to blame for that. {why}")
@@ -78,7 +78,7 @@ def _flaw(flaw: Flaw) -> str:
 
 
 def _remarks(report: Report) -> Iterator[str]:
-    if report.fault and report.fault.entry is not None and not report.convictions:
+    if report.fault and report.fault.in_entry and not report.convictions:
         yield _("Reason: {reason}. Ask another player for a copy.").format(reason=report.fault.reason)
     for other in dict.fromkeys(conviction.other for conviction in report.convictions if conviction.other):
         yield _("This log shows it together with {path}").format(path=printable(str(other)))

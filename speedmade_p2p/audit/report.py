@@ -13,6 +13,7 @@ from speedmade_p2p.storage.reader import Reading, read_file
 from speedmade_p2p.story import players_of, removals_of, seats_of
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
+from speedmade_protocol.faults import Reason
 from speedmade_protocol.witness import Proof
 
 Verdict: TypeAlias = Literal["finished", "unfinished", "invalid", "cheated"]
@@ -29,6 +30,11 @@ class Flaw:
     entry: int | None
     reason: str
     explanation: Notice
+
+    @property
+    def in_entry(self) -> bool:
+        """Whether one entry is bad, so that another player's copy may be good."""
+        return self.entry is not None and self.reason not in (Reason.NEWER_FORMAT, Reason.NEWER_RULES)
 
 
 @dataclass(frozen=True, slots=True)

@@ -112,7 +112,5 @@ if __name__ == "__main__":
     )
     print(f"ratio {one.ratio:.2f}")
     many = many_logs(*map(int, sys.argv[1:]))
-    print(
-        f"{many.logs} logs: {many.one_core_seconds:.1f} s on 1 core, {many.two_cores_seconds:.1f} s on 2"
-    )
+    print(f"{many.logs} logs: {many.one_core_seconds:.1f} s on 1 core, {many.two_cores_seconds:.1f} s on 2")
     print(f"speed-up {many.speed_up:.2f}")

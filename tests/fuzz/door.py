@@ -9,13 +9,13 @@ from speedmade_p2p.net import door_keys
 from speedmade_p2p.net.door_channel import Channel, Connection
 from speedmade_p2p.net.door_keys import DoorError, Handshake, Keys
 from speedmade_p2p.node import messages
-from speedmade_p2p.node.roster import Chair
 from speedmade_p2p.referee import board_of
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import MAX_FRAME_BYTES
 from speedmade_protocol.witness import Proof
 from tests.fuzz.inputs import join, split
+from tests.p2p.node.test_messages import SAMPLES
 from tests.vectors.forge import ANN, BEN, Forge, fixed
 
 UNSEALED = 1
@@ -30,26 +30,11 @@ LOOP = asyncio.new_event_loop()
 def seeds():
     forge = Forge()
     link = forge.vote(forge.play(2), [ANN, BEN])
-    key, signature = fixed("key"), bytes(64)
-    offer = messages.Offer(key, key, key, 1, 65535, ("127.0.0.1", "::1"))
-    said = [
-        messages.Sit("Zoë", "red", False, True, key, signature),
-        messages.Watch(b""),
-        messages.Where(key),
-        messages.Refused(messages.Why.FULL),
-        messages.Hold(),
-        messages.Here(((0, 1), (5, 2))),
-        messages.Seated(CODE, 0, 3, forge.table.board, (Chair(0, "Ann", "red", False, key),)),
-        messages.Prepare(key),
-        offer,
-        messages.Propose((offer, offer)),
-        messages.Signed(key, signature),
-        messages.Start((signature, signature)),
-        messages.Doors(("127.0.0.1:1",)),
+    more = [
         messages.Entries(tuple(step.entry for step in link.since())),
         messages.Claim(Proof(Cheat.FALSE_REVEAL, (forge.share(link, ANN),))),
     ]
-    records = list(map(messages.encode, said))
+    records = list(map(messages.encode, [*SAMPLES, *more]))
     return [
         *(join(0, [b"", record]) for record in records),
         join(UNSEALED, [Keys("guest", SECRET).seal(records[0])]),

@@ -51,6 +51,16 @@ def mutate(data, random):
     return join(mode, records)
 
 
+def with_each_number(record, number):
+    """The record once for each number in it, with `number` in that one's place."""
+    root = [msgpack.unpackb(record)]
+    for holder, index in _slots(root):
+        if type(before := holder[index]) is int:
+            holder[index] = number
+            yield msgpack.packb(root[0])
+            holder[index] = before
+
+
 def _slots(items, depth=12):
     for index, item in enumerate(items):
         yield items, index

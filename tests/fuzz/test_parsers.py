@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.fuzz import door, log, message
-from tests.fuzz.inputs import mutate
+from tests.fuzz.inputs import join, mutate, split, with_each_number
 from tests.vectors.forge import CEM, flip
 
 
@@ -23,6 +23,14 @@ def test_mutated_input_is_survived(target, seed, changes, junk, flips):
         at = random.randrange(len(data))
         data = flip(data, 8 * at + seed % 8) if flips else data[:at] + junk + data[at + len(junk) // 2 :]
     target.check(data)
+
+
+def test_the_largest_number_overflows_nothing_wherever_it_stands():
+    for seed in message.seeds()[1::3]:
+        mode, records = split(seed)
+        for at in (-2, -1):
+            for changed in with_each_number(records[at], 2**64 - 1):
+                message.check(join(mode, [*records[:at], changed]))
 
 
 def test_the_message_seeds_reach_turns_votes_and_proofs():
