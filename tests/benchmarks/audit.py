@@ -107,9 +107,7 @@ def _time_command(folder, cores):
 
 if __name__ == "__main__":
     one = one_core()
-    print(
-        f"audit {one.audit_seconds * 1000:.0f} ms, {one.signatures} signatures {one.bare_seconds * 1000:.0f} ms"
-    )
+    print(f"audit {one.audit_seconds:.3f} s, its {one.signatures} signatures {one.bare_seconds:.3f} s")
     print(f"ratio {one.ratio:.2f}")
     many = many_logs(*map(int, sys.argv[1:]))
     print(f"{many.logs} logs: {many.one_core_seconds:.1f} s on 1 core, {many.two_cores_seconds:.1f} s on 2")
