@@ -4,6 +4,7 @@ import asyncio
 import signal
 import threading
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any
 
 from textual.screen import Screen
@@ -47,11 +48,13 @@ def _run(first: Callable[[Paints], Screen[Any]], look: Look, visits: Sequence[Vi
     try:
         asyncio.run(_until_signalled(app))
     finally:
-        reporter = Reporter()
+        results = {}
         for visit in visits:
             visit.close()
-            for event in visit.results:
-                reporter.report(event)
+            results.update(visit.results)
+        reporter = Reporter()
+        for event in chain.from_iterable(results.values()):
+            reporter.report(event)
     if app.return_code == INTERRUPTED:
         raise KeyboardInterrupt
     if app.return_code:

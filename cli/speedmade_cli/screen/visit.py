@@ -1,10 +1,14 @@
 """A session, seen from the screen's thread."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from speedmade_p2p import events
 from speedmade_p2p.node import Session
+
+# After a move, events gather for this long. Bots with no pace would else leave no time to answer a key.
+_REST_SECONDS = 0.1
 
 Listener = Callable[[list[events.Event]], object]
 
@@ -14,7 +18,9 @@ class Visit:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.results: list[events.Event] = []
+        self.results: dict[str, list[events.Event]] = {}
+        """For each game, how it began and ended."""
+        self._game: list[events.Event] = []
         self.closed = events.Closed()
         self._reader: threading.Thread | None = None
 
@@ -41,10 +47,14 @@ class Visit:
             listener(news)
             if isinstance(news[-1], events.Closed):
                 return
+            if any(isinstance(event, events.Moved) for event in news):
+                time.sleep(_REST_SECONDS)
 
     def _remember(self, event: events.Event) -> None:
         match event:
-            case events.Started() | events.Removed() | events.CheatProved() | events.Ended():
-                self.results.append(event)
+            case events.Started():
+                self._game = self.results[event.game] = [event]
+            case events.Removed() | events.CheatProved() | events.Ended():
+                self._game.append(event)
             case events.Closed():
                 self.closed = event

@@ -28,6 +28,8 @@ CONES = {
     "white": "#f4f4f4",
 }
 
+_UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
+
 _NAMED_BAYS = {"orange": "#ff9433", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
 _OTHER_BAYS = ("#e8705a", "#5cc4e8", "#a6cf4f", "#d98ae8", "#d9b36c", "#8c9cf2", "#6fd6a4", "#c7c7c7")
 
@@ -83,14 +85,17 @@ def bay_colour(name: str, index: int) -> str:
 
 
 def initials(names: Iterable[str]) -> tuple[str, ...]:
-    """A different capital for each of up to 26 names: its initial if that is free, else a later letter."""
-    capitals = [name.upper() for name in names]
+    """A different capital for each of up to 24 names: its initial if that is free, else a later letter.
+
+    The order of the names does not matter, so a player keeps a letter from the lobby to the rematch.
+    """
+    capitals = sorted((name.upper(), index) for index, name in enumerate(names))
     owners: dict[str, int] = {}
-    for index, name in enumerate(capitals):
+    for name, index in capitals:
         if name[:1] in tuple(ascii_uppercase):
             owners.setdefault(name[0], index)
-    for index, name in enumerate(capitals):
+    for name, index in capitals:
         if index not in owners.values():
-            letters = chain((word[0] for word in name.split()), name, ascii_uppercase)
-            owners[next(each for each in letters if each in ascii_uppercase and each not in owners)] = index
+            letters = chain((word[0] for word in name.split()), name, _UNLIKE_DIGITS)
+            owners[next(each for each in letters if each in _UNLIKE_DIGITS and each not in owners)] = index
     return tuple(sorted(owners, key=owners.__getitem__))

@@ -25,7 +25,9 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
     elif not scene.local:
         notes.append(Content.styled(_("You are watching."), "$muted"))
     if scene.waiting.absent:
-        notes.append(Content.styled(" ".join(words.sentences(scene.waiting, scene.players)), "$warning"))
+        # The banner already says who is awaited, unless it is calling on someone to roll.
+        told = words.sentences(scene.waiting, scene.players)[0 if scene.roll_wanted else 1 :]
+        notes += [Content.styled(sentence, "$warning") for sentence in told]
     left = size.height - _height(notes, size.width)
     return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
 

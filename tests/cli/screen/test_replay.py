@@ -1,0 +1,64 @@
+import pytest
+
+from speedmade_cli.screen.replay import ReplayScreen
+from speedmade_p2p import events
+from speedmade_p2p.replay import load_replay
+from tests.cli.screen.stage import STILL, in_loop, signed_log, staged
+from tests.tables import MemoryTable
+
+
+def replay_of(log, folder):
+    (folder / "game.smlog").write_bytes(log)
+    replay = load_replay(folder / "game.smlog")
+    turns = [event for event in replay.events if isinstance(event, events.Moved)]
+    return (lambda paints: ReplayScreen(replay, STILL, paints)), turns
+
+
+@in_loop
+async def test_every_way_to_move_shows_the_position_of_that_step(tmp_path):
+    screen, turns = replay_of(signed_log(), tmp_path)
+    async with staged(screen) as stage:
+        for keys, step in (
+            (["left", "right"], 1),
+            (["down"], 11),
+            (["left"], 10),
+            (["g", "3", "x", "3", "enter"], 33),
+            (["g", *"99999", "enter"], len(turns)),
+            (["home", "end", "right"], len(turns)),
+        ):
+            await stage.press(*keys)
+            assert f"step {step} of {len(turns)}" in stage.lines[0]
+            assert stage.app.screen.director.scene.cones == turns[step - 1].after.cones
+        assert "Fair game" in stage.text
+        await stage.click("━")
+        await stage.shows("step 0 of")
+
+
+@in_loop
+async def test_it_plays_on_to_the_end_and_stops(tmp_path, monkeypatch):
+    monkeypatch.setattr("speedmade_cli.screen.replay.PLAY_SECONDS", 0.01)
+    screen, turns = replay_of(signed_log(), tmp_path)
+    async with staged(screen) as stage:
+        await stage.press("end", "up", "space")
+        await stage.shows(f"step {len(turns)} of")
+        await stage.shows("Space Play")
+
+
+@in_loop
+async def test_a_roll_shows_each_commitment_and_secret_in_full(tmp_path):
+    screen, turns = replay_of(signed_log(), tmp_path)
+    async with staged(screen, size=(80, 40)) as stage:
+        await stage.press("right", "right", "d")
+        assert len(turns[1].reveals) == 4
+        for part in turns[1].reveals:
+            assert part.commitment in stage.text
+            assert part.secret in stage.text
+
+
+@pytest.mark.parametrize("key", ["right", "space", "d", "end"])
+@in_loop
+async def test_a_game_without_a_roll_can_be_opened(tmp_path, key):
+    screen, _turns = replay_of(MemoryTable(2).stores[0].log_file(), tmp_path)
+    async with staged(screen) as stage:
+        await stage.press(key)
+        assert "step 0 of 0" in stage.lines[0]

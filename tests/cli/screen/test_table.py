@@ -1,0 +1,150 @@
+"""Lobby, leaving, voting and the podium."""
+
+import pytest
+
+from speedmade_p2p import actions, events
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.replay import load_replay
+from tests.cli.screen.stage import in_loop, lobby, opened, scripted, signed_log, started
+
+BEN_IS_AWAY = (events.Absence(1, "Ben", 20),)
+
+
+@pytest.fixture
+def whole_game(tmp_path):
+    (tmp_path / "game.smlog").write_bytes(signed_log())
+    return load_replay(tmp_path / "game.smlog").events
+
+
+@in_loop
+async def test_a_host_adds_a_bot_turns_a_guest_away_and_starts():
+    async with scripted(opened(), lobby("Ann")) as stage:
+        await stage.press("enter", "-", "+")
+        await stage.tell(lobby("Ann", "Bot", "[b]Eve"))
+        await stage.press("-")
+        await stage.shows("Who has to leave?")
+        await stage.click("[b]Eve   ")
+        await stage.tell(opened("apple tiger moon"), lobby("Ann", "Bot"))
+        assert "speedmade join apple tiger moon" in stage.text
+        await stage.press("enter")
+        assert stage.script.done == [actions.AddBot(), actions.TurnAway(12), actions.Begin()]
+
+
+@in_loop
+async def test_a_guest_has_no_controls_but_leaving():
+    async with scripted(lobby("Ben", "Ann", hosting=False)) as stage:
+        assert "The host starts the game." in stage.text
+        await stage.press("enter", "+", "-", "q")
+        await stage.until(lambda: stage.app.return_code == 0)
+        assert stage.script.done == [actions.Leave()]
+
+
+@pytest.mark.parametrize(
+    ("keys", "done"),
+    [
+        (["down", "enter"], [actions.Leave()]),
+        (["down", "down", "enter"], [actions.Resign(), actions.Leave()]),
+    ],
+)
+@in_loop
+async def test_leaving_asks_first_and_staying_is_the_default(keys, done):
+    async with scripted(started()) as stage:
+        await stage.press("q")
+        await stage.shows("Leave the game?")
+        assert "bots" not in stage.text
+        await stage.press("space", "q", *keys)
+        await stage.until(lambda: stage.app.return_code == 0)
+        assert stage.script.done == done
+
+
+@in_loop
+async def test_a_host_is_warned_about_its_bots_and_may_resign_without_stopping_them():
+    async with scripted(started(local=(0, 1))) as stage:
+        await stage.press("q")
+        await stage.shows("Your bots")
+        await stage.click("Ann resigns")
+        await stage.hides("Your bots")
+        assert stage.script.done == [actions.Resign(0)]
+
+
+@in_loop
+async def test_ctrl_c_asks_and_then_pauses():
+    async with scripted(started()) as stage:
+        await stage.press("ctrl+c")
+        await stage.shows("Leave the game?")
+        await stage.press("ctrl+c")
+        assert stage.app.return_code == 130
+    assert stage.script.done == [actions.Leave()]
+
+
+@in_loop
+async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
+    waiting = events.Waiting(BEN_IS_AWAY, True, ())
+    async with scripted(started(), waiting) as stage:
+        assert "Waiting for Ben (away for 20 seconds)." in stage.lines[0]
+        await stage.tell(events.VoteWanted(BEN_IS_AWAY))
+        await stage.press("space", "v", "down", "enter")
+        assert stage.script.done == [actions.VoteOut(()), actions.VoteOut((1,))]
+        await stage.press("v")
+        await stage.tell(events.Waiting(BEN_IS_AWAY, True, ("Cem",)))
+        assert "│  Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
+        await stage.tell(events.Waiting((), False, ()))
+        await stage.hides("Someone is missing")
+        assert "Everyone is here again." in stage.text
+
+
+@in_loop
+async def test_there_is_no_vote_without_a_majority():
+    async with scripted(started(), events.Waiting(BEN_IS_AWAY, False, ())) as stage:
+        await stage.press("v")
+        assert "Someone is missing" not in stage.text
+        assert "Too few" in stage.text
+
+
+@in_loop
+async def test_a_proved_cheat_takes_the_place_of_the_verified_mark(tmp_path):
+    async with scripted(started(), events.CheatProved(1, "Ben", "C4", tmp_path / "p")) as stage:
+        assert stage.lines[0].endswith("! Ben cheated ")
+
+
+@in_loop
+async def test_the_podium_audits_the_log_and_a_rematch_leads_back_to_the_lobby(whole_game):
+    async with scripted(*whole_game, events.RematchOffered()) as stage:
+        await stage.shows("Fair game")
+        await stage.press("space", "enter", "r", "r")
+        assert stage.script.done == [actions.Rematch()]
+        await stage.tell(lobby("Ann", "Ben", seats=4))
+        assert "2 more players" in stage.text
+
+
+@in_loop
+async def test_the_podium_does_not_vouch_for_a_damaged_log(whole_game):
+    log = whole_game[-1].log
+    log.write_bytes(log.read_bytes().replace(b"Ben", b"Bob"))
+    async with scripted(*whole_game) as stage:
+        await stage.hides("Checking the log")
+        assert "Fair game" not in stage.text
+
+
+@pytest.mark.parametrize("linger", [True, False])
+@in_loop
+async def test_the_podium_outlasts_the_session_only_if_someone_is_there(whole_game, linger):
+    async with scripted(*whole_game, linger=linger) as stage:
+        stage.script.over.set()
+        if linger:
+            await stage.until(lambda: stage.table._closing_event)
+            await stage.settle()
+            assert stage.app.return_code is None
+            await stage.press("q")
+        await stage.until(lambda: stage.app.return_code == 0)
+
+
+@in_loop
+async def test_an_error_ends_the_screen_even_under_a_dialog():
+    async with scripted(started()) as stage:
+        await stage.press("?")
+        await stage.shows("How to play")
+        stage.script.error = SpeedmadeError("The disk is full.")
+        stage.script.over.set()
+        await stage.until(lambda: stage.app.return_code == 0)
+        assert str(stage.visit.closed.error) == "The disk is full."
