@@ -10,7 +10,7 @@ from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.journal import Journal
-from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES
+from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES, MAX_ENTRIES
 from speedmade_protocol.messages import MARK_BYTES, Batch, Message, News, Status, Want, mark
 from speedmade_protocol.outbox import Item, Outbox
 from speedmade_protocol.pool import Pool
@@ -35,7 +35,6 @@ class Gossip:
         self._outbox = outbox
         self._asked: set[int] = set()
         self._unplaced = list(journal.newest.values())
-        self.pool.secrets.update(journal.seen_secrets)
 
     def receive(self, peer: int, message: Message) -> None:
         if self.presence.heard_from(peer):
@@ -72,7 +71,7 @@ class Gossip:
         for parent in links:
             for statement in parent.statements:
                 self._check_remembered(statement)
-            links += map(self.tree.add, self._journal.entries.pop(parent.head, ()))
+            links += [self.tree.add(entry, own=True) for entry in self._journal.entries.pop(parent.head, ())]
         self.rank()
         for parent in links:
             own = [statement for statement in self._unplaced if statement.head == parent.head]
@@ -169,7 +168,7 @@ class Gossip:
 
     def _ask(self, peer: int, head: Head) -> None:
         """At most once between two reports, apart from going on after a Batch."""
-        if peer in self._asked or self.tree.find(head):
+        if peer in self._asked or head.number >= MAX_ENTRIES or self.tree.find(head):
             return
         self._asked.add(peer)
         # Ever longer steps back find the fork in a few heads. Tips let a broken-off catch-up go on.

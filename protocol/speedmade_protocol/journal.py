@@ -40,6 +40,7 @@ class Journal:
         self.entries: dict[Head, list[TurnEntry | Regroup]] = {}
         """Entries from the stored records, by their parent."""
         self.seen_secrets: dict[bytes, bytes] = {}
+        """The others' secrets in the last die that the seat revealed, by their commitments."""
         self._game, self._nonce, self._key, self._seed = table.game, table.nonce, table.rows[seat].key, seed
         self._signed: set[bytes] = set()
         self._secrets = {table.rows[seat].commitment: seed.first_secret()}
@@ -75,7 +76,8 @@ class Journal:
 
     def see(self, secrets: Iterable[tuple[bytes, bytes]]) -> Value:
         """Commitments of other seats, each with its secret."""
-        return "seen", tuple(secrets)
+        self.seen_secrets = dict(secrets)
+        return "seen", tuple(self.seen_secrets.items())
 
     def _note(self, statement: Statement) -> None:
         self._signed.add(statement.digest)
@@ -104,9 +106,9 @@ class Journal:
                 self.make(entry)
                 self.entries.setdefault(entry.parent, []).append(entry)
             case "seen", (pairs,):
-                self.seen_secrets = {
-                    codec.bytes32(commitment): codec.bytes32(secret)
+                self.see(
+                    (codec.bytes32(commitment), codec.bytes32(secret))
                     for commitment, secret in (codec.array(pair, 2) for pair in codec.array(pairs))
-                }
+                )
             case _:
                 raise codec.malformed("an item of a journal")

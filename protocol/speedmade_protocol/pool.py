@@ -99,7 +99,7 @@ class Pool:
         held = self.yeses.get(yes.seat)
         if link.over or number <= best.regroup or (held and held.attempt.number >= number):
             return False
-        if number.tally > max(newest_yes, best.regroup).tally + MAX_COUNT_STEP:
+        if number.tally > newest_yes.tally + MAX_COUNT_STEP:
             return False
         vote.check_attempt(link, yes.attempt, self._tree.verifier)
         vote.check_yes(link, yes)

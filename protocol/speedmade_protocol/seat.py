@@ -58,7 +58,8 @@ class Seat:
         self._resigning = False
         self._rolled: bytes | None = None
         """Our commitment in the roll that the player has asked for."""
-        self._proofs_stored = len(tree.witness.proofs)
+        # Reading the files can convict by other statements than the stored proofs do, so all are stored.
+        self._proofs_stored = 0
         self._pulse: Pulse | None = None
         self._report_at = 0.0
         self._retry_at: float | None = None
@@ -162,8 +163,9 @@ class Seat:
         if target is held:
             return
         anchor = self.tree.find(self.journal.anchor)
-        if anchor and self.number in target.racing and vote.must_wait(target, self.journal.newest_yes):
-            # The vote may yet undo this log's last entries, so they are not ours to keep or show.
+        has_a_say = self.number in target.voters and not target.over
+        if anchor and has_a_say and vote.must_wait(target, self.journal.newest_yes):
+            # Our vote may yet undo this log's last entries, even one that puts us out.
             target = held if target.contains(held.head) and held.contains(anchor.head) else anchor
         if target is not held:
             replace = not target.contains(held.head)
@@ -186,7 +188,6 @@ class Seat:
             and not journal.silent
             and self.forgotten is None
             and best.number + 1 < MAX_ENTRIES
-            and not self.tree.full
             and best.contains(journal.anchor)
         )
 
@@ -197,6 +198,9 @@ class Seat:
         if nothing_due or not self.may_act:
             return False
         if self._resigning:
+            # If the roller alone held our Share, it could choose whether the roll stands.
+            if self.number in shares:
+                self._gossip.broadcast(shares[self.number])
             self._publish(Resign(link.table.game, self.number, link.head))
         elif self.number not in shares and self._share_is_due(len(shares)):
             self._share(list(shares.values()))
@@ -230,7 +234,9 @@ class Seat:
         shares = [held[seat] for seat in link.racing]
         pairs = tuple([(share.secret, share.commitment) for share in shares])
         turn = self._sign(Turn(link.table.game, self.number, link.head, pairs, move))
-        self._make(TurnEntry(turn, tuple([share.signature for share in shares])))
+        entry = TurnEntry(turn, tuple([share.signature for share in shares]))
+        self.tree.add(entry, own=True)
+        self._make(entry)
 
     def _sign(self, statement: S) -> S:
         signed = statement.signed(self._signer)
@@ -274,9 +280,8 @@ class Seat:
             if self.presence.is_present(seat)
         }
         wishes[self.number] = self.wishes
-        voter = vote.Voter(
-            self.number, best, newest, wishes, self.pool.yeses, self.pool.resigns_on(best), self.pool.secrets
-        )
+        resigns, secrets = self.pool.resigns_on(best), self.pool.secrets | self.journal.seen_secrets
+        voter = vote.Voter(self.number, best, newest, wishes, self.pool.yeses, resigns, secrets)
         attempt = voter.answer()
         if attempt is None and (not waiting or self._retry_is_due()):
             attempt = voter.open(even_if_nobody_goes=waiting)

@@ -9,7 +9,7 @@ from speedmade_protocol import codec
 from speedmade_protocol.codec import Value
 from speedmade_protocol.crypto import Signer, Verifier
 from speedmade_protocol.faults import Fault, Reason
-from speedmade_protocol.limits import MAX_ADDRESSES, MAX_SEATS
+from speedmade_protocol.limits import MAX_ADDRESSES, MAX_MOVE_BYTES, MAX_SEATS
 from speedmade_protocol.table import Table
 
 
@@ -201,7 +201,7 @@ def read_body(body: object, signature: bytes) -> Statement:
             return Share(*start, codec.bytes32(secret), codec.bytes32(commitment), signature=signature)
         case Turn.TAG, (shares, move):
             pairs = codec.each(shares, _read_pair, MAX_SEATS)
-            return Turn(*start, pairs, codec.plain(move), signature=signature)
+            return Turn(*start, pairs, _read_move(move), signature=signature)
         case Yes.TAG, (attempt, commitment):
             return Yes(*start, Attempt.read(attempt), fresh_commitment(commitment), signature=signature)
         case Resign.TAG, ():
@@ -216,6 +216,13 @@ def read_body(body: object, signature: bytes) -> Statement:
                 signature=signature,
             )
     raise codec.malformed("a statement")
+
+
+def _read_move(value: object) -> Value:
+    move = codec.plain(value)
+    if len(codec.pack(move)) > MAX_MOVE_BYTES:
+        raise codec.malformed(f"a move of at most {MAX_MOVE_BYTES} bytes")
+    return move
 
 
 def _read_pair(value: object) -> tuple[bytes, bytes]:

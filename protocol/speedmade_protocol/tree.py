@@ -8,7 +8,7 @@ from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import Entry, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import SignedFault, judge
-from speedmade_protocol.limits import MAX_BRANCHES, MAX_KNOWN_ENTRIES
+from speedmade_protocol.limits import MAX_BRANCHES, MAX_KNOWN_ENTRIES, MAX_OUTRANKING_BRANCHES
 from speedmade_protocol.referee import Referee
 from speedmade_protocol.statements import Head, Share
 from speedmade_protocol.witness import Proof, Witness
@@ -27,10 +27,6 @@ class Tree:
         self._links = {self.root.head: self.root}
         self._credited: tuple[int, dict[Head, Link]] = 0, {}
 
-    @property
-    def full(self) -> bool:
-        return len(self._links) >= MAX_KNOWN_ENTRIES
-
     def find(self, head: Head) -> Link | None:
         return self._links.get(head)
 
@@ -39,16 +35,19 @@ class Tree:
             raise Fault(Reason.CANNOT_JUDGE, "the log that a statement names is missing")
         return self._links[head]
 
-    def add(self, entry: Entry) -> Link:
-        """Take an entry of any branch. One that is known already is not checked again."""
+    def add(self, entry: Entry, *, own: bool = False) -> Link:
+        """Take an entry of any branch. One that is known already is not checked again.
+
+        Others cannot crowd out a seat's `own` entry, which its journal binds it to.
+        """
         if known := self._links.get(entry.made):
             return known
         parent = None if isinstance(entry, TableEntry) else self._links.get(entry.parent)
         if parent is None:
             raise Fault(Reason.WRONG_PARENT, "the entry before it is missing")
-        return self.extend(parent, entry)
+        return self.extend(parent, entry, own=own)
 
-    def extend(self, parent: Link, entry: Entry) -> Link:
+    def extend(self, parent: Link, entry: Entry, *, own: bool = False) -> Link:
         """Check `entry` in full as the one after `parent`, as the reader of a log file must."""
         try:
             link = judge(parent, entry, self._referee, self.verifier)
@@ -58,8 +57,7 @@ class Tree:
             raise
         if known := self._links.get(link.head):
             return known
-        crowded = parent.head not in self.tips and len(self.tips) >= MAX_BRANCHES
-        if self.full or (crowded and link.rank <= self.best().rank):
+        if not (own or self._has_room(parent, link)):
             raise Fault(Reason.TOO_LARGE, "this game has too many branches")
         self._links[link.head] = link
         self.tips.pop(parent.head, None)
@@ -96,3 +94,9 @@ class Tree:
     def best(self) -> Link:
         """The table's log, as far as is known here."""
         return max(self.candidates(), key=lambda link: link.rank)
+
+    def _has_room(self, parent: Link, link: Link) -> bool:
+        branches = 0 if parent.head in self.tips else len(self.tips)
+        return len(self._links) < MAX_KNOWN_ENTRIES and (
+            branches < MAX_BRANCHES or (branches < MAX_OUTRANKING_BRANCHES and link.rank > self.best().rank)
+        )

@@ -9,7 +9,7 @@ Voting a seat out races with that seat's late Turn, so attempts are numbered lik
 So at most one side of a split can go on, and it is the one with the higher-ranked log.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -37,6 +37,10 @@ def must_wait(link: Link, newest_yes: AttemptNumber) -> bool:
     return link.regroup < newest_yes
 
 
+def may_carry(link: Link, out: Sequence[int], secrets: Sequence[bytes]) -> bool:
+    return link.roller not in out and len(secrets) == len(out) and all(map(link.opens, out, secrets))
+
+
 def check_attempt(link: Link, attempt: Attempt, verifier: Verifier) -> None:
     number, stay, resigns, secrets = attempt
     if number.tally == 0 or number <= link.regroup:
@@ -55,7 +59,7 @@ def check_attempt(link: Link, attempt: Attempt, verifier: Verifier) -> None:
         resign.statement(link.table.game).verify(link.table, verifier)
     if not enough_stay(link, stay, resigned):
         raise Fault(Reason.NO_MAJORITY, "those who stay are not more than half")
-    if secrets and (link.roller in out or len(secrets) != len(out) or not all(map(link.opens, out, secrets))):
+    if secrets and not may_carry(link, out, secrets):
         raise Fault(Reason.BAD_SECRETS, "it may carry only the secrets of all who go, if the roller stays")
 
 
@@ -108,18 +112,15 @@ class Voter:
         """An attempt to put out as many as all who would stay agree on.
 
         All of those must be within reach, so that a seat left alone overnight signs nothing.
+        None of them may have resigned, for it would never answer.
         """
         wished = sorted(self.wishes[self.seat])
+        resigns = tuple(Resignation(seat, it.head, it.signature) for seat, it in sorted(self.resigns.items()))
         for size in range(len(wished), -1 if even_if_nobody_goes else 0, -1):
             for out in combinations(wished, size):
                 stay = going(self.link, out)
-                resigns = tuple(
-                    Resignation(seat, resign.head, resign.signature)
-                    for seat in out
-                    if (resign := self.resigns.get(seat))
-                )
                 agreed = all(seat in self.wishes and set(out) <= set(self.wishes[seat]) for seat in stay)
-                if agreed and enough_stay(self.link, stay, [resign.seat for resign in resigns]):
+                if agreed and self.resigns.keys() <= set(out) and enough_stay(self.link, stay, self.resigns):
                     return Attempt(self._next_number(), stay, resigns, self._secrets_to_carry(out))
         return None
 
@@ -135,9 +136,9 @@ class Voter:
 
     def _secrets_to_carry(self, out: tuple[int, ...]) -> tuple[bytes, ...]:
         commitments = [self.link.commitments[seat] for seat in out]
-        if self.link.roller in out or not all(commitment in self.secrets for commitment in commitments):
-            return ()
-        return tuple(self.secrets[commitment] for commitment in commitments)
+        known = tuple(self.secrets[commitment] for commitment in commitments if commitment in self.secrets)
+        # A copied commitment has a known secret, which does not open it for the seat that copied it.
+        return known if may_carry(self.link, out, known) else ()
 
     def _next_number(self) -> AttemptNumber:
         seen = max(self.newest_yes, self.link.regroup, *(yes.attempt.number for yes in self.yeses.values()))

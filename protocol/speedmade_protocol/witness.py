@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speedmade_protocol.chain import Link
 from speedmade_protocol.cheats import Act, Cheat, shows, tie
-from speedmade_protocol.limits import MAX_BRANCHES, MAX_LOOSE_PROOFS, MAX_REMEMBERED_YESES
+from speedmade_protocol.limits import MAX_BRANCHES, MAX_LOOSE_PROOFS, MAX_PROOFS, MAX_REMEMBERED_YESES
 from speedmade_protocol.referee import Referee
 from speedmade_protocol.statements import AttemptNumber, Head, Resign, Share, Statement, Turn, Yes
 
@@ -57,9 +57,11 @@ class Witness:
         held = self.culprits[proof.culprit]
         new_yeses = proof.yeses - self.convicting_yeses
         discredits = any(yes in self._regroup_yeses[proof.culprit] for yes in new_yeses)
-        if not held or discredits or (new_yeses and held < MAX_LOOSE_PROOFS):
+        kept = not held or (bool(new_yeses) and held < (MAX_PROOFS if discredits else MAX_LOOSE_PROOFS))
+        if kept:
             self.proofs.append(proof)
             self.culprits[proof.culprit] += 1
+        if kept or discredits:
             self.convicting_yeses |= new_yeses
         return True
 

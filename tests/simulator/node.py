@@ -1,0 +1,161 @@
+"""One simulated process: the real Driver, a disk, a player, and a fuse that kills it at any write or send."""
+
+from speedmade_protocol import files
+from speedmade_protocol.dice import Seed
+from speedmade_protocol.driver import Driver, Stored
+from tests.simulator.oracle import demand
+from tests.simulator.toys import moves
+
+
+class Killed(Exception):
+    pass
+
+
+class Node:
+    """It is its own Driver's Store and Signer, so that the oracle sees all that it does."""
+
+    def __init__(self, world, number):
+        self.world, self.number = world, number
+        self.honest = number in world.honest
+        self.key = world.keys[number].key
+        self.log, self.journal, self.proofs = [world.first_record], [], {}
+        self.driver = None
+        self.inbox = []
+        self.fuse = None
+        """The kind of operation, and how many of them pass, before the process is killed."""
+        self.rolls = self.moves = True
+        self.wishes = set()
+        self.resigns = False
+        self.mute = False
+        self._unseen = {}
+        self._shown = None
+
+    def __str__(self):
+        return f"seat {self.number}" + ("" if self is self.world.nodes[self.number] else "'s twin")
+
+    @property
+    def seat(self):
+        return self.driver and self.driver.seat
+
+    def start(self):
+        world = self.world
+        found = self.log[:], self.journal[:], list(self.proofs.values())
+        stored = Stored(world.table, self.number, self, Seed(world.seeds[self.number]), *found)
+        self.driver = Driver(stored, world.referee, self, self._send, world.verifier())
+        world.note(self, "starts")
+
+    def kill(self, how="between steps"):
+        self.driver = self.fuse = None
+        self.inbox.clear()
+        self._unseen.clear()
+        self.world.note(self, "is killed", how)
+        self.world.counts[f"killed {how}"] += 1
+
+    def step(self, messages=()):
+        try:
+            self.driver.tick(self.world.now)
+            for peer, data in messages:
+                self.driver.receive(peer, data)
+            if self.seat:
+                self._play(self.seat)
+            self.driver.flush()
+        except Killed as killed:
+            self.kill(str(killed))
+        if self.honest and self.seat:
+            self.world.inspect(self)
+
+    def has_a_move(self):
+        """Whether the player would act if asked again."""
+        seat = self.seat
+        if not (self.rolls and seat and seat.held.roller == self.number and seat.may_act):
+            return False
+        missing = len(seat.held.racing) - len(seat.pool.shares_on(seat.held))
+        return self.moves if missing == 0 else self._shown is not seat.held
+
+    def _play(self, seat):
+        seat.wish(self.wishes)
+        if self.resigns:
+            seat.resign()
+        if not self.rolls or seat.held.roller != self.number:
+            return
+        seat.roll()
+        self._shown = seat.held
+        if self.moves and (die := seat.die):
+            seat.step()
+            if die := seat.die:
+                seat.play(self.world.random.choice(moves(seat.held.standing, die)))
+
+    # The Signer.
+
+    def sign(self, payload):
+        signature = self.world.keys[self.number].sign(payload)
+        if not payload.startswith(b"speedmade pulse", 2):
+            self._unseen[signature] = payload
+            demand(len(self._unseen) < 100, "G7", "a seat signs without end in one step")
+            if not self.honest:
+                self._let_out(signature)
+        return signature
+
+    def _let_out(self, data):
+        """What is signed counts once it is on the disk or the wire: until then, a crash unsigns it."""
+        for signature in [signature for signature in self._unseen if signature in data]:
+            self.world.signed(self, self._unseen.pop(signature))
+
+    # The Store and the network.
+
+    def append_journal(self, records):
+        for kept in self._write("journal", records):
+            self.journal += kept
+            self._let_out(b"".join(kept))
+
+    def append_log(self, entries):
+        for kept in self._write("log", entries):
+            self._set_log(self.log + kept, kept)
+
+    def replace_log(self, entries):
+        for kept in self._write("new log", entries):
+            if len(kept) == len(entries):
+                self.world.counts["logs replaced"] += bool(self.log)
+                self._set_log(kept, kept)
+
+    def save_proof(self, name, data):
+        for kept in self._write("proof", [data]):
+            if kept:
+                self.proofs[name] = data
+                if self.honest:
+                    self.world.examine_proof(self, data)
+
+    def _set_log(self, records, new):
+        self.log = records
+        if self.honest and records:
+            data = b"".join(new)
+            self._let_out(data)
+            self.world.oracle.exposes(self.number, data)
+            self.world.oracle.stores(self.number, records)
+
+    def _write(self, kind, records):
+        """Yields the records that reach the disk, and then dies if the fuse has burnt down."""
+        if not self._burns(kind):
+            yield list(records)
+            return
+        when = self.world.random.choice(["before", "during", "after"])
+        data = files.frame(records)
+        size = {"before": 0, "during": self.world.random.randrange(len(data)), "after": len(data)}[when]
+        yield files.parse(files.header("log") + data[:size]).records
+        raise Killed(f"{when} writing a {kind}")
+
+    def _send(self, peer, data):
+        if self.fuse and self._burns("send"):
+            raise Killed("while sending")
+        if self._unseen:
+            self._let_out(data)
+        if self.honest:
+            self.world.oracle.exposes(self.number, data)
+        if not self.mute:
+            self.world.send(self, peer, data)
+
+    def _burns(self, kind):
+        if self.fuse is None or self.fuse[0] not in (kind, "any"):
+            return False
+        self.fuse = self.fuse[0], self.fuse[1] - 1
+        return self.fuse[1] < 0

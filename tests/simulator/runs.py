@@ -1,0 +1,96 @@
+"""What each seed does, and the report of one that fails."""
+
+import random
+from collections import Counter
+
+from tests.simulator import calm
+from tests.simulator.gang import Gang
+from tests.simulator.plots import PLOTS
+from tests.simulator.storm import Storm
+from tests.simulator.world import World
+
+TRACE_LINES = 60
+
+
+class Failed(AssertionError):
+    """Its cause is what the oracle or the protocol raised."""
+
+
+def simulate(seed, trace=None):
+    """Of ten seeds, seven are storms among honest seats, two add dishonest twins, and one is a plot."""
+    chance = random.Random(f"table {seed}")
+    real_keys = chance.random() < 0.03
+    world = (_plot if seed % 10 == 9 else _storm)(seed, chance, real_keys=real_keys, trace=trace)
+    world.counts.update({f"{len(world.seats)} seats": 1, "real signatures": real_keys})
+    _count_logs(world)
+    return world
+
+
+def plot_seed(name, *, alone, variant):
+    """The seed that plays this plot."""
+    return 9 + 10 * (list(PLOTS).index(name) + len(PLOTS) * (alone + 2 * variant))
+
+
+def _plot(seed, chance, **options):
+    rest, index = divmod(seed // 10, len(PLOTS))
+    name, (play, length, sizes) = list(PLOTS.items())[index]
+    seats = chance.choice(sizes)
+    dishonest = chance.sample(range(seats), 1 if rest % 2 else seats - 1)
+    world = World(seed, seats, dishonest=dishonest, length=length, **options)
+    world.note(None, f"the plot is {name}, by seats {sorted(dishonest)}")
+    play(Gang(world))
+    world.counts["plots"] += 1
+    return world
+
+
+def _storm(seed, chance, **options):
+    seats = chance.choice([2, 3, 3, 3, 4, 4, 4, 5, 5, 6])
+    real_rules = chance.random() < 0.03
+    dishonest = chance.sample(range(seats), chance.choice([1, seats - 1])) if seed % 10 in (7, 8) else ()
+    length = None if real_rules else chance.choice([3, 5, 8])
+    world = World(seed, seats, dishonest=dishonest, length=length, **options)
+    Storm(world).blow(chance.choice([15, 30, 60]) * seats * (4 if real_rules else 1))
+    if dishonest:
+        calm.spread_proofs(world)
+    else:
+        calm.heal(world)
+    world.counts.update({"storms with twins" if dishonest else "honest storms": 1, "real rules": real_rules})
+    return world
+
+
+def run(seeds):
+    """The counts of what happened."""
+    counts = Counter()
+    for seed in seeds:
+        try:
+            counts += simulate(seed).counts
+        except Exception as error:
+            raise Failed(_report(seed, error)) from error
+    return counts
+
+
+def _count_logs(world):
+    logs, counts = world.oracle.model.logs, world.counts
+    top = world.oracle.top
+    for log in list(logs.values())[1:]:
+        parent = logs[len(log.path) - 2, log.path[-2]]
+        is_turn = log.regroup == parent.regroup
+        counts["Turns" if is_turn else "Regroups"] += 1
+        if not top.holds(log.head):
+            counts["Turns left behind" if is_turn else "Regroups left behind"] += 1
+        elif not is_turn and not log.over:
+            same = log.members == parent.standing.racing
+            fate = "stood" if log.inputs == parent.inputs else "redone"
+            counts["Regroups with nobody out" if same else f"rolls {fate} as seats left"] += 1
+    counts["Resigns"] += len(world.oracle.resigned)
+    counts["games with two finished logs"] += sum(log.over for log in logs.values()) > 1
+
+
+def _report(seed, error):
+    lines = []
+    try:
+        simulate(seed, lambda *words: lines.append(" ".join(map(str, words))))
+    except Exception as again:
+        lines.append(f"{type(again).__name__}: {again}")
+    command = f"python -m tests.simulator --first {seed} --seeds 1 --trace"
+    return "\n".join([f"seed {seed}: {error}", *lines[-TRACE_LINES:], f"Replay it with: {command}"])

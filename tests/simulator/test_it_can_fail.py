@@ -1,0 +1,91 @@
+"""With a safeguard taken out of the protocol, the simulator must find the harm and say how to see it again."""
+
+import pytest
+
+from speedmade_protocol import vote
+from speedmade_protocol.driver import Driver
+from speedmade_protocol.seat import Seat
+from tests.simulator.oracle import Broken
+from tests.simulator.runs import Failed, run, simulate
+
+HONEST_SEEDS = [seed for seed in range(1000) if seed % 10 < 7]
+
+
+def never_wait(patch):
+    """The same function paces a seat's new attempts, and there it is left in."""
+    must_wait, paced_vote = vote.must_wait, Seat._vote
+
+    def vote_as_before(seat):
+        with pytest.MonkeyPatch.context() as inner:
+            inner.setattr(vote, "must_wait", must_wait)
+            return paced_vote(seat)
+
+    patch.setattr(vote, "must_wait", lambda link, newest_yes: False)
+    patch.setattr(Seat, "_vote", vote_as_before)
+
+
+def let_any_seats_stay(patch):
+    patch.setattr(vote, "enough_stay", lambda link, stay, resigned: True)
+
+
+def let_half_stay(patch):
+    enough_stay = vote.enough_stay
+    patch.setattr(vote, "enough_stay", lambda link, *rest: enough_stay(link, *rest) or half(link, *rest))
+
+    def half(link, stay, resigned):
+        return 2 * len(stay) == len(link.voters) - len(resigned)
+
+
+def send_before_storing(patch):
+    write_all = Driver._write_all
+
+    def send_and_write(driver, writes):
+        driver._send_all(list(driver.seat.outbox.messages()))
+        write_all(driver, writes)
+
+    patch.setattr(Driver, "_write_all", send_and_write)
+
+
+def reveal_first(patch):
+    patch.setattr(Seat, "_share_is_due", lambda seat, others: True)
+
+
+def carry_no_secrets(patch):
+    patch.setattr(vote.Voter, "_secrets_to_carry", lambda voter, out: ())
+
+
+def never_try_again(patch):
+    patch.setattr(Seat, "_retry_is_due", lambda seat: False)
+
+
+@pytest.mark.parametrize(
+    ("weaken", "guarantee"),
+    [
+        (never_wait, "G6"),
+        (let_any_seats_stay, "G4"),
+        (let_half_stay, "G4"),
+        (send_before_storing, "G6"),
+        (reveal_first, "G3"),
+        (carry_no_secrets, "G3"),
+        (never_try_again, "G7"),
+    ],
+)
+def test_a_missing_safeguard_is_found(monkeypatch, weaken, guarantee):
+    weaken(monkeypatch)
+    for seed in HONEST_SEEDS:
+        try:
+            simulate(seed)
+        except Broken as broken:
+            if broken.guarantee == guarantee:
+                break
+    else:
+        pytest.fail(f"no seed breaks {guarantee}")
+    with pytest.raises(Failed) as failure:
+        run([seed])
+    first, *trace, again, command = str(failure.value).splitlines()
+    assert first.startswith(f"seed {seed}: {guarantee} is broken")
+    assert first.endswith(again.removeprefix("Broken:"))
+    assert any("Share on" in line or "Yes to" in line or "Pulse on" in line for line in trace)
+    assert command.endswith(f"python -m tests.simulator --first {seed} --seeds 1 --trace")
+    monkeypatch.undo()
+    simulate(seed)
