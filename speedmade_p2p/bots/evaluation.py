@@ -7,8 +7,8 @@ value is the lead that it gives the roller, and close calls are settled by looki
 
 import threading
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +25,6 @@ TIE_BREAK_TURNS = 1e-5
 
 RIVAL_SPREAD_TURNS = 2.0
 """A rival who needs this many turns more than another is e times less likely to be the one to beat."""
-
-KEPT_BOARDS = 2
-"""The largest board's tables take 10 MB, and a process seldom plays on more than one."""
 
 
 class Outlook(NamedTuple):
@@ -134,14 +131,13 @@ def _next_roller(position: Position) -> int:
 
 
 _solving = threading.Lock()
+_evaluators: WeakKeyDictionary[Board, Evaluator] = WeakKeyDictionary()
 
 
 def shared_evaluator(board: Board) -> Evaluator:
-    """The board's evaluator, worked out once even if several threads ask together."""
+    """Worked out once, even if threads ask together. Its tables, 10 MB at most, go when the board goes."""
     with _solving:
-        return _evaluator(board)
-
-
-@lru_cache(KEPT_BOARDS)
-def _evaluator(board: Board) -> Evaluator:
-    return Evaluator(board, Network.shipped())
+        evaluator = _evaluators.get(board)
+        if evaluator is None:
+            evaluator = _evaluators[board] = Evaluator(board, Network.shipped())
+        return evaluator

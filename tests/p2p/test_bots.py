@@ -1,6 +1,8 @@
+import gc
 import math
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from random import Random
@@ -96,6 +98,15 @@ def test_a_rival_that_can_no_longer_cross_an_obstacle_delays_nobody():
 def test_threads_that_ask_together_solve_a_board_once():
     with ThreadPoolExecutor(4) as pool:
         assert len(set(pool.map(evaluator_for, [Board("shared", 60)] * 4))) == 1
+
+
+def test_a_boards_tables_go_with_it():
+    board = Board("brief", 20)
+    tables = weakref.ref(evaluator_for(board))
+    assert tables() is evaluator_for(board)
+    del board
+    gc.collect()
+    assert tables() is None
 
 
 def test_easy_never_wastes_spare_pips_that_a_cone_can_use():
