@@ -38,8 +38,9 @@ class Node:
             with desk.handing_to(from_any_thread(take)), suppress(asyncio.CancelledError):
                 await task
 
-        with ExitStack() as resources:
-            asyncio.run(attend(cls(options, desk, resources)))
+        # Windows's default loop closes a listener if a stranger resets a connection before it is accepted.
+        with ExitStack() as resources, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(attend(cls(options, desk, resources)))
 
     @contextmanager
     def acting(self, handler: Handler) -> Iterator[None]:

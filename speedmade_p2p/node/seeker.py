@@ -26,7 +26,7 @@ _FIRST_PAUSE_SECONDS = 0.1
 _LAST_PAUSE_SECONDS = 2.0
 # The likelier doors go first, so that the code is seldom tried at anyone else's.
 _HEAD_START_SECONDS = 0.5
-# Another table may have the same code and room to spare.
+# After a clear no, in case another table has the same code.
 _SECOND_LOOK_SECONDS = 1.5
 
 Request = Callable[[Channel], Message]
@@ -151,7 +151,9 @@ class _Search:
             except OtherVersion as other:
                 self._refused(troubles.other_version(self._shown(address), other.version), likely)
             except (ConnectionError, DoorError):
-                if self._seeker.address:
+                if address in self._seeker.known and self._seeker.wants_seat:
+                    self._outlook.note(troubles.table_gone(), self._unless_forever(_SECOND_LOOK_SECONDS))
+                elif self._seeker.address:
                     self._outlook.note(troubles.nobody_there(self._shown(address)))
             except OSError:
                 if likely:

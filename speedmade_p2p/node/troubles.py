@@ -49,7 +49,9 @@ class Outlook:
 
     def explain(self, present: Trouble | None) -> None:
         """Say once why the wait is long: for the `present` trouble, or else for the best so far."""
-        if not self._told and time.monotonic() >= self.began + _EXPLAIN_AFTER_SECONDS:
+        now = time.monotonic()
+        about_to_give_up = not present and self.give_up_at <= now + _EXPLAIN_AFTER_SECONDS
+        if now >= self.began + _EXPLAIN_AFTER_SECONDS and not (self._told or about_to_give_up):
             self._tell(present.error if present else self.error)
 
     @property

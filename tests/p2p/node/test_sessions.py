@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 import threading
 
 import psutil
@@ -46,6 +48,15 @@ def test_play_opens_no_port_and_can_be_played_again(party):
     assert second.game != first.game and set(second.players) == set(first.players)
 
 
+def test_a_game_at_home_imports_none_of_the_slow_libraries():
+    script = (
+        "import sys; from speedmade_p2p.node import Options, play;"
+        "*_, ended, _ = play(Options(autopilot=True), bots=1); print(ended.verdict, *sys.modules)"
+    )
+    verdict, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert verdict == "finished" and not {"numpy", "spake2", "zeroconf"} & set(modules)
+
+
 def test_a_persons_name_and_colour_are_remembered_and_a_bots_are_not(party):
     party.host(Options(name=" Zoë ", colour="white"))
     party.bot(name="Robo", colour="red").until(LobbyChanged)
@@ -75,6 +86,17 @@ def test_a_rematch_needs_no_code_and_waits_for_the_host(party):
     second = ben.until(Started)
     assert host.until(Started).game == second.game != first.game
     assert set(second.players) == set(first.players)
+
+
+def test_a_guest_who_asks_for_a_rematch_is_told_that_the_host_has_gone(party):
+    host = party.host(AUTOPILOT, seats=2)
+    ben = party.join("Ben")
+    ben.until(Started)
+    ben.do(SetAutopilot(True))
+    ben.until(RematchOffered)
+    host.finish()
+    ben.do(Rematch())
+    assert "can no longer be reached" in ben.error()
 
 
 def test_a_forever_bot_plays_a_series_and_waits_for_its_table_to_come_back(party):
