@@ -52,8 +52,12 @@ class Gossip:
     def report(self) -> None:
         self._asked.clear()
         status = self._status()
+        # A lost log may have been on a branch that no peer holds for the best, and so none offers.
+        lost = None if self.tree.find(self._journal.anchor) else self._want(self._journal.missing_head())
         for peer in self._peers:
             self._outbox.send(peer, status)
+            if lost:
+                self._outbox.send(peer, lost)
 
     def broadcast(self, item: Item) -> None:
         for peer in self._peers:
@@ -171,11 +175,14 @@ class Gossip:
         if peer in self._asked or head.number >= MAX_ENTRIES or self.tree.find(head):
             return
         self._asked.add(peer)
+        self._outbox.send(peer, self._want(head))
+
+    def _want(self, head: Head) -> Want:
         # Ever longer steps back find the fork in a few heads. Tips let a broken-off catch-up go on.
         number = self.best.number
         steps = (self.best.ancestor(max(0, number - 2**power)) for power in range(number.bit_length() + 1))
         known = dict.fromkeys([self.best.head, *(link.head for link in steps), *self.tree.tips])
-        self._outbox.send(peer, Want(head, tuple(known)[:MAX_ARRAY_ITEMS]))
+        return Want(head, tuple(known)[:MAX_ARRAY_ITEMS])
 
     def _answer_want(self, peer: int, want: Want) -> None:
         if tip := self.tree.find(want.head):

@@ -51,6 +51,14 @@ class Journal:
     def holds(self, statement: Statement) -> bool:
         return statement.digest in self._signed
 
+    def missing_head(self) -> Head:
+        """The head from which the stored entries lead to the anchor."""
+        parents = {entry.made: parent for parent, entries in self.entries.items() for entry in entries}
+        head = self.anchor
+        while head in parents:
+            head = parents[head]
+        return head
+
     def secret_for(self, commitment: bytes) -> bytes:
         return self._secrets[commitment]
 

@@ -36,7 +36,8 @@ class Oracle:
         self._hidden = {seat: {self._derive(seat)} for seat in honest}
         self._dice_by_commitment = {}
         self._last_rolls = {}
-        self._rolled = []
+        self._settled = []
+        """Logs that every later one must hold: all have Shared on them, or a vote has ended them."""
 
     def signed(self, payload):
         """A statement that has left its signer's memory, for the disk or the network."""
@@ -53,7 +54,7 @@ class Oracle:
         if said.kind == "resign":
             self.resigned.add(said.seat)
         if said.kind == "share" and len(log.shares) == len(log.standing.racing):
-            self._rolled.append(log)
+            self._settled.append(log)
         if made:
             self._note_log(log, made, said)
         if made or honest:
@@ -134,15 +135,17 @@ class Oracle:
         if said.kind == "yes" and roller in self.honest and roller in log.members and not log.over:
             seen = parent.inputs[roller] in self.model.secrets
             demand(not seen or log.inputs == parent.inputs, "G3", f"{show(log.head)} cancels a known die")
+        if said.kind == "yes" and log.over:
+            self._settled.append(log)
         self.top = max(self.top, log, key=lambda log: log.rank)
 
     def _check_one_log(self):
         if self.cheats:
             return
         top = self.top
-        for log in self._rolled:
+        for log in self._settled:
             if not top.holds(log.head):
-                raise Broken("G4", f"all rolled on {show(log.head)}, yet {show(top.head)} outranks it")
+                raise Broken("G4", f"{show(log.head)} was settled, yet {show(top.head)} outranks it")
         for seat in self.honest.intersection(top.members):
             if not top.holds(self.anchors[seat]):
                 raise Broken("G4", f"seat {seat} races in {show(top.head)}, but has played in another log")

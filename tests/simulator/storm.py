@@ -31,7 +31,7 @@ class Storm:
             weights |= {self.double: 8, self.roll_back: 3}
         self._faults = list(weights)
         self._weights = [weight * self.random.choice([0.01, 1, 1, 3]) for weight in weights.values()]
-        self._rate = self.random.choice([0.05, 0.1, 0.25])
+        self._rate = self.random.choice([0.01, 0.04, 0.1, 0.25])
         self._spite = self.random.choice([0, 0.2, 0.5])
         self._heard = []
 
@@ -52,7 +52,8 @@ class Storm:
             if self.random.random() < 0.1:
                 world.release(self.random.randrange(6))
             if not world.step() or self.random.random() < 0.01:
-                self._fault()
+                if self.random.random() < 0.7:
+                    self._fault()
                 world.tick(choice([0.5, 0.5, 1.0, 2.0]))
         world.on_signed = None
 
