@@ -33,7 +33,8 @@ class Node:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**os.environ, **(env or {})},
+            # Compiling every module anew would double the cost of each process.
+            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})},
             encoding="utf-8",
             errors="replace",
             **popen,

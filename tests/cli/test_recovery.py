@@ -142,7 +142,8 @@ def test_a_full_disk_stops_a_node_and_loses_nothing(nodes):
     def fill_disk_soon():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-    host, guest = open_table(nodes, [], preexec_fn=fill_disk_soon)
+    # Under this limit Python would leave cut-off bytecode files behind.
+    host, guest = open_table(nodes, [], preexec_fn=fill_disk_soon, env={"PYTHONDONTWRITEBYTECODE": "1"})
     host.type(*["", "1"] * 20)
     assert guest.wait() == 1
     assert "speedmade resume" in guest.err[-1]
