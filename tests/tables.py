@@ -1,4 +1,4 @@
-"""Real seats with real keys at a table in memory, where every message arrives unless a test says otherwise."""
+"""Real seats with real keys at a table in memory, where every message arrives unless a link is cut."""
 
 import random
 from collections import deque
