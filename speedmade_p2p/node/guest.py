@@ -17,7 +17,7 @@ from speedmade_p2p.net.tasks import Changes, either
 from speedmade_p2p.node import sitters, troubles
 from speedmade_p2p.node.guest_lobby import CutOff, GuestLobby, SentAway, SignedTable, after_holds
 from speedmade_p2p.node.messages import Seated, Sit, Why, sit_payload
-from speedmade_p2p.node.node import Node, from_any_thread
+from speedmade_p2p.node.node import Node, free_the_last_game, from_any_thread
 from speedmade_p2p.node.race_seat import DEFAULT_LEVEL
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.node.seeker import Entrance, Seeker
@@ -44,6 +44,7 @@ class Visiting:
             guest = _Guest(node, sitter, Seeker(node, self.code.text, self.address), self.forever)
             await guest.play(patient=self.forever)
             while self.forever or not (self.headless or node.options.autopilot):
+                free_the_last_game()
                 if not self.forever:
                     await node.offer_rematch()
                 await guest.play(patient=True)

@@ -8,7 +8,7 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.net import door
 from speedmade_p2p.node import sitters
 from speedmade_p2p.node.lobby import Lobby
-from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.node import Node, free_the_last_game
 from speedmade_p2p.node.placard import Placard
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.rules import Board
@@ -41,13 +41,18 @@ class Hosting:
 
     async def _play_series(self, node: Node, reception: Reception, lobby: Lobby) -> None:
         for played in itertools.count(1):
-            seats, entry = await lobby.gather()
-            with seats:
-                race = reception.prepare_race(seats, entry=entry)
-                lobby.start(entry)
-                await reception.run(race)
-            lobby.game_over()
+            await _play_one(reception, lobby)
             if played >= self.games:
                 if node.options.autopilot:
                     return
                 await node.offer_rematch()
+            free_the_last_game()
+
+
+async def _play_one(reception: Reception, lobby: Lobby) -> None:
+    seats, entry = await lobby.gather()
+    with seats:
+        race = reception.prepare_race(seats, entry=entry)
+        lobby.start(entry)
+        await reception.run(race)
+    lobby.game_over()

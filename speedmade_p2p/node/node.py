@@ -1,6 +1,7 @@
 """What every part of a session shares: its options, data folder and view, and its loop if it has one."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -10,6 +11,7 @@ from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race_engines import Engines
 from speedmade_p2p.node.session import Desk, Handler
+from speedmade_p2p.referee import board_of
 from speedmade_p2p.storage import DataFolder
 
 
@@ -66,6 +68,12 @@ class Node:
         with self.acting(lambda action: taken.set() if isinstance(action, Rematch) else None):
             self.emit(RematchOffered())
             await taken.wait()
+
+
+def free_the_last_game() -> None:
+    """A board remembers every move worked out on it, and a log is a cycle. A long series keeps neither."""
+    board_of.cache_clear()
+    gc.collect()
 
 
 def from_any_thread(function: Callable[..., None]) -> Callable[..., None]:

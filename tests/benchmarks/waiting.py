@@ -7,7 +7,6 @@ import os
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import psutil
 
@@ -44,13 +43,11 @@ def report_idle(situation, **nodes):
 def main(games=200):
     with tempfile.TemporaryDirectory() as folder, Nodes() as nodes:
         os.environ.update(SPEEDMADE_BIND="127.0.0.1", SPEEDMADE_DATA_DIR=folder)
-        board = Path(folder, "short.toml")
-        board.write_text('name = "short"\nfinish = 20\n')
         port = free_port()
         address = f"127.0.0.1:{port}"
         bot = nodes.bot(address, "--forever")
         report_idle("with no table", bot=bot)
-        table = "--code", CODE, "--port", port, "--board", board, "--seats", 3, "--games", games + 1
+        table = "--code", CODE, "--port", port, "--seats", 3, "--games", games + 1
         host = nodes.start("host", "--json", "--autopilot", *table)
         host.event("table")
         report_idle("in the lobby", bot=bot, host=host)
