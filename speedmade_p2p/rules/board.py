@@ -106,7 +106,7 @@ class Board:
     @classmethod
     def from_json(cls, data: object) -> Self:
         """The board that `to_json` describes. Any other data, whoever made it, raises `BoardError`."""
-        fields = _fields(data, "board", required=("name", "finish"), optional=("boosters", "bay"))
+        fields = _fields(data, "", required=("name", "finish"), optional=("boosters", "bay"))
         bays = fields.get("bay", ())
         if not isinstance(bays, list | tuple):
             raise BoardError("Begin each bay with a line that says [[bay]], in double brackets.")
@@ -116,7 +116,7 @@ class Board:
             fields["finish"],
             fields.get("boosters", ()),
             tuple(
-                Bay(**_fields(bay, f"[[bay]] {number}", required=("colour", "rejoin", "obstacles")))
+                Bay(**_fields(bay, f" ([[bay]] {number})", required=("colour", "rejoin", "obstacles")))
                 for number, bay in enumerate(bays, 1)
             ),
         )
@@ -148,42 +148,38 @@ class Board:
 
 
 def _fields(
-    data: object, part: str, required: Sequence[str], optional: Sequence[str] = ()
+    data: object, where: str, required: Sequence[str], optional: Sequence[str] = ()
 ) -> Mapping[str, Any]:
     known = (*required, *optional)
     if not isinstance(data, Mapping):
         raise BoardError(
-            "In {part}, expected the keys {known} and not {value}.",
-            part=part,
+            "The board has {value} where the keys {known} belong.",
+            value=quoted(data) + where,
             known=", ".join(known),
-            value=quoted(data),
         )
     for key in data:
         if key in known:
             continue
+        shown = quoted(key) + where
         if isinstance(key, str) and (close := difflib.get_close_matches(key[:MAX_NAME_LENGTH], known, n=1)):
             raise BoardError(
-                "Unknown key {key} in {part}: did you mean {close}?",
-                key=quoted(key),
-                part=part,
-                close=close[0],
+                "The board has an unknown key {key}: did you mean {close}?", key=shown, close=close[0]
             )
         raise BoardError(
-            "Unknown key {key} in {part}: only {known} belong there.",
-            key=quoted(key),
-            part=part,
+            "The board has an unknown key {key}: only {known} belong there.",
+            key=shown,
             known=", ".join(known),
         )
     for key in required:
         if key not in data:
-            raise BoardError("The key {key} is missing in {part}: add a line for it.", key=key, part=part)
+            raise BoardError("The board lacks the key {key}: add a line for it.", key=quoted(key) + where)
     return data
 
 
 def _check_number(key: str, value: object, least: int, most: int) -> None:
     if type(value) is not int or not least <= value <= most:
         raise BoardError(
-            "The board's {key} has {value}: use a whole number from {least} to {most}.",
+            "The board gives {value} for {key}: use a whole number from {least} to {most}, without quotes.",
             key=key,
             value=quoted(value),
             least=least,
@@ -194,14 +190,14 @@ def _check_number(key: str, value: object, least: int, most: int) -> None:
 def _check_count(key: str, count: int, most: int) -> None:
     if count > most:
         raise BoardError(
-            "The board's {key} has {count} entries: keep at most {most}.", key=key, count=count, most=most
+            "The board has {count} entries for {key}: keep at most {most}.", key=key, count=count, most=most
         )
 
 
 def _points(key: str, values: object, least: int, most: int) -> tuple[int, ...]:
     if not isinstance(values, list | tuple):
         raise BoardError(
-            "The board's {key} has {value}: use a list of points, such as [4, 13].",
+            "The board gives {value} for {key}: use a list of points, such as [4, 13].",
             key=key,
             value=quoted(values),
         )

@@ -72,8 +72,15 @@ def _decode(data: bytes) -> str:
             text = data.decode(encoding)
         except UnicodeDecodeError:
             continue
-        return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")))
-    raise BoardError("This file is not text, so it is no board: save it as plain text in UTF-8.")
+        if not text.startswith("{\\rtf"):  # What TextEdit and WordPad save unless told otherwise.
+            return _tidy(text)
+    raise BoardError("This file is not plain text, so it is no board: save it as plain text in UTF-8.")
+
+
+def _tidy(text: str) -> str:
+    """Undo what editors add, and the hard spaces and code fences that come with text copied from a page."""
+    text = re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", re.sub(r"(?m)^```\w*$", "", text))
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def test_every_point_of_the_largest_board_is_drawn(tmp_path):
     assert max(map(len, drawing.splitlines())) <= 100
 
 
-@pytest.mark.parametrize(("content", "said"), [('name = "x"\nfinish = 5', "finish has 5"), ("?", "line 1")])
+@pytest.mark.parametrize(("content", "said"), [('name = "x"\nfinish = 5', "5 for finish"), ("?", "line 1")])
 def test_a_broken_board_gets_one_line(tmp_path, content, said):
     (tmp_path / "broken.toml").write_text(content)
     result = board(tmp_path / "broken.toml")

@@ -94,6 +94,7 @@ def test_stepping_shows_every_move_of_the_log(visit, finished):
         for seat, cones in enumerate(move.after.cones):
             assert sorted(place for place, _ in shown["cones"][3 * seat :][:3]) == sorted(map(str, cones))
         assert all(place == tile for place, tile in shown["cones"] if place.isdigit())
+    assert page.locator(".crown:visible").count() == sum(own.count("parked") for own in move.after.cones) < 9
 
 
 @pytest.mark.browser

@@ -41,21 +41,21 @@ def render_page(replay: Replay) -> str:
         tag("style", style),
     )
     moves = (tag("li", " ".join(words.sentences(event, players))) for event in happenings)
+    game = tag(
+        "div",
+        tag("div", *(picture(board, players, width, kind) for kind, width in _PICTURE_WIDTHS.items())),
+        _controls(len(happenings) - 1),
+        id="game",
+        data_frames=json.dumps(race.frames(happenings), separators=(",", ":")),
+    )
     body = tag(
         "body",
         shapes(),
         _header(replay.report),
-        tag(
-            "main",
-            tag("div", *(picture(board, players, width, kind) for kind, width in _PICTURE_WIDTHS.items())),
-            _controls(len(happenings) - 1),
-            id="game",
-            data_frames=json.dumps(race.frames(happenings), separators=(",", ":")),
-        ),
+        tag("main", game, _chart(happenings, players)),
         tag(
             "aside",
             _standings(replay.report.places, players),
-            _chart(happenings, players),
             _audit(replay.report),
             tag("details", tag("summary", _("The rules")), *(tag("p", rule) for rule in words.rules())),
             tag("details", tag("summary", _("Every move")), tag("ol", *moves, id="moves", start=0)),
@@ -155,4 +155,4 @@ def _audit(report: Report) -> Element:
         "The audit ran when this page was made. To check it yourself, run 'speedmade audit' on the log."
     )
     lines = (tag("p", line) for line in [*verdict.details(report), caveat])
-    return tag("details", tag("summary", _("What the audit found")), *lines, id="audit")
+    return tag("details", tag("summary", _("What the audit found")), *lines, id="audit", open="")

@@ -101,8 +101,9 @@ def _bays(board: Board, points: list[Spot], width: float, top: float, rows: int)
     for point in points:
         free = _clear_of(free, point, ROAD_WIDTH + 8, ROAD_WIDTH + 8)
     for bay in board.bays:
-        rejoin = points[bay.rejoin]
-        bays.append(min(free, key=lambda spot: (round(math.dist(spot[:2], rejoin[:2])), -spot.y)))
+        x, y, _heading = points[bay.rejoin]
+        # Height counts double, which keeps a bay in a lane that touches its point.
+        bays.append(min(free, key=lambda spot: (round(math.hypot(spot.x - x, 2 * (spot.y - y))), -spot.y)))
         free = _clear_of(free, bays[-1], BAY_WIDTH, BAY_HEIGHT)
     return bays
 

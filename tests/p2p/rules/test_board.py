@@ -44,6 +44,8 @@ def test_any_editor_saves_the_same_board(tmp_path, encoding, newline):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        (" = ", "\xa0=\xa0"),
+        (TEXT, f"```toml\n{TEXT}```\n"),
         ("colour", "color"),
         ("colour", "COLOR"),
         ("finish", "Finish"),
@@ -60,20 +62,20 @@ def test_other_spellings_read_the_same(old, new):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("finish = 24", "finish = 19", "finish has 19: use a whole number from 20 to 200"),
-        ("finish = 24", "finish = 201", "finish has 201"),
-        ("finish = 24", "finish = 24.0", "finish has 24.0"),
-        ("finish = 24", 'finish = "24"', "finish has '24'"),
-        ("finish = 24", "finish = 0x" + "f" * 5000, "finish has ..."),
-        ("finish = 24", "", "finish is missing"),
+        ("finish = 24", "finish = 19", "19 for finish: use a whole number from 20 to 200"),
+        ("finish = 24", "finish = 201", "201 for finish"),
+        ("finish = 24", "finish = 24.0", "24.0 for finish"),
+        ("finish = 24", 'finish = "24"', "'24' for finish"),
+        ("finish = 24", "finish = 0x" + "f" * 5000, "... for finish"),
+        ("finish = 24", "", "lacks the key 'finish'"),
         ("finish = 24", "finish 24", "line 3"),
         ("finish = 24", "finish = 24\nfinish = 25", "line 4"),
         ("finish = 24", "finish = 24\nFinish = 25", "'finish' is given in two spellings"),
         ("finish", "finsh", "did you mean finish?"),
-        ("boosters", "shortcuts", "Unknown key 'shortcuts'"),
-        ("[4, 13]", "[true]", "boosters has True"),
-        ("[4, 13]", "4", "boosters has 4: use a list"),
-        ("[4, 13]", "[24]", "boosters has 24: use a whole number from 1 to 23"),
+        ("boosters", "shortcuts", "unknown key 'shortcuts'"),
+        ("[4, 13]", "[true]", "True for boosters"),
+        ("[4, 13]", "4", "4 for boosters: use a list"),
+        ("[4, 13]", "[24]", "24 for boosters: use a whole number from 1 to 23"),
         ("[4, 13]", "[1, 2, 3, 4, 5, 6, 7]", "keep at most 6"),
         ("[4, 13]", "[4, 4]", "Point 4 is listed twice"),
         ("[4, 13]", "[9]", "in boosters and in bay.obstacles (grün)"),
@@ -85,14 +87,18 @@ def test_other_spellings_read_the_same(old, new):
         ("[[bay]]", "[bay]", "double brackets"),
         ("grün", "a×b", "colour must be"),
         ("grün", "light green", "colour must be"),
-        ("rejoin = 6", "rejoin = 0", "bay.rejoin (grün) has 0"),
-        ("rejoin = 6", "", "rejoin is missing in [[bay]] 1"),
-        ("rejoin = 6", "rejoin = 6\nboosters = [3]", "Unknown key 'boosters' in [[bay]] 1"),
+        ("rejoin = 6", "rejoin = 0", "0 for bay.rejoin (grün)"),
+        ("rejoin = 6", "", "lacks the key 'rejoin' ([[bay]] 1)"),
+        ("rejoin = 6", "rejoin = 6\nboosters = [3]", "unknown key 'boosters' ([[bay]] 1)"),
         ("[9, 12]", "[]", "no obstacles"),
-        ("[9, 12]", "[5]", "bay.obstacles (grün) has 5: use a whole number from 6 to 18"),
-        ("[9, 12]", "[19]", "bay.obstacles (grün) has 19"),
+        ("[9, 12]", "[5]", "5 for bay.obstacles (grün): use a whole number from 6 to 18"),
+        ("[9, 12]", "[19]", "19 for bay.obstacles (grün)"),
         ("[9, 12]", "[9, 12", "line 9"),
-        ("6\nobstacles = [9, 12]", "20\nobstacles = [24]", "has 24: use a whole number from 20 to 23"),
+        (
+            "6\nobstacles = [9, 12]",
+            "20\nobstacles = [24]",
+            "24 for bay.obstacles (grün): use a whole number from 20 to 23",
+        ),
         ("[9, 12]", '[9]\n[[bay]]\ncolor = "Grün"\nrejoin = 1\nobstacles = [2]', "Two bays"),
     ],
     ids=lambda value: ascii(value[:20]),
@@ -102,7 +108,8 @@ def test_an_error_names_the_key_or_line(old, new, said):
 
 
 def test_what_is_no_board_file(tmp_path):
-    assert "not text" in refusal(b"\x89PNG\x81\x8d")
+    assert "not plain text" in refusal(b"\x89PNG\x81\x8d")
+    assert "not plain text" in refusal(rb"{\rtf1\ansi name = 1}")
     assert "over 64 KiB" in refusal(b"#" * 70_000)
     with pytest.raises(BoardError, match=r"no board 'gardn'.*garden, sprint"):
         load_board("gardn")
