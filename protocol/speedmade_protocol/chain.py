@@ -34,6 +34,7 @@ class Link:
     """Who raced after the last Turn and has not resigned since."""
     regroup: AttemptNumber = NO_ATTEMPT
     """The number of the last Regroup."""
+    regroup_count: int = 0
     die: int | None = None
     """The die of this entry, if it is a Turn after the Order."""
     _jump: "Link" = field(init=False)

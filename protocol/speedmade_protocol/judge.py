@@ -11,7 +11,7 @@ from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.dice import draw_order, roll_die
 from speedmade_protocol.entries import Entry, Regroup, TableEntry, TurnEntry
 from speedmade_protocol.faults import Fault, Reason
-from speedmade_protocol.limits import MAX_ENTRIES
+from speedmade_protocol.limits import MAX_ENTRIES, MAX_REGROUPS
 from speedmade_protocol.referee import Referee, Standing
 from speedmade_protocol.statements import Statement, Turn
 from speedmade_protocol.table import Table
@@ -103,6 +103,7 @@ def _judge_turn(parent: Link, entry: TurnEntry, referee: Referee, verifier: Veri
         carried={},
         voters=frozenset(standing.racing),
         regroup=parent.regroup,
+        regroup_count=parent.regroup_count,
         die=die,
     )
 
@@ -115,6 +116,8 @@ def _judge_regroup(parent: Link, entry: Regroup, verifier: Verifier) -> Link:
     for yes in yeses:
         yes.verify(table, verifier)
         vote.check_yes(parent, yes)
+    if parent.regroup_count >= MAX_REGROUPS:
+        raise Fault(Reason.TOO_LARGE, f"a log has at most {MAX_REGROUPS} Regroups")
     out = vote.going(parent, attempt.stay)
     if vote.roll_stands(parent, attempt):
         commitments = {seat: parent.commitments[seat] for seat in attempt.stay}
@@ -135,6 +138,7 @@ def _judge_regroup(parent: Link, entry: Regroup, verifier: Verifier) -> Link:
         carried,
         voters=parent.voters - {resign.seat for resign in resigns},
         regroup=attempt.number,
+        regroup_count=parent.regroup_count + 1,
     )
 
 

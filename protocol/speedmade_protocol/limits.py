@@ -37,6 +37,10 @@ MAX_FILE_BYTES = 128 * 1024 * 1024
 MAX_KNOWN_ENTRIES = 2 * MAX_ENTRIES
 """All branches of one game together: enough to hold the true log beside a forged one."""
 
+MAX_REGROUPS = 256
+MAX_KNOWN_REGROUPS = 2 * MAX_REGROUPS
+"""In a log, and in all branches, since each Yes is compared with all others. A usual game has none."""
+
 MAX_BRANCHES = 32
 MAX_OUTRANKING_BRANCHES = 2 * MAX_BRANCHES
 """Honest seats leave one behind only when a vote races a Turn. The second half is for those that outrank."""

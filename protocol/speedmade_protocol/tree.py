@@ -5,10 +5,15 @@ from collections.abc import Iterator
 from speedmade_protocol.chain import Link
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.crypto import Verifier
-from speedmade_protocol.entries import Entry, TableEntry
+from speedmade_protocol.entries import Entry, Regroup, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import SignedFault, judge
-from speedmade_protocol.limits import MAX_BRANCHES, MAX_KNOWN_ENTRIES, MAX_OUTRANKING_BRANCHES
+from speedmade_protocol.limits import (
+    MAX_BRANCHES,
+    MAX_KNOWN_ENTRIES,
+    MAX_KNOWN_REGROUPS,
+    MAX_OUTRANKING_BRANCHES,
+)
 from speedmade_protocol.referee import Referee
 from speedmade_protocol.statements import Head, Share
 from speedmade_protocol.witness import Proof, Witness
@@ -25,6 +30,7 @@ class Tree:
         self.tips = {self.root.head: self.root}
         self._referee = referee
         self._links = {self.root.head: self.root}
+        self._regroup_count = 0
         self._credited: tuple[int, dict[Head, Link]] = 0, {}
 
     def find(self, head: Head) -> Link | None:
@@ -60,6 +66,7 @@ class Tree:
         if not (own or self._has_room(parent, link)):
             raise Fault(Reason.TOO_LARGE, "this game has too many branches")
         self._links[link.head] = link
+        self._regroup_count += isinstance(entry, Regroup)
         self.tips.pop(parent.head, None)
         self.tips[link.head] = link
         for statement in link.statements:
@@ -96,6 +103,8 @@ class Tree:
         return max(self.candidates(), key=lambda link: link.rank)
 
     def _has_room(self, parent: Link, link: Link) -> bool:
+        if isinstance(link.entry, Regroup) and self._regroup_count >= MAX_KNOWN_REGROUPS:
+            return False
         branches = 0 if parent.head in self.tips else len(self.tips)
         return len(self._links) < MAX_KNOWN_ENTRIES and (
             branches < MAX_BRANCHES or (branches < MAX_OUTRANKING_BRANCHES and link.rank > self.best().rank)

@@ -84,8 +84,10 @@ class Witness:
                     return
                 self.charge(Cheat.TWO_FOR_ONE_ENTRY, first, act)
         for yes in self._yeses(seat):
-            self.charge(Cheat.BROKEN_YES, yes, act)
-            self.charge(Cheat.YES_AFTER_RESIGN, yes, act)
+            if yes.attempt.number > link.regroup:
+                self.charge(Cheat.BROKEN_YES, yes, act)
+            if isinstance(act, Resign):
+                self.charge(Cheat.YES_AFTER_RESIGN, yes, act)
         # Between two Regroups, the last act on a branch breaks every Yes that an earlier one breaks.
         last_acts = self._last_acts[seat, link.regroup]
         last_acts[:] = [earlier for earlier in last_acts if not link.contains(tie(earlier))]

@@ -197,6 +197,8 @@ class Storm:
         world.note(node, f"has its log {kind} at entry {at}")
         world.counts[f"logs {kind}"] += 1
         node.start()
+        if self.random.random() < 0.15:
+            node.fuse = "new log", 0
 
     # Dishonest seats, which here run honest code on copied or old files, and so say anything twice.
 
@@ -207,6 +209,7 @@ class Storm:
             one, other = ([n for n in side if n not in (node, twin)] for side in self._sides())
             self._vote_apart([node, *one], [twin, *other])
             world.counts["twins"] += 1
+            self._node().fuse = "proof", 0
 
     def roll_back(self):
         if not (node := self._node()).honest:

@@ -1,4 +1,4 @@
-"""With a safeguard taken out of the protocol, the simulator must find the harm and say how to see it again."""
+"""With a safeguard taken out, the simulator must find the harm and say how to see it again."""
 
 import pytest
 

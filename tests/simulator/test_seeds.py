@@ -1,0 +1,65 @@
+"""The first thousand seeds. What they are meant to cover must really occur in them."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.simulator.plots import PLOTS
+from tests.simulator.runs import plot_seed, run
+
+MOMENTS = ("before", "during", "after")
+IN_STORMS = {
+    *(f"{seats} seats" for seats in range(2, 7)),
+    *(f"messages {fate}" for fate in ("lost", "late", "repeated")),
+    *(f"junk: {kind}" for kind in ("noise", "garbled", "replay", "other game")),
+    *(f"logs {fate}" for fate in ("lost", "cut", "garbled", "replaced")),
+    *(f"killed {moment} writing a {file}" for moment in MOMENTS for file in ("journal", "log", "new log")),
+    *(f"healed to a {shape}" for shape in ("mesh", "line", "star", "tree")),
+    *("killed while sending", "killed between steps", "partitions", "one-way links"),
+    *("real signatures", "real rules", "Resigns", "finished with seats dead", "waited for dead seats"),
+    *("rolls stood as seats left", "rolls redone as seats left", "Regroups with nobody out"),
+    *("Turns left behind", "Regroups left behind"),
+}
+
+
+@pytest.mark.parametrize("first", [0, 500])
+def test_honest_seats_keep_every_guarantee_in_a_storm(first):
+    counts = run(seed for seed in range(first, first + 500) if seed % 10 < 7)
+    assert not IN_STORMS - set(counts)
+    assert counts["finished"] + counts["all resigned"] == 350
+
+
+def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
+    counts = run(seed for seed in range(1000) if seed % 10 in (7, 8))
+    assert {"twins", "C1 proved", "C2 proved", "C3 proved", "C6 proved"} <= set(counts)
+    assert any(counts[f"killed {moment} writing a proof"] for moment in MOMENTS)
+
+
+@pytest.mark.parametrize("alone", [True, False], ids=["alone", "all but one"])
+@pytest.mark.parametrize("name", PLOTS)
+def test_a_plot_has_its_expected_outcome(name, alone):
+    assert run(plot_seed(name, alone=alone, variant=variant) for variant in range(4))["plots"] == 4
+
+
+def test_the_plots_prove_every_cheat():
+    counts = run(plot_seed(name, alone=True, variant=0) for name in PLOTS)
+    assert {f"C{number} proved" for number in range(1, 8)} <= set(counts)
+
+
+def test_a_seed_replays_alike_whatever_the_hash_seed():
+    command = [sys.executable, "-m", "tests.simulator", "--first", "100", "--seeds", "20", "--trace"]
+    one, other = (
+        subprocess.run(
+            command,
+            cwd=Path(__file__).parents[2],
+            env=os.environ | {"PYTHONHASHSEED": hash_seed},
+            capture_output=True,
+            check=True,
+        ).stdout.splitlines()
+        for hash_seed in ("1", "2")
+    )
+    assert one == other
+    assert len({line.split()[-1] for line in one if b"checksum" in line}) == 20
