@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 
 from speedmade_p2p.actions import Action, Leave, Rematch
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import RematchOffered
 from speedmade_p2p.net.addresses import LOOPBACK
 from speedmade_p2p.node import sitters
@@ -47,7 +48,11 @@ class AtHome:
         with Signing(folder, LOOPBACK, secrets.token_bytes(32)) as seats:
             offers = [seats.offer(sitter, None) for sitter in here]
             table = seats.table(self.board, list(roster.chairs.values()), offers)
-            entry = TableEntry(table, tuple(seats.sign(table, offers, None).values()))
+            try:
+                entry = TableEntry(table, tuple(seats.sign(table, offers, None).values()))
+            except SpeedmadeError:
+                seats.discard()
+                raise
             run_race(Race(seats.pairs, seats.network, desk.emit, entry=entry), desk)
 
 

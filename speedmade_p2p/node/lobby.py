@@ -207,17 +207,18 @@ class Lobby:
             raise _CalledOff
 
     def _act(self, action: Action) -> None:
-        if self._awaiting is not _Awaiting.GUESTS:
-            return
         match action:
-            case AddBot() if self._is_full():
-                self._node.emit(Notice("Every seat is taken, so there is none for a bot.", {}))
-            case AddBot(level) if level is None or level in LEVELS:
-                self._add_bot(level)
+            # Also while they sign, or a guest that stalls each time could never be sent away.
             case TurnAway(chair) if chair in self._guests:
                 self._dismiss(chair, Refused(Why.TURNED_AWAY))
                 self._placard.change_code(keep=[guest.channel for guest in self._guests.values()])
                 self._show()
+            case _ if self._awaiting is not _Awaiting.GUESTS:
+                pass
+            case AddBot() if self._is_full():
+                self._node.emit(Notice("Every seat is taken, so there is none for a bot.", {}))
+            case AddBot(level) if level is None or level in LEVELS:
+                self._add_bot(level)
             case TurnAway(chair) if chair in self._sitters and self._sitters[chair].settings.bot:
                 self._sitters.pop(chair).close()
                 self._roster.remove(chair)

@@ -39,12 +39,24 @@ def game_to_resume(folder: DataFolder, start_of_id: str | None) -> StoredGame:
                 start=start_of_id,
             )
         return game
-    for game in folder.games():
-        if game.seats and not game.finished:
+    played = [game for game in folder.games() if game.seats]
+    for game in played:
+        if not game.finished:
             return game
+    if played and _has_a_seat_behind(folder, played[0]):
+        return played[0]
     raise SpeedmadeError(
         "There is no unfinished game in {path}. `speedmade games` lists what is there.", path=folder.path
     )
+
+
+def _has_a_seat_behind(folder: DataFolder, game: StoredGame) -> bool:
+    """As when seats that share this folder have voted one of them out, and finished without it."""
+    for row in game.seats:
+        with suppress(SpeedmadeError), folder.open_seat(bytes.fromhex(game.game), row) as store:
+            if len(store.entries) != game.entries:
+                return True
+    return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +102,15 @@ class Resuming:
 
     def _logs(self, stores: Sequence[SeatStore]) -> list[list[bytes]]:
         """The best copy in the data folder, which may be all that is left of a table that has gone home."""
-        if self.game.log is None or all(len(store.entries) == self.game.entries for store in stores):
+        if self.game.log is None or self._are_up_to_date(stores):
             return []
         with suppress(SpeedmadeError):
             if contents := read_records(self.game.log, "log")[1]:
                 return [contents.records]
         return []
+
+    def _are_up_to_date(self, stores: Sequence[SeatStore]) -> bool:
+        return all(len(store.entries) == self.game.entries for store in stores)
 
     async def _rejoin(self, stores: Sequence[SeatStore], code: str | None, node: Node) -> None:
         bind = self.options.bind
@@ -110,7 +125,7 @@ class Resuming:
                     seats,
                     other_logs=self._logs(stores),
                     patient=self.options.grace_seconds is None,
-                    serve=self.game.finished,
+                    serve=self.game.finished and self._are_up_to_date(stores),
                 )
                 # If the settings were lost, the door is there but nobody knows its code.
                 await reception.open_for_game(code or new_code().text, stores[0].game)

@@ -6,7 +6,8 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import Leave, Roll
 from speedmade_p2p.audit import audit_file
-from speedmade_p2p.events import Moved, MoveWanted, RollWanted, Started
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Moved, MoveWanted, Removed, RollWanted, Started
 from speedmade_p2p.node import Options
 from tests.p2p.node.parties import AUTOPILOT, TINY
 
@@ -70,3 +71,17 @@ def test_one_data_folder_resumes_only_the_seats_that_are_free(party):
     started = again.until(Started)
     assert [started.players[seat].name for seat in started.local] == ["Ben"]
     assert again.finish().head == host.finish().head
+
+
+def test_a_seat_that_was_voted_out_of_a_game_in_its_own_folder_learns_so_once(party):
+    host = party.host(Options(autopilot=True, grace_seconds=0), seats=3, bots=1)
+    ben = party.join("Ben")
+    ben.until(RollWanted)
+    pause(ben)
+    ended = host.finish()
+    again = party.resume()
+    players = again.until(Started).players
+    assert [players[seat].name for seat in again.until(Removed).seats] == ["Ben"]
+    assert again.finish().head == ended.head
+    with pytest.raises(SpeedmadeError, match="no unfinished game"):
+        party.resume()

@@ -3,7 +3,8 @@ import secrets
 
 import pytest
 
-from speedmade_p2p.events import LobbyChanged, Started
+from speedmade_p2p.actions import TurnAway
+from speedmade_p2p.events import LobbyChanged, Started, TableOpened
 from speedmade_p2p.node import lobby
 from speedmade_p2p.node import messages as m
 from speedmade_p2p.node.messages import send
@@ -59,6 +60,22 @@ def test_a_guest_that_stalls_loses_its_chair(party, monkeypatch):
             await asyncio.to_thread(host.notice, "dropped out")
 
     asyncio.run(stall())
+    host.lobby("Ann")
+
+
+def test_a_guest_can_be_turned_away_while_it_stalls(party):
+    host = party.host(seats=2)
+
+    async def stall():
+        async with inside(party.address, party.code) as channel:
+            sit(channel)
+            chair = (await expect(channel, m.Seated)).you
+            await expect(channel, m.Prepare)
+            host.do(TurnAway(chair))
+            return await m.receive(channel)
+
+    assert asyncio.run(stall()) == m.Refused(m.Why.TURNED_AWAY)
+    assert host.until(TableOpened).code != party.code
     host.lobby("Ann")
 
 
