@@ -36,6 +36,7 @@ def _logs():
     yield illegal("no-cone", "No cone of the roller stands there.", link, (19,))
     yield illegal("pass", "The roller does not move.", link, ())
     yield illegal("no-list", "The move is not a list.", link, "home")
+    yield illegal("longest", "The move takes 256 bytes, which still decodes.", link, ("x" * 253,))
     yield illegal("order", "The Order has a move.", link.ancestor(0), ("home",))
     yield illegal("no-spare", "A second cone moves though none was parked.", link, ("home", "home"))
     on = forge.play_until(lambda on: blocked(on, "own-cone"))

@@ -16,7 +16,7 @@ ORDER_8_KEY = bytes.fromhex("26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13
 
 
 def cases():
-    for group in (_files, _encodings, _tables, _turns, _regroups):
+    for group in (_files, _encodings, _tables, _turns, _regroups, _endless_votes):
         yield from (invalid(*fault) for fault in group())
 
 
@@ -66,6 +66,7 @@ def _encodings():
             "A move is nested five deep.",
             encode_entry(forge.turn(link, move=((((("home",),),),),))),
         ),
+        "long-move": ("A move takes 257 bytes.", encode_entry(forge.turn(link, move=("x" * 254,)))),
     }
     for variant, (about, record) in bad.items():
         yield "encoding", variant, about, 2, log_file(link, record)
@@ -198,3 +199,12 @@ def _regroups():
     yield fault("wrong-signers", "yes", "A Yes is missing.", replace(entry, signatures=entry.signatures[:2]))
     swapped = replace(entry, signatures=entry.signatures[::-1])
     yield fault("bad-signature", "yes", "Two Yeses have changed places.", swapped)
+
+
+def _endless_votes():
+    forge = Forge(2)
+    link = forge.play(0)
+    for count in range(1, 257):
+        link = forge.vote(link, link.racing, count=count)
+    entry = forge.regroup(link, forge.attempt(link, link.racing, 257))
+    yield "too-large", "regroups", "A 257th Regroup.", 257, log_file(link, entry)
