@@ -54,7 +54,7 @@ class Listener:
 
 def _open_monitor(router: Socket) -> Socket:
     address = f"inproc://monitor-{secrets.token_hex(8)}"
-    monitor = router.context.socket(zmq.PAIR)
+    monitor: Socket = router.context.socket(zmq.PAIR)
     # A full queue would block ZeroMQ's own thread, and every link with it.
     monitor.rcvhwm = 0
     monitor.linger = 0
