@@ -136,6 +136,13 @@ def test_autopilot_needs_no_more_input(pipe):
     assert pipe.done == [actions.SetAutopilot(True)]
 
 
+def test_a_rematch_asks_again_after_a_game_on_autopilot(pipe):
+    pipe(started(), "autopilot", events.AutopilotChanged(True), OVER, events.RematchOffered(), "yes")
+    assert pipe(started(), ROLL)[-1] == "Ann, press Enter to roll."
+    pipe("autopilot")
+    assert pipe.done[-1] == actions.SetAutopilot(True)
+
+
 def test_waiting_is_the_default_of_the_vote(terminal):
     terminal(started())
     assert "Go on without Ben?" in terminal(events.VoteWanted(BEN_AWAY))[0]

@@ -82,6 +82,12 @@ def test_every_kind_of_message_is_gathered():
         assert source in found.values()
 
 
+def test_the_compiled_german_is_that_of_the_source():
+    compiled = io.BytesIO()
+    write_mo(compiled, translations.read_catalogue("de"))
+    assert translations.catalogue_path("de").with_suffix(".mo").read_bytes() == compiled.getvalue()
+
+
 def test_a_translation_that_would_not_fill_is_found():
     catalogue = Catalog(locale="de")
     catalogue.add("{name} rolls", "{Name} würfelt")

@@ -71,10 +71,16 @@ def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
     for person in (host, guest):
         person.expect("Play again")
         person.sendline("yes")
-    host.expect(r"\d\. Ben \(|The game begins")
-    for person in (host, guest):
-        person.sendintr()
-        assert exit_code(person) in (1, 130)
+    host.expect(r"\d\. Ben \(")
+    host.sendline("start")
+    host.expect("At any time")
+    host.sendline("autopilot")
+    guest.expect("Ben, press Enter to roll")
+    guest.sendeof()
+    guest.expect("speedmade resume")
+    assert exit_code(guest) == 1
+    host.sendintr()
+    assert exit_code(host) == 130
 
 
 def test_a_pipe_of_first_choices_plays_a_whole_game(nodes):
@@ -114,7 +120,7 @@ def test_ctrl_c_pauses(nodes):
     assert "speedmade resume" in game.out[-1] and game.err[-1] == "Stopped."
 
 
-def test_a_person_is_asked_before_anyone_is_put_out(nodes):
+def test_a_person_is_asked_before_anyone_is_put_out_and_that_seat_is_told(nodes):
     host, address = nodes.host("--seats", 3, "--bots", 1, "--grace", 0, "--board", "sprint")
     guest = nodes.start("join", "--address", address, "--name", "Ben")
     guest.type("two words", CODE)
@@ -126,6 +132,8 @@ def test_a_person_is_asked_before_anyone_is_put_out(nodes):
     assert host.events("removal") == []
     host.type("yes")
     host.line("Ben was voted out by")
+    guest = nodes.start("resume")
+    guest.line("Ben was voted out by")
     host.type("autopilot")
     host.finish()
 

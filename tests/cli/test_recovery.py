@@ -146,5 +146,5 @@ def test_a_full_disk_stops_a_node_and_loses_nothing(nodes):
     host, guest = open_table(nodes, [], preexec_fn=fill_disk_soon, env={"PYTHONDONTWRITEBYTECODE": "1"})
     host.type(*["", "1"] * 20)
     assert guest.wait() == 1
-    assert "speedmade resume" in guest.err[-1]
+    assert "disk is full" in guest.err[-1] and "speedmade resume" in guest.err[-1]
     assert finish_together([host, nodes.start("resume", "--json")])["removed"] == []

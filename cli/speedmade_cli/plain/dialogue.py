@@ -37,6 +37,8 @@ class Dialogue:
         self._choice: events.MoveWanted | None = None
         self._last_mover: int | None = None
         self._autopilot = False
+        self._handing_over = False
+        """The node has yet to hear that autopilot is on, so its questions are out of date."""
         self._begun = False
         # The open questions, the most urgent first. A vote may stay unanswered.
         self._leaving: Question | None = None
@@ -66,17 +68,18 @@ class Dialogue:
                 self._position, self._turn, self._last_mover = event.after, None, event.seat
             case events.Removed():
                 self._position, self._turn, self._vote = event.after, None, None
-            case events.RollWanted() | events.MoveWanted() if not self._autopilot:
+            case events.RollWanted() | events.MoveWanted() if not self._handing_over:
+                self._autopilot = False
                 self._ask_roller(event)
-            case events.VoteWanted() if not self._autopilot:
+            case events.VoteWanted() if not self._handing_over:
                 self._listening, self._vote = True, self._ask(questions.vote(event.absent))
             case events.Waiting(absent=()):
                 self._vote = None
             case events.AutopilotChanged():
-                self._autopilot = event.on
+                self._autopilot, self._handing_over = event.on, False
             case events.Ended():
                 self._leaving = self._turn = self._vote = None
-                self._listening = False
+                self._listening = self._autopilot = self._handing_over = False
             case events.RematchOffered():
                 self._offer_rematch()
 
@@ -216,7 +219,8 @@ class Dialogue:
         self._say(_("Hint: take move {number}. {reason}").format(number=number, reason=explain(best.reason)))
 
     def _toggle_autopilot(self) -> None:
-        self._autopilot, self._turn = not self._autopilot, None
+        self._autopilot = self._handing_over = not self._autopilot
+        self._turn = None
         self._act(actions.SetAutopilot(self._autopilot))
 
     def _quit(self) -> None:
