@@ -7,6 +7,9 @@ from tests.simulator.oracle import demand
 from tests.simulator.toys import moves
 
 
+MOMENTS = ("before", "during", "after")
+
+
 class Killed(Exception):
     pass
 
@@ -23,10 +26,11 @@ class Node:
         self.inbox = []
         self.fuse = None
         """The kind of operation, and how many of them pass, before the process is killed."""
+        self.moments = MOMENTS
+        """When a write may be broken off."""
         self.rolls = self.moves = True
         self.wishes = set()
         self.resigns = False
-        self.mute = False
         self._unseen = {}
         self._shown = None
 
@@ -80,7 +84,7 @@ class Node:
             return
         seat.roll()
         self._shown = seat.held
-        if self.moves and (die := seat.die):
+        if self.moves and seat.die:
             seat.step()
             if die := seat.die:
                 seat.play(self.world.random.choice(moves(seat.held.standing, die)))
@@ -138,7 +142,7 @@ class Node:
         if not self._burns(kind):
             yield list(records)
             return
-        when = self.world.random.choice(["before", "during", "after"])
+        when = self.world.random.choice(self.moments)
         data = files.frame(records)
         size = {"before": 0, "during": self.world.random.randrange(len(data)), "after": len(data)}[when]
         yield files.parse(files.header("log") + data[:size]).records
@@ -151,8 +155,7 @@ class Node:
             self._let_out(data)
         if self.honest:
             self.world.oracle.exposes(self.number, data)
-        if not self.mute:
-            self.world.send(self, peer, data)
+        self.world.send(self, peer, data)
 
     def _burns(self, kind):
         if self.fuse is None or self.fuse[0] not in (kind, "any"):

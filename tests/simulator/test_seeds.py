@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.simulator.node import MOMENTS
 from tests.simulator.plots import PLOTS
 from tests.simulator.runs import plot_seed, run
 
-MOMENTS = ("before", "during", "after")
 IN_STORMS = {
     *(f"{seats} seats" for seats in range(2, 7)),
     *(f"messages {fate}" for fate in ("lost", "late", "repeated")),
