@@ -71,8 +71,8 @@ def faults(catalogue: Catalog) -> Iterator[str]:
 def update(language: str, wanted: dict[MessageId, str]) -> Catalog:
     catalogue = read_catalogue(language)
     template = Catalog(creation_date=catalogue.creation_date)
-    for message, file in wanted.items():
-        template.add(message, locations=[(file, 0)])
+    for message, source in wanted.items():
+        template.add(message, locations=[(source, 0)])
     catalogue.update(template, no_fuzzy_matching=True)
     path = catalogue_path(language)
     with path.open("wb") as file:
