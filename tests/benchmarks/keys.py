@@ -21,6 +21,7 @@ TARGET_MILLISECONDS = 50
 ANSWERS = {
     "bell on or off": [("b", "bell is off"), ("b", "bell is on")],
     "rules open or closed": [("?", "How to play"), ("?", "Autopilot plays")],
+    "leave or stay": [("q", "Leave the game"), (" ", "Autopilot plays")],
 }
 
 

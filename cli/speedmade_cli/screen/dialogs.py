@@ -1,14 +1,17 @@
 """Questions and the rules, shown on top of whatever goes on."""
 
+import textwrap
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
+from textual.geometry import Size
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from speedmade_cli import words
@@ -16,13 +19,20 @@ from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import Choices, Key, patch
+from speedmade_cli.screen.widgets import Choices, Key, lines, patch
 
 Answer = tuple[str, Callable[[], object] | None]
 """What it says, and what it does after the dialog has closed."""
 
 
+Part = Content | tuple[Content, str]
+"""A paragraph, or a sign with its meaning beside it."""
+
+
 class Dialog(ModalScreen[None]):
+    # It looks the same in any window. Classes for the size would have it styled and drawn twice.
+    HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
+
     def __init__(self) -> None:
         super().__init__()
         self._withdrawn = False
@@ -95,8 +105,7 @@ class Page(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,space,q,question_mark", "close")]
 
-    def __init__(self, title: str, parts: Sequence[Content | tuple[Content, str]]) -> None:
-        """A part is a paragraph, or a sign with its meaning beside it."""
+    def __init__(self, title: str, parts: Sequence[Part]) -> None:
         super().__init__()
         self._title = title
         self._parts = parts
@@ -105,19 +114,33 @@ class Page(Dialog):
         with VerticalScroll(classes="dialog page") as dialog:
             dialog.border_title = Content(self._title)
             dialog.border_subtitle = Content(_("↑↓ scrolls, Esc closes"))
-            for part in self._parts:
-                if isinstance(part, Content):
-                    yield Static(part)
-                else:
-                    sign, meaning = (
-                        Static(part[0], classes="sign"),
-                        Static(Content(part[1]), classes="meaning"),
-                    )
-                    yield Horizontal(sign, meaning, classes="row")
+            yield _Paragraphs(self._parts)
 
     def on_click(self) -> None:
         if not self.selections:
             self.action_close()
+
+
+class _Paragraphs(Widget):
+    """One widget for a whole page, which opens several times faster than one for each line."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        super().__init__()
+        self._wrapped = lru_cache(maxsize=2)(lambda width: lines([_wrap(part, width) for part in parts]))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._wrapped(width).get_height({}, width)
+
+    def render(self) -> Content:
+        return self._wrapped(self.size.width)
+
+
+def _wrap(part: Part, width: int) -> Content:
+    if isinstance(part, Content):
+        return part
+    sign, meaning = part
+    indent = sign.cell_length + 1
+    return sign + " " + ("\n" + " " * indent).join(textwrap.wrap(meaning, max(width - indent, 1)))
 
 
 def rules_page(keys: Sequence[Key]) -> Page:
@@ -130,7 +153,7 @@ def rules_page(keys: Sequence[Key]) -> Page:
         (Content.styled(f" {STAR}  ", "$accent"), _("A parked cone")),
     ]
     widest = max((len(shown) for _key, shown, _meaning in keys))
-    parts: list[Content | tuple[Content, str]] = [
+    parts: list[Part] = [
         *((Content.styled("•", "$accent"), rule) for rule in words.rules()),
         Content(),
         *signs,

@@ -13,7 +13,7 @@ from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import draw_crowd
-from speedmade_cli.screen.art.palette import CONES, GOLD, ROAD, Paints, chip, label
+from speedmade_cli.screen.art.palette import CONES, GOLD, Paints, chip, label
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.standings import ranking
 from speedmade_cli.screen.widgets import Drawn, lines, patch, picture
@@ -22,6 +22,7 @@ from speedmade_p2p import events
 # For each place: its metal, its column from the left, and its height in thirds of the highest.
 _STEPS = ((GOLD, 1, 3), ("#cfd4dc", 0, 2), ("#d9904f", 2, 1))
 _MAGGOT_LINES = 4
+_NIGHT = "#1f2745"
 
 
 class PodiumView(Vertical):
@@ -73,16 +74,15 @@ def _centred(text: str, width: int) -> str:
 
 
 def _draw(scene: Scene, places: tuple[int, ...], size: Size, paints: Paints) -> Canvas:
-    canvas = Canvas(size.width, size.height, paints.lawn)
-    if scene.position.over:
-        _confetti(canvas)
+    canvas = Canvas(size.width, size.height, _NIGHT)
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
-    sky = size.height - 3 * third - _MAGGOT_LINES - 2
     if places and scene.position.over:
-        name = scene.players[places[0]].name
-        if title := draw_words(name, paints.lettering[:1], size.width, sky, paints):
-            top = (sky - title.height + 1) // 2
-            canvas.fill(Region(0, top, size.width, title.height), paints.lawn)
+        _confetti(canvas)
+        sky = size.height - 3 * third - _MAGGOT_LINES - 1
+        name, colour = scene.players[places[0]].name, scene.maggots[places[0]].colour
+        if title := draw_words(name, [colour], size.width, sky - 1, paints):
+            top = (sky - title.height + 2) // 2
+            canvas.fill(Region(0, top, size.width, title.height), _NIGHT)
             canvas.paste(0, top, title)
     width = min(size.width // 3, 24)
     for rank, (seat, (metal, column, thirds)) in enumerate(zip(places, _STEPS, strict=False), 1):
@@ -98,7 +98,7 @@ def _draw(scene: Scene, places: tuple[int, ...], size: Size, paints: Paints) -> 
         )
         lines_for_maggot = 1 if paints.outlined else min(_MAGGOT_LINES, max(step.y, 1))
         stand = Region(step.x + (width - 13) // 2, step.y - lines_for_maggot, 13, lines_for_maggot)
-        canvas.fill(stand, ROAD[0] if paints.outlined else paints.lawn)
+        canvas.fill(stand, _NIGHT)
         draw_crowd(canvas, stand, [maggot], paints, leftwards=column == 2)
     return canvas
 

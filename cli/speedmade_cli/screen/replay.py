@@ -99,7 +99,7 @@ class ReplayScreen(PacedScreen):
         if isinstance(step, events.Moved) and (scene := self.director.scene):
             self.app.push_screen(Page(_("How this die was made"), [_secrets(step, scene)]))
         else:
-            self.notify(_("Step to a roll first."), timeout=3)
+            self._keys.remark(_("Step to a roll first."))
 
     def action_rules(self) -> None:
         keys: list[Key] = [

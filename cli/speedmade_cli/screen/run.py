@@ -1,7 +1,9 @@
 """Opens the screen, and leaves the terminal with the result in it."""
 
 import asyncio
+import gc
 import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -23,6 +25,7 @@ from speedmade_p2p.node import Options, Session
 from speedmade_p2p.replay import Replay
 
 _SIGNALLED = 128
+_SWITCH_SECONDS = 0.0005
 
 
 def run_session(session: Session, look: Look, *, linger: bool = True) -> SpeedmadeError | None:
@@ -45,6 +48,9 @@ def run_menu(options: Options, look: Look) -> None:
 def _run(first: Callable[[Paints], Screen[Any]], look: Look, visits: Sequence[Visit]) -> None:
     paints = look.paints()
     app = SpeedmadeApp(lambda: first(paints), paints)
+    # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
     try:
         asyncio.run(_until_signalled(app))
     finally:

@@ -90,7 +90,7 @@ class TableScreen(PacedScreen):
             case events.VoteWanted():
                 self._ring()
                 wishing = scene.waiting.wishing if scene else ()
-                self._ask(questions.Vote(events.Waiting(event.absent, True, wishing), self._do))
+                self._ask(questions.Vote(events.Waiting(event.absent, True, wishing), self._vote))
             case events.Waiting() if isinstance(self._question, questions.Vote):
                 self._question.follow(event)
             case events.Removed() if isinstance(self._question, questions.Vote):
@@ -153,11 +153,11 @@ class TableScreen(PacedScreen):
 
     def action_bell(self) -> None:
         self._bell = not self._bell
-        self.notify(_("The bell is on.") if self._bell else _("The bell is off."), timeout=2)
+        self._keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
 
     def action_animation(self) -> None:
         self.director.animate = on = not self.director.animate
-        self.notify(_("Animation is on.") if on else _("Animation is off."), timeout=2)
+        self._keys.remark(_("Animation is on.") if on else _("Animation is off."))
 
     def action_leave(self) -> None:
         if not self.ask_before_leaving():
@@ -176,12 +176,12 @@ class TableScreen(PacedScreen):
         if key == "a" and scene.racing_people:
             self._do(actions.SetAutopilot(not scene.autopilot))
         elif key == "v" and scene.racing_people and scene.waiting.absent and scene.waiting.can_vote:
-            self._ask(questions.Vote(scene.waiting, self._do))
+            self._ask(questions.Vote(scene.waiting, self._vote))
         elif key == "h" and (choice := scene.choice):
             question = choice.question
             in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
         elif key == "h" and scene.roll_wanted:
-            self.notify(_("Roll first. Then h gives a hint."), timeout=3)
+            self._keys.remark(_("Roll first. Then h gives a hint."))
         elif key in ("pageup", "pagedown"):
             self._race.turn_page(down=key == "pagedown")
         else:
@@ -198,6 +198,12 @@ class TableScreen(PacedScreen):
             answers += [(each.name, partial(self._do, actions.TurnAway(each.id))) for each in lobby.removable]
             text = _("If you turn a guest away, the table gets a new code.")
             self._ask(Question(_("Who has to leave?"), text, answers))
+
+    def _vote(self, seats: tuple[int, ...]) -> None:
+        self._do(actions.VoteOut(seats))
+        if scene := self.scene:
+            scene.voted_out = seats
+            self.paint()
 
     def _hinted(self, choice: Choice, advice: Hint) -> None:
         choice.take(advice)

@@ -53,7 +53,11 @@ class Visit:
     def _remember(self, event: events.Event) -> None:
         match event:
             case events.Started():
-                self._game = self.results[event.game] = [event]
+                ended = any(isinstance(earlier, events.Ended) for earlier in self._game)
+                proofs = (
+                    [] if ended else [each for each in self._game if isinstance(each, events.CheatProved)]
+                )
+                self._game = self.results[event.game] = [event, *proofs]
             case events.Removed() | events.CheatProved() | events.Ended():
                 self._game.append(event)
             case events.Closed():

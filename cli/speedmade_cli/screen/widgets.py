@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
 from textual.style import Style
+from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
@@ -25,6 +26,7 @@ Entry = tuple[str | Content, Callable[[], object]]
 """A line of a list, and what picking it does."""
 
 SELECTED = "bold reverse $accent"
+_REMARK_SECONDS = 1.5
 
 
 def patch(text: str, colour: str) -> Content:
@@ -62,7 +64,7 @@ class Drawn(Widget):
     def on_resize(self) -> None:
         if self._draw and self.size and not (content := self._draw(self.size)).is_same(self._content):
             self._content = content
-            self.refresh()
+            self.refresh(layout=self.styles.auto_dimensions)
 
     def render(self) -> Content:
         return self._content
@@ -71,8 +73,26 @@ class Drawn(Widget):
 class KeyBar(Drawn):
     """The keys that work now. Each can be clicked too. In a narrow window the middle ones give way."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._keys: Sequence[Key] = ()
+        self._remark: Timer | None = None
+
     def show(self, keys: Sequence[Key]) -> None:
-        self.draw(lambda size: _key_line(keys, size.width))
+        self._keys = keys
+        if self._remark is None:
+            self.draw(lambda size: _key_line(keys, size.width))
+
+    def remark(self, text: str) -> None:
+        """Answer a key in words, for a moment."""
+        if self._remark:
+            self._remark.stop()
+        self._remark = self.set_timer(_REMARK_SECONDS, self._end_remark)
+        self.draw(lambda size: Content.styled(f" {text}", "bold $accent"))
+
+    def _end_remark(self) -> None:
+        self._remark = None
+        self.show(self._keys)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):

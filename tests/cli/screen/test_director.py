@@ -68,5 +68,9 @@ def test_nothing_moves_without_animation_or_for_a_missed_turn():
 def test_a_log_that_replaces_ours_starts_the_scene_afresh():
     start = started()
     other = moved(start.position, 1, missed=True)
-    _seen, scene = frames(start, moved(start.position, 3), start, other)
-    assert (scene.cones, scene.rolls) == (other.after.cones, 1)
+    mended = events.Notice("The log was mended.", {}, warning=True)
+    _seen, scene = frames(
+        mended, start, moved(start.position, 3), events.AutopilotChanged(True), start, other
+    )
+    assert (scene.cones, scene.rolls, scene.autopilot) == (other.after.cones, 1, True)
+    assert "The log was mended." in [news.text for news in scene.feed]

@@ -1,5 +1,6 @@
 """The main screens, character by character. `UPDATE_SNAPSHOTS=1 pytest tests/cli/screen` rewrites them."""
 
+import gettext
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -131,6 +132,19 @@ async def test_the_picture_for_the_readme_holds_the_screen_and_loads_nothing():
     assert "<Ann>,yourolleda6." in "".join("".join(picture.itertext()).split())
     assert svg.count("http") == 1
     assert picture.get("viewBox") == "0 0 800 480"
+
+
+@in_loop
+async def test_texts_half_as_long_again_leave_every_move_and_the_way_out_in_sight(monkeypatch):
+    class Wordy(gettext.NullTranslations):
+        def gettext(self, message):
+            return message + " " + "x" * (len(message) // 2)
+
+    monkeypatch.setattr("speedmade_cli.i18n._catalogue", lambda code: Wordy())
+    async with scripted(*asked(started(names=["Wilhelmine " + name for name in "ABCDEF"]), 6)) as stage:
+        assert all(route in stage.text for route in (" → 6", "7 → 13", "17 → 23"))
+        assert "Space" in stage.lines[-1]
+        assert " q Leave" in stage.lines[-1]
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])

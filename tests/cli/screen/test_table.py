@@ -85,9 +85,10 @@ async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
         await stage.tell(events.VoteWanted(BEN_IS_AWAY))
         await stage.press("space", "v", "down", "enter")
         assert stage.script.done == [actions.VoteOut(()), actions.VoteOut((1,))]
+        assert "You voted to go on without Ben." in stage.text
         await stage.press("v")
         await stage.tell(events.Waiting(BEN_IS_AWAY, True, ("Cem",)))
-        assert "│  Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
+        assert "┃  Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
         await stage.tell(events.Waiting((), False, ()))
         await stage.hides("Someone is missing")
         assert "Everyone is here again." in stage.text
@@ -103,8 +104,10 @@ async def test_there_is_no_vote_without_a_majority():
 
 @in_loop
 async def test_a_proved_cheat_takes_the_place_of_the_verified_mark(tmp_path):
-    async with scripted(started(), events.CheatProved(1, "Ben", "C4", tmp_path / "p")) as stage:
+    proof = events.CheatProved(1, "Ben", "C4", tmp_path / "proof")
+    async with scripted(proof, started(), started()) as stage:
         assert stage.lines[0].endswith("! Ben cheated ")
+        assert [*stage.visit.results.values()] == [[started(), proof]]
 
 
 @in_loop

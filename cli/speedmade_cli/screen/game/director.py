@@ -31,6 +31,7 @@ class Director:
         self._backlog: deque[events.Event] = deque()
         self._moves_behind = 0
         self._frames: Frames = iter(())
+        self._lasting: list[events.Event] = []
 
     def add(self, news: Iterable[events.Event]) -> None:
         for event in news:
@@ -64,6 +65,8 @@ class Director:
     def _play(self, event: events.Event) -> Frames:
         if isinstance(event, events.Started):
             self.scene = Scene(event)
+            for earlier in self._lasting:
+                self.scene.apply(earlier)
         elif scene := self.scene:
             if isinstance(event, events.Rolled) or (isinstance(event, events.Moved) and not event.missed):
                 yield from _tumble(scene, event.entry, event.seat, event.die)
@@ -72,12 +75,26 @@ class Director:
             elif isinstance(event, events.Ended) and event.verdict == "finished":
                 yield 2 * SHOUT_SECONDS
             scene.apply(event)
+        self._keep(event)
         self._shown(event)
         if isinstance(event, events.Ended) and event.verdict == "finished":
             for _tenth in range(int(PODIUM_SECONDS * 10)):
                 if any(isinstance(later, events.RematchOffered) for later in self._backlog):
                     break
                 yield 0.1
+
+    def _keep(self, event: events.Event) -> None:
+        """What the log does not tell may come before `Started`, and still holds if that is told again."""
+        match event:
+            case events.Ended() | events.LobbyChanged():
+                self._lasting.clear()
+            case events.Waiting() | events.AutopilotChanged() | events.MayLeave():
+                self._lasting = [earlier for earlier in self._lasting if type(earlier) is not type(event)]
+                self._lasting.append(event)
+            case events.CheatProved():
+                self._lasting.append(event)
+            case events.Notice(warning=True) if self.scene is None:
+                self._lasting.append(event)
 
 
 def _tumble(scene: Scene, entry: int, seat: int, die: int) -> Frames:

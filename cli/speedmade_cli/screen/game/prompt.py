@@ -28,6 +28,10 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
         # The banner already says who is awaited, unless it is calling on someone to roll.
         told = words.sentences(scene.waiting, scene.players)[0 if scene.roll_wanted else 1 :]
         notes += [Content.styled(sentence, "$warning") for sentence in told]
+        if scene.voted_out:
+            voted = _("You voted to go on without {names}. Everyone who stays must agree.")
+            names = words.names(scene.voted_out, scene.players)
+            notes.append(Content.styled(voted.format(names=names), "$warning"))
     left = size.height - _height(notes, size.width)
     return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
 

@@ -39,12 +39,12 @@ def before_leaving(scene: Scene, do: Do, leave: Callable[[], None]) -> Question 
 
 
 class Vote(Question):
-    def __init__(self, waiting: events.Waiting, do: Do) -> None:
+    def __init__(self, waiting: events.Waiting, vote: Callable[[tuple[int, ...]], None]) -> None:
         self._seats = _seats(waiting)
         names = words.listed(absence.name for absence in waiting.absent)
         answers: list[Answer] = [
-            (_("Keep waiting"), partial(do, actions.VoteOut(()))),
-            (_("Go on without {names}").format(names=names), partial(do, actions.VoteOut(self._seats))),
+            (_("Keep waiting"), partial(vote, ())),
+            (_("Go on without {names}").format(names=names), partial(vote, self._seats)),
         ]
         super().__init__(_("Someone is missing"), _vote_text(waiting), answers)
 

@@ -45,6 +45,8 @@ class Scene:
         self.roll_wanted: events.RollWanted | None = None
         self.choice: Choice | None = None
         self.waiting = events.Waiting((), can_vote=False, wishing=())
+        self.voted_out: tuple[int, ...] = ()
+        """The absent seats that the people here want to go on without."""
         self.autopilot = False
         self.may_leave = False
         self.cheats: list[events.CheatProved] = []
@@ -92,6 +94,7 @@ class Scene:
             case events.Waiting():
                 back = self.waiting.absent and not event.absent
                 self.waiting = event
+                self.voted_out = tuple(each.seat for each in event.absent if each.seat in self.voted_out)
                 # While someone is away that is shown all the time, so only the return is news.
                 if not back:
                     return
@@ -101,6 +104,7 @@ class Scene:
                     self._drop_question()
             case events.MayLeave():
                 self.may_leave = True
+                return
             case events.CheatProved():
                 self.cheats.append(event)
         self._tell(event)
