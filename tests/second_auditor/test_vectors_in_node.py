@@ -1,0 +1,66 @@
+"""An auditor in JavaScript, written from the spec alone, agrees with the vectors and with fresh games."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+AUDITOR = Path(__file__).with_name("audit.mjs")
+INDEX = Path(__file__).parents[2] / "protocol" / "vectors" / "index.json"
+VECTORS = json.loads(INDEX.read_text(encoding="utf-8"))
+
+pytestmark = pytest.mark.skipif(
+    shutil.which("node") is None and not os.environ.get("SPEEDMADE_REQUIRE_ALL"),
+    reason="the second auditor needs `node`",
+)
+
+
+def json_lines(*command):
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr.decode(errors="replace")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def reports():
+    return json_lines("node", AUDITOR, "--index", INDEX)
+
+
+@pytest.mark.parametrize("number", range(len(VECTORS)), ids=[vector["files"][0] for vector in VECTORS])
+def test_it_agrees_with_the_vector(reports, number):
+    vector = VECTORS[number]
+    expected = {key: value for key, value in vector.items() if key not in ("files", "about")}
+    assert expected.keys() >= {"verdict", "entry", "reason", "culprits"}
+
+    found = [{key: outcome.get(key) for key in expected} for outcome in reports[number]["outcomes"]]
+    assert found == [expected] * len(vector["files"]), vector["about"]
+
+
+@pytest.mark.parametrize("board", ["garden", "sprint"])
+def test_it_agrees_with_a_fresh_game(board):
+    play = ["play", "--autopilot", "--json", "--bots", "3", "--board", board]
+    events = json_lines(sys.executable, "-m", "speedmade_cli", *play)
+    [start] = [event for event in events if event["event"] == "start"]
+    [end] = [event for event in events if event["event"] == "end"]
+    names = [seat["name"] for seat in start["seats"]]
+    dice = [event["die"] for event in events if event["event"] == "turn"]
+
+    [report] = json_lines("node", AUDITOR, end["log"])
+    assert report["outcomes"] == [
+        {
+            "verdict": "finished",
+            "entry": None,
+            "reason": None,
+            "culprits": [],
+            "game": start["game"],
+            "head": end["head"],
+            "entries": 2 + len(dice),  # The Table and the Order have no die.
+            "order": names,
+            "dice": "".join(map(str, dice)),
+            "places": [names[seat] for seat in end["places"]],
+        }
+    ], end["log"]
