@@ -135,6 +135,8 @@ class Ended(Event):
     places: tuple[int, ...]
     head: str
     log: Path
+    resumable: bool = False
+    """A seat of this node is still in the race."""
 
 
 # The game, as it happens.

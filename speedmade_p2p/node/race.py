@@ -95,6 +95,8 @@ class Race:
             for local in self._seats:
                 for notice in local.store.notices:
                     self._emit(notice)
+            if any(local.person and local.automatic for local in self._seats):
+                self._emit(AutopilotChanged(True))
             self._clock = time.monotonic()
             while self._step():
                 self._wait()

@@ -1,6 +1,7 @@
 """Turns what this node's seats have stored into events, each told once."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from speedmade_p2p import story
@@ -47,7 +48,8 @@ class Reporter:
     def end(self, lead: LocalSeat, seat: Seat) -> Ended:
         for event in self._narrator.tell(seat.held, last=True):
             self._emit(event)
-        ended = story.ended(seat.held, lead.store.log_path)
+        racing = any(local.row in seat.held.racing for local in self._seats)
+        ended = replace(story.ended(seat.held, lead.store.log_path), resumable=racing)
         self._emit(ended)
         return ended
 

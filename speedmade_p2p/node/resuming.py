@@ -40,7 +40,8 @@ def game_to_resume(folder: DataFolder, start_of_id: str | None) -> StoredGame:
             )
         return game
     played = [game for game in folder.games() if game.seats]
-    for game in played:
+    # A game that we have left must not hide an older one that waits for us.
+    for game in sorted(played, key=lambda game: not game.racing):
         if not game.finished:
             return game
     if played and _has_a_seat_behind(folder, played[0]):

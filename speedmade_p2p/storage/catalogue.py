@@ -37,6 +37,8 @@ class StoredGame:
     copies: tuple[Path, ...]
     seats: tuple[int, ...]
     """The rows of the Table that were played from this data folder."""
+    racing: bool
+    """One of those is still in the race."""
 
 
 def describe(folders: GameFolders) -> StoredGame | None:
@@ -60,6 +62,7 @@ def describe(folders: GameFolders) -> StoredGame | None:
             log=summary["log"] and folders.shared / summary["log"],
             copies=tuple(logs),
             seats=seats,
+            racing=any(row in summary["racing"] for row in seats),
         )
 
     cache = folders.private / "summary.json"
@@ -94,6 +97,7 @@ def _sum_up(link: Link, log: Path | None) -> dict[str, Any]:
         "players": [astuple(player) for player in players_of(link)],
         "places": position.places,
         "finished": link.over,
+        "racing": link.racing,
         "entries": link.number + 1 if log else 0,
         "log": log and log.name,
     }

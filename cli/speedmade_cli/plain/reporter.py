@@ -68,7 +68,7 @@ class Reporter:
         lines = [_("The log is {path}").format(path=end.log)]
         if end.verdict == "finished":
             lines.append(_("To check the game: speedmade audit {game}").format(game=game))
-        elif self._start and self._start.local:
+        elif end.resumable:
             lines.append(_("To go on with it: speedmade resume {game}").format(game=game))
         return lines
 
