@@ -19,7 +19,7 @@ from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import Choices, Key, lines, patch
+from speedmade_cli.screen.widgets import Choices, Key, lines, on_top, patch
 
 Answer = tuple[str, Callable[[], object] | None]
 """What it says, and what it does after the dialog has closed."""
@@ -47,7 +47,7 @@ class Dialog(ModalScreen[None]):
             self.action_close()
 
     def action_close(self) -> None:
-        if self.app.screen is self:
+        if on_top(self):
             self.dismiss()
 
 
@@ -73,10 +73,9 @@ class Question(Dialog):
         self._text.update(Content(text))
 
     def _answer(self, deed: Callable[[], object] | None) -> None:
-        if self.app.screen is self:
-            self.dismiss()
-            if deed:
-                deed()
+        self.dismiss()
+        if deed:
+            deed()
 
 
 class NumberQuestion(Dialog):

@@ -29,6 +29,11 @@ SELECTED = "bold reverse $accent"
 _REMARK_SECONDS = 1.5
 
 
+def on_top(widget: Widget) -> bool:
+    """A second quick Enter or click may still reach a screen that the first has covered or closed."""
+    return widget.is_attached and widget.screen is widget.app.screen
+
+
 def patch(text: str, colour: str) -> Content:
     """`text` on a patch of `colour`."""
     return Content.assemble((text, Style.from_rich_style(style_of(chip(colour)))))
@@ -137,7 +142,7 @@ class Choices(OptionList):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        if event.option in self.options:
+        if on_top(self) and event.option in self.options:
             self._entries[event.option_index][1]()
 
     def _mark(self, marked: int | None) -> None:

@@ -1,6 +1,9 @@
 """Real sessions, played through the screen by keys."""
 
+from contextlib import asynccontextmanager
 from dataclasses import replace
+
+from textual.events import Key
 
 from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_p2p import events, node
@@ -11,8 +14,16 @@ from tests.cli.screen.stage import STILL, at_table, in_loop, staged
 from tests.processes import CODE, Nodes, free_port
 
 
-def menu(visits, **options):
-    return staged(lambda paints: MenuScreen(node.Options(**options), STILL, paints, visits))
+@asynccontextmanager
+async def menu(**options):
+    visits = []
+    try:
+        async with staged(lambda paints: MenuScreen(node.Options(**options), STILL, paints, visits)) as stage:
+            stage.visits = visits
+            yield stage
+    finally:
+        for visit in visits:
+            visit.close()
 
 
 @in_loop
@@ -41,67 +52,67 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
 
 @in_loop
 async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir):
-    visits = []
-    try:
-        async with menu(visits) as stage:
-            await stage.shows("What is your name?")
-            await stage.press("enter", *"Ann", "down", "right", "down", "enter")
-            await stage.shows("Hello, Ann!")
-            profile = DataFolder(data_dir).profile()
-            assert (profile.name, profile.colour) == ("Ann", "blue")
+    async with menu() as stage:
+        await stage.shows("What is your name?")
+        await stage.press("enter", *"Ann", "down", "right", "down", "enter")
+        await stage.shows("Hello, Ann!")
+        profile = DataFolder(data_dir).profile()
+        assert (profile.name, profile.colour) == ("Ann", "blue")
 
-            await stage.press(
-                "enter", "up", "right", "up", "up", "left", "left", "up", *",Ben", "up", "enter"
-            )
-            await stage.shows("it is your turn!")
-            scene = stage.app.screen.scene
-            assert sorted(scene.players[seat].name for seat in scene.people) == ["Ann", "Ben"]
-            assert (len(scene.players), scene.position.board.name) == (2, "sprint")
-            await stage.press("space")
-            await stage.shows("Pick a move")
-            asked = stage.lines[0]
-            await stage.press("q", "down", "enter")
-            await stage.shows("Hello, Ann!")
+        await stage.press("enter", "up", "right", "up", "up", "left", "left", "up", *",Ben", "up", "enter")
+        await stage.shows("it is your turn!")
+        scene = stage.app.screen.scene
+        assert sorted(scene.players[seat].name for seat in scene.people) == ["Ann", "Ben"]
+        assert (len(scene.players), scene.position.board.name) == (2, "sprint")
+        await stage.press("space")
+        await stage.shows("Pick a move")
+        asked = stage.lines[0]
+        await stage.press("q", "down", "enter")
+        await stage.shows("Hello, Ann!")
 
-            await stage.click("Resume")
-            await stage.shows("unfinished")
-            await stage.press("enter")
-            await stage.shows(asked)
-            await stage.press("a")
-            await stage.shows("Fair game")
-            await stage.press("q")
-            await stage.shows("Hello, Ann!")
+        await stage.click("Resume")
+        await stage.shows("unfinished")
+        await stage.press("enter")
+        await stage.shows(asked)
+        await stage.press("a")
+        await stage.shows("Fair game")
+        await stage.press("q")
+        await stage.shows("Hello, Ann!")
 
-            await stage.click("Past games")
-            await stage.shows(" won ")
-            await stage.press("enter")
-            await stage.shows("Replay: step 0")
-    finally:
-        for visit in visits:
-            visit.close()
-    ends = [event for visit in visits for game in visit.results.values() for event in game]
+        await stage.click("Past games")
+        await stage.shows(" won ")
+        await stage.press("enter")
+        await stage.shows("Replay: step 0")
+    ends = [event for visit in stage.visits for game in visit.results.values() for event in game]
     assert [end.verdict for end in ends if isinstance(end, events.Ended)] == ["unfinished", "finished"]
 
 
 @in_loop
 async def test_a_wrong_code_comes_back_to_the_form_where_it_can_be_mended(tmp_path):
-    visits = []
     host = node.host(node.Options(name="Grandpa", data_dir=tmp_path / "host"), code=CODE, port=free_port())
     with host:
         port = next(event.port for event in host if isinstance(event, events.TableOpened))
-        try:
-            async with menu(visits, name="Ann") as stage:
-                await stage.click("Join a table")
-                await stage.shows(f"127.0.0.1:{port}")
-                await stage.click(f"127.0.0.1:{port}")
-                await stage.press(*"maple", "enter")
-                await stage.shows("has three words")
-                await stage.press(*"-otter-rivers", "enter")
-                await stage.until(lambda: visits and visits[0].closed.error)
-                await stage.shows(str(visits[0].closed.error)[:40])
-                await stage.press("end", "backspace", "enter")
-                await stage.shows("The host starts the game.")
-                assert "Grandpa" in stage.text
-        finally:
-            for visit in visits:
-                visit.close()
+        async with menu(name="Ann") as stage:
+            await stage.click("Join a table")
+            await stage.shows(f"127.0.0.1:{port}")
+            await stage.click(f"127.0.0.1:{port}")
+            await stage.press(*"maple", "enter")
+            await stage.shows("has three words")
+            await stage.press(*"-otter-rivers", "enter")
+            await stage.until(lambda: stage.visits and stage.visits[0].closed.error)
+            await stage.shows(str(stage.visits[0].closed.error)[:40])
+            await stage.press("end", "backspace", "enter")
+            await stage.shows("The host starts the game.")
+            assert "Grandpa" in stage.text
+
+
+@in_loop
+async def test_enter_pressed_twice_in_a_hurry_opens_nothing_twice():
+    async with menu(name="Ann") as stage:
+        for _page in range(2):
+            for _press in range(3):
+                stage.app.post_message(Key("enter", None))
+            await stage.settle()
+        await stage.shows("Autopilot")
+        pages = [type(screen).__name__ for screen in stage.app.screen_stack[1:]]
+        assert (pages, len(stage.visits)) == (["MenuScreen", "PlayForm", "TableScreen"], 1)

@@ -12,7 +12,7 @@ from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
-from speedmade_cli.screen.widgets import Choices
+from speedmade_cli.screen.widgets import Choices, on_top
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import MAX_SEATS, builtin_boards, load_board
@@ -131,13 +131,14 @@ class JoinForm(SessionForm):
         self._look()
 
     def on_input_submitted(self) -> None:
-        self._go(node.join)
+        if on_top(self):
+            self._go(node.join)
 
     def _go(self, enter: Callable[..., node.Session]) -> None:
         self.open(lambda: enter(self.options, self._code.value, address=self._address.value.strip() or None))
 
     def _look(self) -> None:
-        if self.app.screen is self:
+        if on_top(self):
             in_background(self, partial(node.nearby_tables, self.options), self._list, self.complain)
         else:
             self.set_timer(_LOOK_AGAIN_SECONDS, self._look)

@@ -21,7 +21,7 @@ from speedmade_cli.screen.menu.sheet import Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.screen.visit import Visit
-from speedmade_cli.screen.widgets import Choices, Key
+from speedmade_cli.screen.widgets import Choices, Key, on_top
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay
@@ -104,12 +104,12 @@ class MenuScreen(Sheet[None]):
         in_background(self, self._folder.games, then, self.complain)
 
     def _offer_paused(self, games: list[StoredGame]) -> None:
-        if self.is_active:
+        if on_top(self):
             paused = [game for game in games if game.seats and not game.finished]
             self.app.push_screen(GamesPage(_("Resume"), paused, self.paints), self._resume)
 
     def _offer_past(self, games: list[StoredGame]) -> None:
-        if self.is_active:
+        if on_top(self):
             self.app.push_screen(GamesPage(_("Past games"), games, self.paints), self._load)
 
     def _resume(self, game: StoredGame | None) -> None:
@@ -128,5 +128,5 @@ class MenuScreen(Sheet[None]):
             )
 
     def _replay(self, replay: Replay) -> None:
-        if self.is_active:
+        if on_top(self):
             self.app.push_screen(ReplayScreen(replay, self._look, self.paints))

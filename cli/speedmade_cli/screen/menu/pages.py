@@ -12,7 +12,7 @@ from speedmade_cli import words
 from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
-from speedmade_cli.screen.widgets import Choices
+from speedmade_cli.screen.widgets import Choices, on_top
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Options
 from speedmade_p2p.rules import COLOURS
@@ -38,7 +38,7 @@ class NamePage(Sheet[Options | None]):
         yield Choices([(_("That is me"), self.on_input_submitted)])
 
     def on_input_submitted(self) -> None:
-        if not (name := self._typed.value.strip()):
+        if not (name := self._typed.value.strip()) or not on_top(self):
             self._typed.focus()
             return
         try:
