@@ -36,8 +36,8 @@ def spread_proofs(world):
         return {culprit for culprit, _ in world.proved(node)}
 
     world.run(lambda: all(culprits(node) == culprits(honest[0]) for node in honest), "proofs to spread")
-    # Two logs of honest seats that neither outgrows must be somebody's proved doing.
-    racing = [node.seat.held for node in honest if node.seat and node.number in node.seat.held.racing]
+    # A seat that waits after a Yes may still store a log that it knows to be outranked, so ask for its best.
+    racing = [node.seat.best for node in honest if node.seat and node.number in node.seat.best.racing]
     if any(not (a.contains(b.head) or b.contains(a.head)) for a, b in permutations(racing, 2)):
         demand(culprits(honest[0]), "G4", "honest seats race in different logs, and nobody is proved a cheat")
         world.counts["games spoilt by a proved cheat"] += 1

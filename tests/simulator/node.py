@@ -6,7 +6,6 @@ from speedmade_protocol.driver import Driver, Stored
 from tests.simulator.oracle import demand
 from tests.simulator.toys import moves
 
-
 MOMENTS = ("before", "during", "after")
 
 
