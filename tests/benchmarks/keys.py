@@ -8,6 +8,7 @@ import os
 import statistics
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
 import pexpect
@@ -16,6 +17,8 @@ from tests.p2p.rules.boards import LARGEST
 from tests.processes import PATIENCE_SECONDS, SPEEDMADE
 
 TARGET_MILLISECONDS = 50
+MOST_GAMES = 10
+PODIUM = "The log is"
 
 # For each thing that is measured: the keys that take turns, and the answer to each.
 ANSWERS = {
@@ -27,19 +30,30 @@ ANSWERS = {
 
 def measure(presses=40, size=(80, 24)):
     """For each kind of key, the milliseconds that its presses took while the bots were playing."""
-    with tempfile.TemporaryDirectory() as folder:
-        screen = _start(Path(folder), size)
-        try:
-            screen.expect("Press Space to roll")
-            times = {}
-            screen.send("a")
-            screen.expect("Autopilot plays")
-            for kind, answers in ANSWERS.items():
-                times[kind] = [_press(screen, *answers[number % 2]) for number in range(presses // 2 * 2)]
-            # The figures count only if the race was still on.
-            _press(screen, "q", "Leave the game")
-        finally:
-            screen.close(force=True)
+    times = {kind: [] for kind in ANSWERS}
+    for kind, answers in ANSWERS.items():
+        for _game in range(MOST_GAMES):
+            if missing := presses - len(times[kind]):
+                times[kind] += _during_a_game(islice(cycle(answers), missing), size)
+    return times
+
+
+def _during_a_game(presses, size):
+    times = []
+    with tempfile.TemporaryDirectory() as folder, _start(Path(folder), size) as screen:
+        screen.expect_exact("Press Space to roll")
+        screen.send("a")
+        screen.expect_exact("Autopilot plays")
+        for key, answer in presses:
+            # Reading on for a moment spreads the presses over the game. What was drawn before is dropped.
+            if screen.expect_exact([pexpect.TIMEOUT, PODIUM], timeout=0.05):
+                break
+            screen.expect("(?s).*")
+            start = time.perf_counter()
+            screen.send(key)
+            if screen.expect_exact([answer, PODIUM]):
+                break
+            times.append((time.perf_counter() - start) * 1000)
     return times
 
 
@@ -66,20 +80,11 @@ def _toml(table):
     return "\n".join(f"{key} = {value!r}" for key, value in table.items())
 
 
-def _press(screen, key, answer):
-    # Reading on for a moment drops what was drawn before the key, and spreads the presses over the game.
-    screen.expect(pexpect.TIMEOUT, timeout=0.05)
-    screen.expect(b"(?s).*")
-    start = time.perf_counter()
-    screen.send(key)
-    screen.expect_exact(answer)
-    return (time.perf_counter() - start) * 1000
-
-
 def main():
-    print(f"Milliseconds from a key to its answer (target: {TARGET_MILLISECONDS})")
+    print(f"Milliseconds from a key to its answer, while bots play flat out (target: {TARGET_MILLISECONDS})")
     for kind, times in measure().items():
-        print(f"  {kind:22} median {statistics.median(times):6.1f}   slowest {max(times):6.1f}")
+        median, slowest = statistics.median(times), max(times)
+        print(f"  {kind:22} median {median:6.1f}   slowest {slowest:6.1f}   of {len(times)} presses")
 
 
 if __name__ == "__main__":

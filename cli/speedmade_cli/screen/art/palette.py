@@ -21,7 +21,7 @@ FLOWERS = ("#ffe27a", "#ffffff", "#ff9ec4")
 
 CONES = {
     "red": "#ff5d5d",
-    "blue": "#55aaff",
+    "blue": "#55b0ff",
     "green": "#62dd62",
     "yellow": "#ffe14d",
     "purple": "#c58cff",
@@ -30,7 +30,7 @@ CONES = {
 
 _UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
 
-_NAMED_BAYS = {"orange": "#ff9433", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
+_NAMED_BAYS = {"orange": "#ff942c", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
 _OTHER_BAYS = ("#e8705a", "#5cc4e8", "#a6cf4f", "#d98ae8", "#d9b36c", "#8c9cf2", "#6fd6a4", "#c7c7c7")
 
 
@@ -43,7 +43,8 @@ class Paints:
 
     @property
     def lawn(self) -> str:
-        return "#2a6b38" if self.dark else "#a8dc86"
+        """The dark ones are still green when a terminal rounds them to its 256 or 16 colours."""
+        return "#a8dc86" if not self.dark else "#127a1c" if self.outlined else "#286b2e"
 
     @property
     def lettering(self) -> tuple[str, ...]:

@@ -161,4 +161,4 @@ def _describe(table: node.NearbyTable) -> str:
         if table.started
         else _("{name}, at {address}: open for guests.")
     )
-    return line.format(name=table.name, address=table.address)
+    return line.format(name=table.name or _("A table without a name"), address=table.address)

@@ -105,7 +105,7 @@ class MenuScreen(Sheet[None]):
 
     def _offer_paused(self, games: list[StoredGame]) -> None:
         if on_top(self):
-            paused = [game for game in games if game.seats and not game.finished]
+            paused = [game for game in games if game.racing]
             self.app.push_screen(GamesPage(_("Resume"), paused, self.paints), self._resume)
 
     def _offer_past(self, games: list[StoredGame]) -> None:
