@@ -47,7 +47,7 @@ def _listing(tables: list[node.NearbyTable]) -> list[str]:
             _("{name}, at {address}: the game has begun, so you can only watch.")
             if table.started
             else _("{name}, at {address}: open for guests.")
-        ).format(name=table.name, address=table.address)
+        ).format(name=table.name or _("A table without a name"), address=table.address)
         for table in tables
     ]
 
