@@ -108,7 +108,7 @@ def _controls(last: int) -> Element:
             button("play", _("Play"), "M8 4.5v15L20 12z"),
             button("pause", _("Pause"), "M6 5h4.5v14H6zM13.5 5H18v14h-4.5z"),
             button("forward", _("Step forward"), "M15.5 5H18v14h-2.5zM5 5v14l10-7z"),
-            tag("input", id="slider", type="range", min=0, max=last, value=0, aria_label=_("Move")),
+            tag("input", id="slider", type="range", min=0, max=last, value=0, aria_label=_("Step")),
             tag("span", id="counter"),
         ),
         id="controls",
