@@ -32,6 +32,11 @@ _FROM_CLICK = (
     "No such option", "Did you mean {", "extra argument", "requires an argument", "does not take a value",
     "is not one of", "Choose from", "is not a valid {number_type}", "is not in the range",
 )  # fmt: skip
+# What the system commonly gives as the cause of trouble with a file.
+_FROM_SYSTEM = (
+    "No such file or directory", "Permission denied", "Is a directory", "Not a directory", "File exists",
+    "Read-only file system", "No space left on device",
+)  # fmt: skip
 
 
 def messages() -> dict[MessageId, str]:
@@ -46,7 +51,7 @@ def messages() -> dict[MessageId, str]:
     for _file, message in _marked(Path(click.__path__[0]), _GETTEXT):
         if any(part in form for part in _FROM_CLICK for form in _forms(message)):
             found.setdefault(message, "click")
-    return found
+    return found | dict.fromkeys(_FROM_SYSTEM, "system")
 
 
 def catalogue_path(language: str) -> Path:

@@ -61,6 +61,9 @@ def explain(message: Message) -> str:
         name: explain(value) if hasattr(value, "template") else value  # type: ignore[arg-type]
         for name, value in message.values.items()
     }
+    # The system words its errors in English, and the catalogue has the common ones.
+    if isinstance(cause := values.get("cause"), str):
+        values["cause"] = _(cause)
     return printable(_(message.template).format(**values))
 
 

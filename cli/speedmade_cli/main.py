@@ -110,7 +110,7 @@ def _usage_line(error: click.ClickException) -> str:
 
 
 def _system_line(error: OSError) -> str:
-    reason = error.strerror or error
+    reason = _(error.strerror) if error.strerror else error
     if error.filename is None:
         return _("The system refused: {reason}. Mend that and try again.").format(reason=reason)
     line = _("Cannot use {path}: {reason}. Check the path and its permissions.")
