@@ -1,6 +1,9 @@
 import gettext
 import io
+import json
 import plistlib
+import re
+import string
 import sys
 
 import pytest
@@ -9,10 +12,20 @@ from babel.messages.mofile import write_mo
 from click.testing import CliRunner
 
 from cli import translations
-from speedmade_cli import i18n
+from speedmade_cli import i18n, words
 from speedmade_cli.main import main
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
+from speedmade_p2p.rules import Position, load_board
+from tests.cli.screen.stage import asked, in_loop, scripted, signed_log, started
+from tests.processes import PATIENCE_SECONDS, SPEEDMADE
+
+QUICK_GAME = ("play", "--name", "Oma", "--bots", 1, "--board", "sprint", "--pace", 0)
+GERMAN_BY = pytest.mark.parametrize(
+    ("option", "system"),
+    [(("--lang", "de"), "en_GB.UTF-8"), ((), "de_DE.UTF-8")],
+    ids=["option", "system"],
+)
 
 
 @pytest.fixture
@@ -94,3 +107,92 @@ def test_a_translation_that_would_not_fill_is_found():
     catalogue.add("missing", "")
     catalogue.add(("a pip", "{count} pips"), ("ein Auge", "{count} Augen"))
     assert len(list(translations.faults(catalogue))) == 2
+
+
+def german_pairs():
+    """Every English form with its German."""
+    for message in translations.read_catalogue("de"):
+        if message.pluralizable:
+            yield from zip(message.id, message.string, strict=True)
+        elif message.id:
+            yield message.id, message.string
+
+
+def test_the_german_is_complete_and_current():
+    catalogue = translations.read_catalogue("de")
+    assert {message.id for message in catalogue if message.id} == set(translations.messages()), (
+        "run: python cli/translations.py"
+    )
+    assert list(translations.faults(catalogue)) == []
+
+
+def test_each_german_form_keeps_the_placeholders_with_their_formats():
+    def placeholders(text):
+        return {tuple(field) for _text, *field in string.Formatter().parse(text) if field[0]}
+
+    for english, german in german_pairs():
+        assert placeholders(german) == placeholders(english), german
+
+
+def test_the_german_keeps_what_is_to_be_typed():
+    typed = re.compile(r"--[a-z-]+|SPEEDMADE_\w+|`[^`]+`|(?<!\w)'[^']+'(?!\w)|(?<=: )speedmade [a-z]+")
+    for english, german in german_pairs():
+        assert set(typed.findall(english)) <= set(typed.findall(german)), german
+
+
+def test_a_german_move_is_put_together_from_its_parts():
+    i18n.set_language("de")
+    position = Position(load_board("garden"), [[46, 30, "bay:teal"], [19, "home", "home"]], seat=0)
+    assert words.move(position, 6, (46, "bay:teal"), started().players) == (
+        "Von Feld 46 ins ZIEL. Mit den übrigen Augen zieht eine Made aus der Bucht Türkis auf Feld 19. "
+        "Das schubst eine Made von Ben zurück in die Bucht Türkis. Du würfelst noch einmal."
+    )
+
+
+@pytest.mark.parametrize("args", ["audit missing/game", "replay game.smlog --html missing/game.html"])
+def test_the_systems_own_cause_is_german_too(tmp_path, monkeypatch, args):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.smlog").write_bytes(signed_log())
+    assert "Datei oder Ordner nicht gefunden" in CliRunner().invoke(main, f"{args} --lang de").output
+
+
+@GERMAN_BY
+def test_the_plain_view_speaks_german(no_variables, nodes, option, system):
+    game = nodes.run(*QUICK_GAME, *option, typed=["1"] * 600, env={"LANG": system, "PYTHONUTF8": "1"})
+    assert game.code == 0
+    assert {"Oma, drück Enter zum Würfeln.", "Das Spiel ist zu Ende."} <= set(game.out)
+    assert not re.search(r"\b(rolls?|point|cones?|the|you)\b", " ".join(game.out))
+
+
+@GERMAN_BY
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_the_full_screen_speaks_german(no_variables, monkeypatch, option, system):
+    pexpect = pytest.importorskip("pexpect")
+    for name, value in {"LANG": system, "PYTHONUTF8": "1", "TERM": "xterm-256color"}.items():
+        monkeypatch.setenv(name, value)
+    arguments = [*SPEEDMADE[1:], *map(str, QUICK_GAME), *option]
+    with pexpect.spawn(SPEEDMADE[0], arguments, encoding="utf-8", timeout=PATIENCE_SECONDS) as person:
+        person.expect_exact("Würfle mit der Leertaste")
+        person.send("q")
+        person.expect_exact("Pause machen und gehen")
+
+
+@in_loop
+async def test_a_german_turn_of_six_players_fits_the_screen():
+    i18n.set_language("de")
+    async with scripted(*asked(started(), 6)) as stage:
+        assert "Ann, eine 6! Wähle deinen Zug." in stage.lines[0]
+        assert "schubst Ben, noch ein Wurf" in stage.text
+        assert all(key in stage.lines[-1] for key in ("Ziehen", "Tipp", "Autopilot", "Regeln", "q Ende"))
+
+
+@pytest.mark.parametrize("args", ["replay game.smlog", "audit game.smlog", "audit junk", "board --games 0"])
+def test_json_is_the_same_in_every_language(tmp_path, monkeypatch, args):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.smlog").write_bytes(signed_log())
+    (tmp_path / "junk").write_bytes(b"junk")
+    english, german = (
+        CliRunner().invoke(main, f"{args} --json --lang {code}").stdout for code in ("en", "de")
+    )
+    assert json.loads(english.splitlines()[0])
+    assert german == english
