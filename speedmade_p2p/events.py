@@ -184,6 +184,8 @@ class Absence:
     seat: int
     name: str
     seconds: float
+    idle: bool = False
+    """It can be reached, but has held up the game for minutes. Only people are told, and decide."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -135,8 +135,9 @@ def places(seats: Sequence[int], players: Players) -> str:
 
 
 def awaited(absent: Sequence[Absence]) -> str:
+    gone, idle = _("{name} (away for {duration})"), _("{name} (has not played for {duration})")
     away = (
-        _("{name} (away for {duration})").format(name=seat.name, duration=duration(seat.seconds))
+        (idle if seat.idle else gone).format(name=seat.name, duration=duration(seat.seconds))
         for seat in absent
     )
     return _("Waiting for {names}.").format(names=listed(away))

@@ -137,7 +137,7 @@ class Race:
         if self._ended is None:
             self._reporter.report(local, seat)
             if chores and not seat.held.over:
-                self._absences.update(seat, seat.held, self._now)
+                self._absences.update(seat, self._now)
                 self._tell_may_leave(seat)
         if seat.held.over and seat.held is seat.best:
             return self._linger(local, seat)

@@ -6,12 +6,14 @@ from speedmade_p2p.events import Absence, Event, VoteWanted, Waiting
 from speedmade_p2p.node.race_seat import LocalSeat
 from speedmade_p2p.story import players_of, seats_of
 from speedmade_protocol import vote
-from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import ABSENT_SECONDS
 from speedmade_protocol.seat import Seat
 
 ASK_AFTER_SECONDS = 15.0
 """Long enough for a laptop to wake or a node to be started again, so that nobody is asked for nothing."""
+
+IDLE_SECONDS = 300.0
+"""A seat that is there may take its time. After this long people are asked; a bot never decides it."""
 
 REMIND_SECONDS = 5.0
 
@@ -24,6 +26,9 @@ class Absences:
         self._here = {local.row for local in seats}
         self._seen: set[int] = set()
         self._heard_at: dict[int, float] = {}
+        self._progress: tuple[object, ...] = ()
+        self._progress_at = 0.0
+        self._idle: list[int] = []
         self._voted_out: set[int] = set()
         self._told: tuple[object, ...] = ((), ())
         self._asked: tuple[object, ...] = ()
@@ -33,64 +38,83 @@ class Absences:
         """The answer of the people here."""
         self._voted_out = set(rows)
 
-    def update(self, seat: Seat, link: Link, now: float) -> None:
-        absent = self._seconds_absent(seat, link, now)
-        self._voted_out &= absent.keys()
+    def update(self, seat: Seat, now: float) -> None:
         person_decides = any(local.person and not local.automatic for local in self._seats)
+        absent = self._seconds_absent(seat, now)
+        idle = self._seconds_idle(seat, now, bool(absent))
+        awaited = absent or (idle if person_decides else {})
+        self._voted_out &= awaited.keys()
         for local in self._seats:
             if local.seat:
                 overdue = () if person_decides else self._overdue(absent, local.grace_seconds)
                 local.seat.wish(self._voted_out.union(overdue))
-        self._tell(seat, link, absent, now, person_decides)
+        self._tell(seat, awaited, now, person_decides)
 
-    def _seconds_absent(self, seat: Seat, link: Link, now: float) -> dict[int, float]:
+    def _seconds_absent(self, seat: Seat, now: float) -> dict[int, float]:
+        # Only a seat's own link shows that it is back: anyone can pass on yesterday's Pulses.
+        self._seen.update(seat.presence.neighbours())
         absent = {}
-        resigned = seat.pool.resigns_on(link)
-        for row in link.racing:
+        resigned = seat.pool.resigns_on(seat.held)
+        for row in seat.held.racing:
             if row in self._here or row in resigned:
                 continue
             if seat.presence.is_present(row):
-                self._seen.add(row)
                 self._heard_at[row] = now - ABSENT_SECONDS
             elif (seconds := now - self._heard_at.setdefault(row, now)) >= ABSENT_SECONDS:
                 absent[row] = seconds
         return absent
 
+    def _seconds_idle(self, seat: Seat, now: float, anyone_absent: bool) -> dict[int, float]:
+        progress = seat.held.head, len(seat.pool.shares_on(seat.held))
+        if anyone_absent or progress != self._progress:
+            self._progress, self._progress_at, self._idle = progress, now, []
+        seconds = now - self._progress_at
+        if seconds >= IDLE_SECONDS and not self._idle:
+            self._idle = [row for row in _due(seat) if row not in self._here]
+        return dict.fromkeys(self._idle, seconds)
+
     def _overdue(self, absent: dict[int, float], grace_seconds: float) -> list[int]:
         counted = (row for row in absent if row in self._seen or not self._patient)
         return [row for row in counted if absent[row] >= grace_seconds]
 
-    def _tell(
-        self, seat: Seat, link: Link, absent: dict[int, float], now: float, person_decides: bool
-    ) -> None:
+    def _tell(self, seat: Seat, awaited: dict[int, float], now: float, person_decides: bool) -> None:
+        link = seat.held
         wishing = [
             row
             for row, pulse in sorted(seat.presence.pulses.items())
             if row in link.racing
             and row not in self._here
             and seat.presence.is_present(row)
-            and absent.keys() & pulse.wishes
+            and awaited.keys() & pulse.wishes
         ]
-        state = tuple(absent), tuple(wishing)
-        if state == self._told and not (absent and now >= self._remind_at):
+        state = tuple(awaited), tuple(wishing)
+        if state == self._told and not (awaited and now >= self._remind_at):
             return
         self._told, self._remind_at = state, now + REMIND_SECONDS
         players = players_of(link)
         absences = tuple(
-            Absence(number, players[number].name, seconds)
-            for row, seconds in absent.items()
+            Absence(number, players[number].name, seconds, idle=row in self._idle)
+            for row, seconds in awaited.items()
             for number in seats_of(link, [row])
         )
         resigned = seat.pool.resigns_on(link)
-        stay = vote.going(link, [*absent, *resigned])
-        can_vote = bool(absent and self._here.intersection(stay)) and vote.enough_stay(link, stay, resigned)
-        self._emit(
-            Waiting(absences, can_vote, tuple(players[number].name for number in seats_of(link, wishing)))
-        )
-        if not absent:
+        stay = vote.going(link, [*awaited, *resigned])
+        can_vote = bool(awaited and self._here.intersection(stay)) and vote.enough_stay(link, stay, resigned)
+        names = tuple(players[number].name for number in seats_of(link, wishing))
+        self._emit(Waiting(absences, can_vote, names))
+        if not awaited:
             self._asked = ()
-        elif can_vote and person_decides and not self._voted_out >= absent.keys():
-            question = tuple(absent), bool(wishing)
-            if question != self._asked and (wishing or min(absent.values()) >= ASK_AFTER_SECONDS):
+        elif can_vote and person_decides and not self._voted_out >= awaited.keys():
+            question = tuple(awaited), bool(wishing)
+            if question != self._asked and (wishing or min(awaited.values()) >= ASK_AFTER_SECONDS):
                 self._asked = question
                 self._emit(VoteWanted(absences))
+
+
+def _due(seat: Seat) -> list[int]:
+    """The seats from which the game needs something next: a Yes, a Share, or else the roller's Turn."""
+    link = seat.held
+    if numbers := {row: yes.attempt.number for row, yes in seat.pool.yeses.items()}:
+        return [row for row in link.racing if numbers.get(row) != max(numbers.values())]
+    missing = [row for row in link.racing if row != link.roller and row not in seat.pool.shares_on(link)]
+    return missing or [row for row in link.racing if row == link.roller]

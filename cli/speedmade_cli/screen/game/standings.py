@@ -56,7 +56,7 @@ def _state(scene: Scene, seat: int, cell: int) -> Content:
         return Content.styled(_("place {rank}").format(rank=position.places.index(seat) + 1), "bold $accent")
     if not position.cones[seat]:
         return Content.styled(_("out"), "$muted")
-    if any(absence.seat == seat for absence in scene.waiting.absent):
+    if any(absence.seat == seat and not absence.idle for absence in scene.waiting.absent):
         return Content.styled(_("away"), "bold $error")
     return Content("".join(_sign(position.board, place).rjust(cell) for place in position.cones[seat]))
 

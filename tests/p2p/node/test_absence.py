@@ -1,0 +1,101 @@
+"""Who is awaited and who is wished out, with real seats and a simulated clock."""
+
+from types import SimpleNamespace
+
+from speedmade_p2p.events import VoteWanted, Waiting
+from speedmade_p2p.node.race_absence import IDLE_SECONDS, Absences
+from speedmade_protocol.limits import ABSENT_SECONDS
+from speedmade_protocol.messages import News, encode_message
+from tests.tables import NAMES, MemoryTable
+
+GRACE_SECONDS = 20
+
+
+class Watchers:
+    """The nodes of some seats of a table, each with one person or one bot."""
+
+    def __init__(self, table, rows, *, person, patient=False):
+        self.table, self.events, self.nodes = table, [], {}
+        for row in rows:
+            local = SimpleNamespace(
+                row=row, seat=table[row], person=person, automatic=not person, grace_seconds=GRACE_SECONDS
+            )
+            self.nodes[row] = Absences([local], self.events.append, patient)
+
+    def wait(self, seconds):
+        for _ in range(int(seconds)):
+            self.table.wait(1)
+            for row, node in self.nodes.items():
+                node.update(self.table[row], self.table.now)
+
+    def vote_out(self, row):
+        for node in self.nodes.values():
+            node.vote_out([row])
+
+    def questions(self):
+        asked = (event for event in self.events if isinstance(event, VoteWanted))
+        return [(seat.name, seat.idle) for event in asked for seat in event.absent]
+
+
+def others(table, row):
+    return [other for other in table.head.racing if other != row]
+
+
+def test_bots_put_out_an_absent_seat_after_their_grace_and_not_before():
+    table = MemoryTable(3).play(4)
+    bots = Watchers(table, [0, 1], person=False)
+    bots.wait(1)
+    table.stop(2)
+    bots.wait(GRACE_SECONDS - 2)
+    assert table.head.racing == (0, 1, 2)
+    bots.wait(ABSENT_SECONDS + 2)
+    assert table.head.racing == (0, 1)
+
+
+def test_people_are_asked_once_and_a_return_takes_their_vote_back():
+    table = MemoryTable(3).play(4)
+    people = Watchers(table, [0, 1], person=True)
+    table.stop(2)
+    people.wait(3 * GRACE_SECONDS)
+    assert people.questions() == [("Cem", False)] * 2
+    people.nodes[0].vote_out([2])
+    people.wait(1)
+    assert table[0].wishes == (2,)
+    table.start(2)
+    people.wait(2)
+    assert (table[0].wishes, table.head.racing) == ((), (0, 1, 2))
+    assert people.events[-1] == Waiting((), False, ())
+
+
+def test_bots_never_put_out_a_seat_that_is_only_slow():
+    table = MemoryTable(3).play(4)
+    bots = Watchers(table, others(table, table.head.roller), person=False)
+    bots.wait(IDLE_SECONDS + 2 * GRACE_SECONDS)
+    assert (table.head.racing, bots.events) == ((0, 1, 2), [])
+
+
+def test_people_can_put_out_a_seat_that_is_there_but_never_rolls():
+    table = MemoryTable(3).play(4)
+    sulker = table.head.roller
+    people = Watchers(table, others(table, sulker), person=True)
+    people.wait(IDLE_SECONDS - 2)
+    assert people.events == []
+    people.wait(5)
+    assert people.questions() == [(NAMES[sulker], True)] * 2
+    people.vote_out(sulker)
+    people.wait(2)
+    assert list(table.head.racing) == list(people.nodes)
+
+
+def test_a_replayed_pulse_does_not_start_the_grace_of_a_seat_that_has_not_resumed():
+    table = MemoryTable(3).play(4)
+    table.wait()
+    yesterdays = table[1].presence.pulses[2]
+    table.stop(2)
+    table.start(0)
+    bot = Watchers(table, [0], person=False, patient=True)
+    table.send(1, 0, encode_message(table.table.game, News(statements=(yesterdays,))))
+    bot.wait(1)
+    assert table[0].presence.is_present(2)
+    bot.wait(2 * GRACE_SECONDS)
+    assert table[0].wishes == ()
