@@ -12,7 +12,7 @@ from speedmade_p2p.events import RematchOffered
 from speedmade_p2p.net.addresses import LOOPBACK
 from speedmade_p2p.node import sitters
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race import Race
+from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.roster import Roster
 from speedmade_p2p.node.seats import Signing
 from speedmade_p2p.node.session import Desk

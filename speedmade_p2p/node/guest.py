@@ -18,7 +18,7 @@ from speedmade_p2p.node import sitters, troubles
 from speedmade_p2p.node.guest_lobby import CutOff, GuestLobby, SentAway, SignedTable, after_holds
 from speedmade_p2p.node.messages import Seated, Sit, Why, sit_payload
 from speedmade_p2p.node.node import Node, free_the_last_game, from_any_thread
-from speedmade_p2p.node.race_seat import DEFAULT_LEVEL
+from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.node.seeker import Entrance, Seeker
 from speedmade_p2p.node.sitters import Sitter

@@ -9,7 +9,7 @@ from speedmade_p2p.actions import Action, Leave, Rematch
 from speedmade_p2p.events import RematchOffered
 from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race_engines import Engines
+from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.session import Desk, Handler
 from speedmade_p2p.referee import board_of
 from speedmade_p2p.storage import DataFolder

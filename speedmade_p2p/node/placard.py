@@ -10,7 +10,7 @@ from speedmade_p2p.net.codes import new_code
 from speedmade_p2p.net.door import DEFAULT_PORT
 from speedmade_p2p.net.door_channel import Channel
 from speedmade_p2p.node.node import Node
-from speedmade_p2p.node.race_peers import OWN_ADDRESSES_SECONDS
+from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.node.troubles import command_line
 

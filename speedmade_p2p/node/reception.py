@@ -15,7 +15,7 @@ from speedmade_p2p.net.tasks import Changes, in_thread
 from speedmade_p2p.node.gallery import Gallery
 from speedmade_p2p.node.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.node.node import Node
-from speedmade_p2p.node.race import Race
+from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.seats import Seats
 from speedmade_protocol.crypto import digest
 from speedmade_protocol.entries import TableEntry

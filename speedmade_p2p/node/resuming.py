@@ -19,7 +19,7 @@ from speedmade_p2p.node.at_home import run_race
 from speedmade_p2p.node.messages import Here, Message, Where, receive, send
 from speedmade_p2p.node.node import Node
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race import Race
+from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.reception import Reception
 from speedmade_p2p.node.seats import Seats
 from speedmade_p2p.node.session import Desk

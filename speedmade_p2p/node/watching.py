@@ -14,8 +14,8 @@ from speedmade_p2p.net.door_keys import DoorError
 from speedmade_p2p.node import troubles
 from speedmade_p2p.node.messages import Claim, Doors, Entries, Hold, Message, Refused, Watch, receive
 from speedmade_p2p.node.node import Node
-from speedmade_p2p.node.race_report import LIVE_ENTRIES
-from speedmade_p2p.node.race_seat import DEFAULT_GRACE_SECONDS
+from speedmade_p2p.node.race.report import LIVE_ENTRIES
+from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
 from speedmade_p2p.node.seeker import Seeker
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_protocol.chain import Link

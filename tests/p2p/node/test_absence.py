@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from speedmade_p2p.events import VoteWanted, Waiting
-from speedmade_p2p.node.race_absence import IDLE_SECONDS, Absences
+from speedmade_p2p.node.race.absence import IDLE_SECONDS, Absences
 from speedmade_protocol.limits import ABSENT_SECONDS
 from speedmade_protocol.messages import News, encode_message
 from tests.tables import NAMES, MemoryTable

@@ -12,7 +12,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, RollWanted, Started
 from speedmade_p2p.net.mesh import Network
 from speedmade_p2p.node import Options
-from speedmade_p2p.node.race import Race
+from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.messages import News, encode_message
 from speedmade_protocol.statements import Share

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from speedmade_p2p import story
 from speedmade_p2p.events import Ended, Event, MoveWanted, Rolled, RollWanted, TurnBegan
-from speedmade_p2p.node.race_seat import LocalSeat
+from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.referee import standing_of
 from speedmade_protocol.chain import Link
 from speedmade_protocol.proofs import proof_name

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from speedmade_p2p.events import Absence, Event, VoteWanted, Waiting
-from speedmade_p2p.node.race_seat import LocalSeat
+from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.story import players_of, seats_of
 from speedmade_protocol import vote
 from speedmade_protocol.limits import ABSENT_SECONDS

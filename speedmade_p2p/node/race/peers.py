@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
 from speedmade_p2p.net.discovery import Discovery
-from speedmade_p2p.node.race_seat import LocalSeat
+from speedmade_p2p.node.race.seat import LocalSeat
 
 OWN_ADDRESSES_SECONDS = 3.0
 """Between looks at this computer's interfaces, which change when it wakes or moves to another network."""

@@ -10,11 +10,11 @@ from speedmade_p2p.actions import Action, Leave, Play, Resign, Roll, SetAutopilo
 from speedmade_p2p.events import AutopilotChanged, Ended, Event, MayLeave, Notice
 from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.net.mesh import Endpoint, Network
-from speedmade_p2p.node.race_absence import Absences
-from speedmade_p2p.node.race_engines import Engines
-from speedmade_p2p.node.race_peers import Peers
-from speedmade_p2p.node.race_report import Feed, Reporter
-from speedmade_p2p.node.race_seat import LocalSeat
+from speedmade_p2p.node.race.absence import Absences
+from speedmade_p2p.node.race.engines import Engines
+from speedmade_p2p.node.race.peers import Peers
+from speedmade_p2p.node.race.report import Feed, Reporter
+from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.referee import standing_of
 from speedmade_p2p.storage import SeatStore
 from speedmade_protocol.crypto import Verifier
