@@ -1,10 +1,12 @@
 """An audit's report in the reader's language, as plain text for every view."""
 
+import unicodedata
 from collections.abc import Iterator
 
 from speedmade_cli import words
 from speedmade_cli.i18n import _, explain, ngettext
 from speedmade_p2p.audit import Conviction, Flaw, Report
+from speedmade_p2p.events import Player
 from speedmade_p2p.text import printable
 
 
@@ -40,10 +42,30 @@ def details(report: Report) -> list[str]:
     return [*lines, checked.format(board=board, entries=report.entries, signatures=report.signatures)]
 
 
+def _with_key(player: Player) -> str:
+    return _("{name} ({colour}, key {fingerprint})").format(
+        name=player.name, colour=words.colour(player.colour), fingerprint=player.fingerprint
+    )
+
+
+def _name(report: Report, seat: int) -> str:
+    """With its colour if names at this table could be confused, as letters of other scripts can with ours."""
+    shapes = [_shape(player.name) for player in report.players]
+    player = report.players[seat]
+    if len(set(shapes)) == len(shapes) and all(map(str.isascii, shapes)):
+        return player.name
+    return f"{player.name} ({words.colour(player.colour)})"
+
+
+def _shape(name: str) -> str:
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    return letters.translate(str.maketrans("01i", "oll")).replace("rn", "m")
+
+
 def _result(report: Report) -> str:
     if not report.over:
         return _("Unfinished game: all is fair so far, but this log ends before the game does.")
-    winner = report.players[report.places[0]].name
+    winner = _name(report, report.places[0])
     if report.removals:
         return _("Fair game: {name} won, though not everyone played to the end.").format(name=winner)
     return _("Fair game: {name} won, and every roll and move checks out.").format(name=winner)
@@ -56,13 +78,13 @@ def _removals(report: Report) -> Iterator[str]:
                 line = _("{name} resigned at entry {entry}.")
             else:
                 line = _("{name} was voted out by {voters} at entry {entry}.")
-            voters = words.names(removal.by, report.players)
-            yield line.format(name=report.players[seat].name, voters=voters, entry=removal.entry)
+            voters = words.listed(_name(report, voter) for voter in removal.by)
+            yield line.format(name=_name(report, seat), voters=voters, entry=removal.entry)
 
 
 def _conviction(report: Report, conviction: Conviction) -> str:
     return _("Cheating proved: {name} {deed} ({cheat}, entry {entry}).").format(
-        name=report.players[conviction.culprit].name,
+        name=_with_key(report.players[conviction.culprit]),
         deed=words.cheat(conviction.cheat),
         cheat=conviction.cheat,
         entry=conviction.entry,

@@ -170,5 +170,8 @@ ENGINE_EXIT_SECONDS = 1.0
 
 # The data folder.
 
+MAX_SET_ASIDE_LOGS = 8
+"""For each seat, so that cheats who swap branches cannot fill a disk. Later ones replace only the last."""
+
 MAX_DOCUMENT_BYTES = 64 * 1024
 """A key, a seat's secrets or its settings. The largest, with long names and a full board, is under 10 KiB."""

@@ -1,9 +1,10 @@
 """Audits many files: each by itself, on any number of cores, and then those of one game together."""
 
+import filecmp
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from speedmade_p2p.audit.report import Report, examine
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage.copies import conflicts, fork, ranks
+from speedmade_p2p.storage.copies import conflicts, discredited, fork, ranks
 from speedmade_p2p.storage.disk import read_start
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PRIVATE, PROOF_SUFFIX, is_data_folder, names_in
 from speedmade_p2p.storage.reader import FIRST_LINE_BYTES
@@ -58,6 +59,14 @@ def audit(
             games[finding.report.game].append(finding)
     compared = {report.file: report for copies in games.values() for report in _compare(copies)}
     return [compared.get(finding.report.file, finding.report) for finding in findings]
+
+
+def audit_stored(log: Path) -> Report:
+    """The verdict on a log in a data folder, compared with the other logs and the proofs of its game."""
+    others: list[Path] = []
+    with suppress(SpeedmadeError, OSError):
+        others += (path for path in _walk(log.parent) if not filecmp.cmp(path, log, shallow=False))
+    return audit([log, *others])[0]
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -122,11 +131,17 @@ def _compare(copies: list[_Finding]) -> list[Report]:
     rank = ranks(readings)
     links = {path: link for path in rank if (link := readings[path].link)}
     best = max(rank, key=rank.__getitem__, default=None)
+    shown = {path: [proof for _, proof in readings[path].proofs] for path in proofs}
+    convicting = {yes for found in shown.values() for proof in found for yes in proof.yeses}
     reports = []
     for log in logs:
         report, alike = log.report, distinct[log.trail]
         if best and (link := links.get(alike)):
             for path, other in links.items():
                 report = report.convicting(link, conflicts(link, other), fork(link, other), path)
+            if regroup := discredited(link, convicting):
+                for path, found in shown.items():
+                    against = [proof for proof in found if not proof.yeses.isdisjoint(regroup.statements)]
+                    report = report.convicting(link, against, regroup.number, path)
             reports.append(replace(report, outranked_by=best) if rank[alike] < rank[best] else report)
     return reports

@@ -1,12 +1,13 @@
 """Compares the copies of one game: which ranks highest, and which cheats they show together."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import combinations
 from pathlib import Path
 
 from speedmade_p2p.referee import referee
 from speedmade_p2p.storage.reader import Reading
 from speedmade_protocol.chain import Link, Rank
+from speedmade_protocol.statements import Yes
 from speedmade_protocol.witness import Proof, Witness
 
 
@@ -16,11 +17,13 @@ def ranks(readings: Mapping[Path, Reading]) -> dict[Path, tuple[bool, Rank]]:
     convicting = {yes for found in readings.values() for _, proof in found.proofs for yes in proof.yeses}
     for one, other in combinations({link.head: link for link in logs.values()}.values(), 2):
         convicting.update(*(proof.yeses for proof in conflicts(one, other)))
+    return {path: (discredited(link, convicting) is None, link.rank) for path, link in logs.items()}
 
-    def credited(link: Link) -> bool:
-        return not any(convicting.issuperset(regroup.yeses()) for _, regroup in link.regroups())
 
-    return {path: (credited(link), link.rank) for path, link in logs.items()}
+def discredited(link: Link, convicting: Set[Yes]) -> Link | None:
+    """The log's first Regroup of which every Yes convicts."""
+    made = (on.number + 1 for on, regroup in link.regroups() if convicting >= set(regroup.yeses()))
+    return next(map(link.ancestor, made), None)
 
 
 def fork(one: Link, other: Link) -> int:

@@ -15,7 +15,7 @@ from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders, 
 from speedmade_p2p.storage.reader import load
 from speedmade_protocol import files
 from speedmade_protocol.faults import Fault, NewerVersion
-from speedmade_protocol.limits import MAX_FILE_BYTES
+from speedmade_protocol.limits import MAX_FILE_BYTES, MAX_SET_ASIDE_LOGS
 
 
 def read_records(path: Path, kind: files.Kind) -> tuple[bytes, files.Contents | None]:
@@ -55,7 +55,9 @@ class LogStore:
     def replace_log(self, entries: Sequence[bytes]) -> None:
         """Atomic. What the log held is kept beside it."""
         if self._log is not None:
-            aside = unused(self._folders.shared, f"{self.log_path.stem}-set-aside", LOG_SUFFIX)
+            stem = f"{self.log_path.stem}-set-aside"
+            last = self._folders.shared / f"{stem}-{MAX_SET_ASIDE_LOGS}{LOG_SUFFIX}"
+            aside = last if os.path.exists(last) else unused(self._folders.shared, stem, LOG_SUFFIX)
             write_file(aside, read_start(self.log_path, MAX_FILE_BYTES), shareable=True)
         self._write_log(entries)
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from speedmade_cli.main import main
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol.crypto import fingerprint
-from tests.vectors.forge import ANN, BEN, CEM, Forge, log_file, records
+from tests.vectors.forge import ANN, BEN, CEM, Forge, log_file, proof_file, records
 from tests.vectors.make import FOLDER
 
 FINISHED, UNFINISHED = FOLDER / "logs/two-seats.smlog", FOLDER / "logs/three-turns.smlog"
@@ -82,7 +82,7 @@ def test_it_says_who_left_and_when_and_calls_nobody_a_cheat():
 def test_a_fault_names_its_entry_and_reason_and_a_cheat_its_culprit():
     invalid = run("audit", INVALID).stdout
     assert "entry 3, and nobody is to blame" in invalid and "bad-signature" in invalid
-    assert run("audit", CHEATED).stdout.startswith("Cheating proved: Ben revealed a false secret")
+    assert run("audit", CHEATED).stdout.startswith("Cheating proved: Ben (blue, key ")
     pair = run("audit", *FOLDER.glob("pairs/C3*")).stdout
     assert pair.count("Cheating proved") == 4 and "Ann was voted out by" in pair and "2 cheated" in pair
 
@@ -113,3 +113,28 @@ def test_games_lists_when_who_the_result_and_the_file():
     assert all(
         f"{game[:8]}  {found[game]['played'][:10]}" in shown and str(paths[game]) in shown for game in paths
     )
+
+
+@pytest.mark.parametrize("evidence", ["log", "proofs"])
+def test_an_id_is_judged_with_what_lies_beside_its_best_copy(evidence):
+    forge = Forge()
+    link = forge.play(2)
+    true, forged = forge.play(2, link), forge.vote(link, [BEN, CEM])
+    folder = store(forged).parent
+    assert run("audit", forge.game.hex()).exit_code == 3
+    if evidence == "log":
+        (folder / "aside.smlog").write_bytes(log_file(true))
+    for yes in forged.statements if evidence == "proofs" else ():
+        proof = proof_file("C3", [yes, forge.share(true, yes.seat)], true)
+        (folder / f"{yes.seat}.smproof").write_bytes(proof)
+    (record,) = lines_of_json(run("audit", "--json", forge.game.hex()))
+    assert (record["verdict"], record["entry"]) == ("cheated", 3)
+    assert {record["seats"][seat]["name"] for seat in record["culprits"]} == {"Ben", "Cem"}
+
+
+@pytest.mark.parametrize("twin", ["Ann ", "\u0410nn", "ANN", "Ann\u3164"])
+def test_names_that_look_alike_come_with_their_colours(twin):
+    forge = Forge(2, names=("Ann", twin))
+    link = forge.play(1)
+    first = run("audit", store(forge.vote(link, [ANN], resigns=[forge.resign(link, BEN)]))).stdout
+    assert first.startswith("Fair game: Ann (red) won") and "(blue) resigned" in first

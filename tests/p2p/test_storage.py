@@ -351,3 +351,11 @@ def test_an_id_must_fit_exactly_one_game():
     for wrong in (game[:16] + "x", "", "nothing.smlog"):
         with pytest.raises(SpeedmadeError, match="neither a file nor"):
             DataFolder().find_log(wrong)
+
+
+def test_only_the_first_and_the_latest_set_aside_logs_are_kept(stored):
+    with reopen() as store:
+        for number in range(12):
+            store.replace_log([bytes([number])])
+    kept = [files.parse(path.read_bytes()).records for path in sorted(stored.rglob("*set-aside*"))]
+    assert kept == [ENTRIES, *([bytes([number])] for number in (0, 1, 2, 3, 4, 5, 10))]

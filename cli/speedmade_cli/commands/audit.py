@@ -1,8 +1,7 @@
+import os
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from contextlib import nullcontext
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -11,7 +10,7 @@ from speedmade_cli import options, verdict
 from speedmade_cli.i18n import _
 from speedmade_cli.output import say, say_json
 from speedmade_cli.progress import progress_bar
-from speedmade_p2p.audit import Report, Verdict, audit, find_files
+from speedmade_p2p.audit import Report, Verdict, audit, audit_stored, find_files
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
 from speedmade_p2p.workers import cores
@@ -34,10 +33,17 @@ def command(logs: tuple[str, ...], jobs: int | None) -> None:
     LOG is a log, a proof, a folder of them, or the start of a stored game's id. Logs of one game are also
     compared. The exit code is 0 if all are finished, 1 if any is invalid or shows a cheat, and otherwise 3.
     """
-    files = find_files(_locate(logs))
+    folder = DataFolder(options.data_dir())
+    stored = {log: folder.find_log(log) for log in logs if _is_id(log)}
+    files = find_files(stored.get(log, log) for log in logs)
     jobs = jobs or min(cores(), len(files) // _FILES_FOR_A_WORKER)
     with progress_bar(_("Checking"), len(files)) if len(files) > 1 else nullcontext() as show:
         reports = audit(files, jobs=jobs, on_progress=show)
+    # An id means the whole game, so what lies beside its best copy counts too.
+    reports = [
+        audit_stored(report.file) if report.file in stored.values() and not report.convictions else report
+        for report in reports
+    ]
     if options.wants_json():
         for report in reports:
             say_json(report.to_json())
@@ -48,12 +54,9 @@ def command(logs: tuple[str, ...], jobs: int | None) -> None:
         raise SystemExit(1 if verdicts & {"cheated", "invalid"} else 3)
 
 
-def _locate(logs: tuple[str, ...]) -> Iterator[Path]:
-    folder = DataFolder(options.data_dir())
-    for log in logs:
-        # A missing file gets its own verdict, so that it does not cost the others theirs.
-        could_be_id = all(digit in string.hexdigits for digit in log)
-        yield folder.find_log(log) if could_be_id else Path(log)
+def _is_id(log: str) -> bool:
+    """Any other missing file gets a verdict of its own, so that it does not cost the others theirs."""
+    return all(digit in string.hexdigits for digit in log) and not os.path.exists(log)
 
 
 def _tell(reports: list[Report]) -> None:
