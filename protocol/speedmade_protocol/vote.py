@@ -16,6 +16,7 @@ from itertools import combinations
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Fault, Reason
+from speedmade_protocol.limits import MAX_REGROUPS, MAX_SEATS
 from speedmade_protocol.statements import Attempt, AttemptNumber, Resign, Resignation, Yes
 
 
@@ -130,6 +131,8 @@ class Voter:
             self.seat in attempt.stay
             and attempt.number > self.newest_yes
             and set(out) <= set(self.wishes[self.seat])
+            # A log's last Regroups are kept for putting out whoever has used up the others.
+            and (bool(out) or self.link.regroup_count < MAX_REGROUPS - MAX_SEATS)
             # Otherwise a seat could leave in order to cancel a die that it has seen.
             and bool(attempt.secrets or not self._secrets_to_carry(out))
         )

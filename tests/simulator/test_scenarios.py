@@ -173,6 +173,21 @@ def test_every_proof_that_a_seat_knows_after_a_restart_has_its_file():
     assert name in victim.proofs
 
 
+def test_a_seat_that_uses_up_the_regroups_can_still_be_put_out(monkeypatch):
+    for module in "judge", "vote":
+        monkeypatch.setattr(f"speedmade_protocol.{module}.MAX_REGROUPS", limits.MAX_SEATS + 3)
+    gang, world, _ = table(dishonest=(0,))
+    gang.pause_at(*world.nodes)
+    for _ in range(limits.MAX_SEATS + 4):
+        gang.open_attempt(gang.crook, gang.link.racing)
+        world.wait(1)
+    assert gang.link.regroup_count == 3
+    gang.vanish()
+    for node in gang.honest:
+        node.wishes = {0}
+    gang.expect_the_rest_go_on()
+
+
 # The limits.
 
 
