@@ -79,14 +79,6 @@ class Report:
             return "invalid"
         return "finished" if self.over else "unfinished"
 
-    def convicting(self, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None) -> "Report":
-        """With the culprits of these proofs too. `link` is this report's log."""
-        convictions = {conviction.culprit: conviction for conviction in self.convictions}
-        for proof in proofs:
-            (culprit,) = seats_of(link, [proof.culprit])
-            convictions.setdefault(culprit, Conviction(culprit, proof.cheat.value, entry, other))
-        return replace(self, convictions=tuple(convictions.values()))
-
     def to_json(self) -> dict[str, object]:
         """Scripts rely on these keys, so they may grow but never change."""
         record: dict[str, object] = {
@@ -118,6 +110,15 @@ class Report:
         return record
 
 
+def convicting(report: Report, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None) -> Report:
+    """The report with the culprits of these proofs too. `link` is this report's log."""
+    convictions = {conviction.culprit: conviction for conviction in report.convictions}
+    for proof in proofs:
+        (culprit,) = seats_of(link, [proof.culprit])
+        convictions.setdefault(culprit, Conviction(culprit, proof.cheat.value, entry, other))
+    return replace(report, convictions=tuple(convictions.values()))
+
+
 def examine(path: Path) -> tuple[Report, Reading]:
     """Check every hash, signature, reveal, die and move of one file."""
     verifier = Verifier()
@@ -146,5 +147,5 @@ def report_on(path: Path, found: Reading, signatures: int) -> Report:
         over=link.over,
     )
     for entry, proof in found.proofs:
-        report = report.convicting(link, [proof], entry, None)
+        report = convicting(report, link, [proof], entry, None)
     return report
