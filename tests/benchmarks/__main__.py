@@ -30,9 +30,7 @@ def roll():
         played.median / floor,
         "<= 3",
     )
-    print(
-        f"  mean {ms(played.mean)} over {len(played.seconds)} rolls; a durable append {ms(rolls.sync_seconds())}"
-    )
+    print(f"  mean {ms(played.mean)} over {len(played.seconds)} rolls; one sync {ms(rolls.sync_seconds())}")
     print(f"  for each roll {played.wire_bytes:.0f} bytes on the wire, {played.log_bytes:.0f} in the log")
 
 
@@ -89,8 +87,6 @@ if __name__ == "__main__":
     if unknown := set(names) - FIGURES.keys():
         sys.exit(f"There is no figure {', '.join(sorted(unknown))}. Choose from {', '.join(FIGURES)}.")
     os.environ["SPEEDMADE_BIND"] = "127.0.0.1"
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in names:
         FIGURES[name]()
