@@ -27,7 +27,7 @@ from speedmade_cli.screen.podium import PodiumView
 from speedmade_cli.screen.visit import Visit
 from speedmade_cli.screen.widgets import Key, KeyBar
 from speedmade_p2p import actions, events
-from speedmade_p2p.audit import Report, audit_file
+from speedmade_p2p.audit import Report, audit_stored
 from speedmade_p2p.bots import Hint, hint
 
 
@@ -102,7 +102,7 @@ class TableScreen(PacedScreen):
             case events.Ended() if scene and not self._leaving:
                 self._podium.begin(scene, event)
                 self._go_to(self._podium)
-                in_background(self, partial(audit_file, event.log), partial(self._audited, event))
+                in_background(self, partial(audit_stored, event.log), partial(self._audited, event))
             case events.RematchOffered():
                 self._podium.offers_rematch = True
             case events.Closed():
@@ -165,7 +165,7 @@ class TableScreen(PacedScreen):
 
     def ask_before_leaving(self) -> bool:
         """Ask whether to pause or resign, and say whether there was anything to ask."""
-        self.hurry()
+        self.director.catch_up()
         if self._leaving or not (scene := self.scene):
             return False
         if question := questions.before_leaving(scene, self._do, self._leave):
@@ -220,6 +220,7 @@ class TableScreen(PacedScreen):
     def _ask(self, question: Question) -> None:
         self._withdraw_question()
         self._question = question
+        self.paint()
         self.app.push_screen(question)
 
     def _withdraw_question(self) -> None:

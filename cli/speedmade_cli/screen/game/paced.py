@@ -6,6 +6,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from speedmade_cli.screen.game.director import Director
+from speedmade_cli.screen.widgets import on_top
 from speedmade_p2p import events
 from speedmade_p2p.errors import SpeedmadeError
 
@@ -30,6 +31,9 @@ class PacedScreen(Screen[SpeedmadeError | None]):
     def paint(self) -> None:
         raise NotImplementedError
 
+    def on_screen_resume(self) -> None:
+        self.paint()
+
     def play(self, news: Iterable[events.Event]) -> None:
         self.director.add(news)
         if not self.busy:
@@ -47,4 +51,6 @@ class PacedScreen(Screen[SpeedmadeError | None]):
             self._frame.stop()
         seconds = self.director.advance()
         self._frame = None if seconds is None else self.set_timer(seconds, self._next_frame)
-        self.paint()
+        # Each frame behind a dialog would redraw the whole dialog too, and slow its keys.
+        if on_top(self):
+            self.paint()
