@@ -138,10 +138,10 @@ def _compare(copies: list[_Finding]) -> list[Report]:
         report, alike = log.report, distinct[log.trail]
         if best and (link := links.get(alike)):
             for path, other in links.items():
-                report = convicting(report, link, conflicts(link, other), fork(link, other), path)
+                report = with_culprits(report, link, conflicts(link, other), fork(link, other), path)
             if regroup := discredited(link, convicting):
                 for path, found in shown.items():
                     against = [proof for proof in found if not proof.yeses.isdisjoint(regroup.statements)]
-                    report = convicting(report, link, against, regroup.number, path)
+                    report = with_culprits(report, link, against, regroup.number, path)
             reports.append(replace(report, outranked_by=best) if rank[alike] < rank[best] else report)
     return reports

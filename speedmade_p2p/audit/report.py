@@ -110,7 +110,9 @@ class Report:
         return record
 
 
-def convicting(report: Report, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None) -> Report:
+def with_culprits(
+    report: Report, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None
+) -> Report:
     """The report with the culprits of these proofs too. `link` is this report's log."""
     convictions = {conviction.culprit: conviction for conviction in report.convictions}
     for proof in proofs:
@@ -147,5 +149,5 @@ def report_on(path: Path, found: Reading, signatures: int) -> Report:
         over=link.over,
     )
     for entry, proof in found.proofs:
-        report = convicting(report, link, [proof], entry, None)
+        report = with_culprits(report, link, [proof], entry, None)
     return report
