@@ -41,9 +41,12 @@ def match(games, jobs, first, rival, *, seats=2, board=GARDEN, least=None):
     )
 
 
-def strength(games, jobs):
+def baseline(games, jobs):
     yield from match(games, jobs, Baseline, "random")
     yield from match(games // 2, jobs, Baseline, "random", seats=4)
+
+
+def expert(games, jobs):
     yield from match(games, jobs, "expert", "random", least=0.89)
     yield from match(games, jobs, "expert", Baseline, least=0.52)
 
@@ -89,7 +92,7 @@ def luck_and_skill(games, jobs):
         luck, _, skill, _ = zip(*results, strict=True)
         agrees = abs(fmean(luck)) <= AGREEMENT_ERRORS * error(luck)
         yield agrees, f"{name}, {len(luck)} games: luck {spread(luck)}, skill {spread(skill)} turns a game"
-    gaps = [expert[2] - other[2] for expert, other in analysed]
+    gaps = [ours[2] - theirs[2] for ours, theirs in analysed]
     yield fmean(gaps) > AGREEMENT_ERRORS * error(gaps), f"expert is rated {spread(gaps)} turns above random"
     # The skill of the expert is zero by definition, so hold luck and skill to something outside the model.
     told = sum((ours[0] + ours[2] > theirs[0] + theirs[2]) == ours[3] for ours, theirs in analysed)
@@ -135,7 +138,9 @@ def spread(values):
     return f"{fmean(values):.2f} +/- {1.96 * error(values):.2f}"
 
 
-PARTS = {part.__name__: part for part in (strength, speed, levels, luck_and_skill, dice_odds, elsewhere)}
+PARTS = {
+    part.__name__: part for part in (baseline, expert, speed, levels, luck_and_skill, dice_odds, elsewhere)
+}
 
 
 def main():
