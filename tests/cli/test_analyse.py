@@ -39,7 +39,8 @@ def test_the_words_say_what_json_holds(table, tmp_path):
         assert player["luck"] == pytest.approx(sum(roll["luck"] for roll in rolls), abs=0.02)
         assert player["costliest"][0] == max(rolls, key=lambda roll: roll["cost"])
         assert text.startswith(player["name"])
-        assert f"the dice {'gave' if player['luck'] > 0 else 'took'} {abs(player['luck']):.1f} turns" in text
+        luck = round(player["luck"], 1)
+        assert (f"{'gave' if luck > 0 else 'took'} {abs(luck)} turns" if luck else "neither gave") in text
         assert f"lost {-player['skill']:.1f} turns" in text
         assert f"{sum(roll['die'] == 6 for roll in rolls)} x [6]" in text
         streak = player["no_six"]
