@@ -11,6 +11,9 @@ from speedmade_p2p.rules import IllegalMove, Move, Outcome, Position
 NOTICEABLE_TURNS = 0.05
 """A smaller difference between two moves is within the evaluation's error, and would print as 0.0."""
 
+NEGLIGIBLE_TURNS = 0.001
+"""A merit in which the best move is no further ahead than this is no reason for it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Hint:
@@ -52,8 +55,8 @@ def _why(position: Position, die: int, best: Move, others: list[Move]) -> Notice
     ours, *theirs = _merits(position, [position.play(die, move) for move in (best, *others)])
     edge = _Merits._make(own - fmean(rest) for own, *rest in zip(ours, *theirs, strict=True))
     outcome, alternatives = position.describe(die, best), [position.describe(die, move) for move in others]
-    main = max(edge)
-    if outcome.again and edge.earned_roll == main:
+    main = max(*edge, NEGLIGIBLE_TURNS)
+    if edge.earned_roll == main:
         return Notice("It stops on a booster, so you roll again.", {})
     if edge.evictions == main and any(step.evictions for step in outcome.steps):
         return Notice("It sends a rival back to a bay.", {})

@@ -134,6 +134,7 @@ def test_normal_counts_pips(cones, moves):
         ([AT_HOME, AT_HOME], 3, (HOME,), "only move"),
         ([(47, 47, PARKED), AT_HOME], 2, (47, 47), "last cone"),
         ([(11, 2, 26), AT_HOME], 3, (11,), "booster"),
+        ([(44, 44, 39), (47, PARKED, PARKED)], 1, (39,), "booster"),
         ([(41, 2, 24), (43, 43, 44)], 3, (41,), "sends a rival back"),
         ([(43, 33, 33), (42, 41, 40)], 1, (43,), "off an obstacle"),
         ([(41, 41, 24), (42, 40, 39)], 2, (24,), "does not stop on an obstacle"),
@@ -143,6 +144,13 @@ def test_a_hint_gives_the_reason_that_decides(cones, die, move, reason):
     advice = hint(on_garden(*cones), die)
     assert advice.move == move
     assert reason in str(advice.reason)
+
+
+def test_a_board_with_no_booster_or_obstacle_gets_no_reason_that_names_one():
+    board = Board("open", 20)
+    _, *moves = simulated(["random"] * 3, board, 0)
+    reasons = {str(hint(moved.before, die).reason) for moved in moves for die in DICE}
+    assert not [reason for reason in reasons if "booster" in reason or "rival" in reason]
 
 
 def test_there_is_no_hint_after_the_game():
