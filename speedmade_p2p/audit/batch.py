@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from speedmade_p2p.audit.report import Report, examine
+from speedmade_p2p.audit.report import Report, examine, with_culprits
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.storage.copies import conflicts, discredited, fork, ranks
 from speedmade_p2p.storage.disk import read_start
