@@ -48,7 +48,7 @@ def share(workshop: Workshop[T], tasks: int, jobs: int) -> Generator[list[T], No
             with theirs, _interrupts_held():
                 worker.start()
                 workers.append((worker, ours))
-            ours.send(range(number, number + 1))
+            _give(ours, range(number, number + 1))
             busy.append(ours)
         given = jobs
         while busy:
@@ -56,8 +56,7 @@ def share(workshop: Workshop[T], tasks: int, jobs: int) -> Generator[list[T], No
             for pipe in [pipe for pipe in busy if pipe in ready]:
                 batch, seconds = _receive(pipe)
                 size = min(len(batch) * (2 if seconds < _BATCH_SECONDS / 2 else 1), tasks - given)
-                with contextlib.suppress(OSError):  # A dead worker shows at the next receive.
-                    pipe.send(range(given, given + size))
+                _give(pipe, range(given, given + size))
                 given += size
                 if not size:
                     busy.remove(pipe)
@@ -69,6 +68,11 @@ def share(workshop: Workshop[T], tasks: int, jobs: int) -> Generator[list[T], No
             pipe.close()
         for worker, _ in workers:
             worker.join()
+
+
+def _give(pipe: Any, numbers: range) -> None:
+    with contextlib.suppress(OSError):  # A dead worker shows at the next receive.
+        pipe.send(numbers)
 
 
 def _receive(pipe: Any) -> tuple[list[Any], float]:
