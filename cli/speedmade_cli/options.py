@@ -2,6 +2,9 @@
 
 import contextlib
 import math
+import os
+import shlex
+import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -27,6 +30,14 @@ def command(name: str, *, examples: list[str]) -> Callable[[Callable[..., None]]
 def data_dir() -> Path | None:
     folder = given("data_dir")
     return Path(folder).expanduser() if folder else None
+
+
+def data_dir_as_typed() -> str:
+    """What a suggested command needs after it, if this one's data folder was not the usual one."""
+    folder = given("data_dir") if click.get_current_context(silent=True) else None
+    if not folder or folder == os.environ.get("SPEEDMADE_DATA_DIR"):
+        return ""
+    return " --data-dir " + (subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(folder))
 
 
 def wants_json() -> bool:

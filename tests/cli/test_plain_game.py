@@ -1,6 +1,7 @@
 """A person plays in the plain view: at a pseudo-terminal, and through a pipe."""
 
 import re
+import shlex
 import signal
 import sys
 
@@ -175,3 +176,11 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
     assert "<svg" in page.read_text(encoding="utf-8")
     assert nodes.run("replay", log, "--html", log).code == 1
     assert audited(log)[0]["verdict"] == "finished"
+
+
+def test_the_suggested_command_works_with_another_data_folder(nodes, tmp_path):
+    game = nodes.run(
+        "play", "--autopilot", "--pace", 0, "--board", "sprint", "--data-dir", tmp_path / "my games"
+    )
+    program, *words = shlex.split(game.out[-1].removeprefix("To check the game: "))
+    assert program == "speedmade" and nodes.run(*words).out[0].startswith("Fair game")

@@ -2,7 +2,7 @@
 
 import time
 
-from speedmade_cli import output, words
+from speedmade_cli import options, output, words
 from speedmade_cli.i18n import _, ngettext
 from speedmade_p2p import events
 from speedmade_p2p.records import to_json
@@ -64,7 +64,7 @@ class Reporter:
         return self._wait != told
 
     def _what_next(self, end: events.Ended) -> list[str]:
-        game = end.game[: words.GAME_ID_LENGTH]
+        game = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
         lines = [_("The log is {path}").format(path=end.log)]
         if end.verdict == "finished":
             lines.append(_("To check the game: speedmade audit {game}").format(game=game))
