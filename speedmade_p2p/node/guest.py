@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 from speedmade_p2p.bots import make_bot
@@ -20,6 +20,7 @@ from speedmade_p2p.node.messages import Seated, Sit, Why, sit_payload
 from speedmade_p2p.node.node import Node, free_the_last_game, from_any_thread
 from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
 from speedmade_p2p.node.reception import Reception
+from speedmade_p2p.node.rejoining import rejoin
 from speedmade_p2p.node.seeker import Entrance, Seeker
 from speedmade_p2p.node.sitters import Sitter
 from speedmade_protocol.faults import Fault
@@ -41,13 +42,19 @@ class Visiting:
                 # Started now, so that a program that is missing spoils nobody's game.
                 fallback = make_bot(sitter.settings.level or DEFAULT_LEVEL)
                 node.engines.get(sitter.signer.key, engine, sitter.settings.think_seconds, fallback)
-            guest = _Guest(node, sitter, Seeker(node, self.code.text, self.address), self.forever)
-            await guest.play(patient=self.forever)
-            while self.forever or not (self.headless or node.options.autopilot):
-                free_the_last_game()
-                if not self.forever:
-                    await node.offer_rematch()
-                await guest.play(patient=True)
+            sitter.settings = replace(sitter.settings, guest_name=sitter.name, host_address=self.address)
+            guest = self._guest(node, sitter)
+            if self.forever:
+                await guest.take_seat_back()
+            finished = await guest.play(patient=self.forever)
+            if self.forever or (finished and not (self.headless or node.options.autopilot)):
+                await guest.play_rematches()
+
+    async def stay_for_rematches(self, node: Node, sitter: Sitter) -> None:
+        await self._guest(node, sitter).play_rematches()
+
+    def _guest(self, node: Node, sitter: Sitter) -> "_Guest":
+        return _Guest(node, sitter, Seeker(node, self.code.text, self.address), self.forever)
 
 
 class _Stall:
@@ -74,15 +81,44 @@ class _Guest:
         self._node, self._sitter, self._seeker, self._forever = node, sitter, seeker, forever
         self._keys_tried = 1
 
-    async def play(self, *, patient: bool) -> None:
-        """One game. A `patient` guest waits for it if the table is busy."""
+    async def play(self, *, patient: bool) -> bool:
+        """One game, and whether it was finished. A `patient` guest waits for it if the table is busy."""
         async with Reception(self._node, door.listen(self._node.options.bind)) as reception:
             seats, entry = await self._find_a_game(reception.door.port, patient)
             with seats:
                 await reception.open_for_game(self._seeker.code, entry.table.game)
                 stall = _Stall(self._node)
                 racing = reception.run(reception.prepare_race(seats, emit=stall.emit, entry=entry))
-                await (either(racing, self._until_table_moves_on(stall)) if self._forever else racing)
+                if self._forever:
+                    return bool(await either(racing, self._until_table_moves_on(stall)))
+                return await racing
+
+    async def play_rematches(self) -> None:
+        while True:
+            free_the_last_game()
+            if not self._forever:
+                await self._node.offer_rematch()
+            if not (await self.play(patient=True) or self._forever):
+                return
+
+    async def take_seat_back(self) -> None:
+        """A bot that is started again goes on with its last game, since its table may be waiting for it."""
+        node, key = self._node, self._sitter.signer.key.hex()
+        game = next(
+            (it for it in node.folder.games() if any(player.key == key for player in it.players)), None
+        )
+        if game is None or game.log is None or not game.racing:
+            return
+        for row in game.seats:
+            with ExitStack() as held:
+                try:
+                    store = held.enter_context(node.folder.open_seat(bytes.fromhex(game.game), row))
+                except SpeedmadeError:
+                    continue
+                if (store.signing_secret, store.settings.code) == (self._sitter.secret, self._seeker.code):
+                    stall, addresses = _Stall(node), filter(None, [self._seeker.address])
+                    racing = rejoin(node, game, [store], list(addresses), stall.emit)
+                    await either(racing, self._until_table_moves_on(stall))
 
     async def _find_a_game(self, door_port: int, patient: bool) -> SignedTable:
         while True:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Self
 
 from speedmade_p2p.actions import Leave
-from speedmade_p2p.events import Ended, Event, Notice
+from speedmade_p2p.events import Event, Notice
 from speedmade_p2p.net.door import Door
 from speedmade_p2p.net.door_channel import Channel
 from speedmade_p2p.net.door_keys import DOOR_ID_BYTES, VERSION, OtherVersion, WrongCode
@@ -87,8 +87,8 @@ class Reception:
         self._changes.tell()
         return race
 
-    async def run(self, race: Race) -> Ended | None:
-        """Run the race in a thread of its own, and have it leave in good order if we are cancelled."""
+    async def run(self, race: Race) -> bool:
+        """Whether the game was finished. The race gets a thread, and leaves in order if we are cancelled."""
         running = in_thread(race.run, "race")
         try:
             with self._node.acting(race.do):

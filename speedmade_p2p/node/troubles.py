@@ -111,7 +111,7 @@ def door_busy(address: str) -> Trouble:
 
 
 def table_gone() -> Trouble:
-    error = SpeedmadeError("The table can no longer be reached. If it opens again, go back with its code.")
+    error = SpeedmadeError("The table can no longer be reached. Its host may have closed it.")
     return Trouble(Insight.GONE, error)
 
 

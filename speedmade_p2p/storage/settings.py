@@ -35,6 +35,9 @@ class Settings:
     """Where each peer was last reached, by its row in the Table."""
     doors: tuple[str, ...] = ()
     """Where the peers' doors were when the game began."""
+    guest_name: str | None = None
+    host_address: str | None = None
+    """The name and the address with which a guest asked for its seat, and would for a rematch."""
 
 
 _Kind = TypeVar("_Kind", Profile, Settings)

@@ -34,7 +34,7 @@ def _result(game: StoredGame) -> str:
     if game.finished:
         return _("{name} won.").format(name=game.players[game.places[0]].name)
     if game.log is None:
-        return _("Its log is missing, and resume can fetch it.")
+        return _("It has no log here. If it began, resume can fetch one.")
     return _("Unfinished.") if game.seats else _("Unfinished, and only watched from here.")
 
 

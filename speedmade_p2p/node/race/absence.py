@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 
-from speedmade_p2p.events import Absence, Event, VoteWanted, Waiting
+from speedmade_p2p.events import Absence, Event, Notice, VoteWanted, Waiting
 from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.story import players_of, seats_of
 from speedmade_protocol import vote
@@ -22,6 +22,9 @@ class Absences:
     """A `patient` node starts a seat's grace only once it has seen that seat."""
 
     def __init__(self, seats: Sequence[LocalSeat], emit: Callable[[Event], None], patient: bool) -> None:
+        self.seconds_alone = 0.0
+        """For how long no racer of another node has been within reach."""
+        self._told_alone = False
         self._seats, self._emit, self._patient = seats, emit, patient
         self._here = {local.row for local in seats}
         self._seen: set[int] = set()
@@ -49,6 +52,18 @@ class Absences:
                 overdue = () if person_decides else self._overdue(absent, local.grace_seconds)
                 local.seat.wish(self._voted_out.union(overdue))
         self._tell(seat, awaited, now, person_decides)
+        alone = absent.keys() == set(seat.held.racing) - self._here - seat.pool.resigns_on(seat.held).keys()
+        self.seconds_alone = min(absent.values(), default=0.0) if alone else 0.0
+        if self.seconds_alone >= ASK_AFTER_SECONDS and not (self._seen - self._here or self._told_alone):
+            self._told_alone = True
+            self._emit(
+                Notice(
+                    "No other player has been reached yet. They come back with `speedmade resume`."
+                    " If they have finished without you, `speedmade resume {game}` on their computer"
+                    " sends you the end.",
+                    {"game": seat.held.table.game.hex()[:8]},
+                )
+            )
 
     def _seconds_absent(self, seat: Seat, now: float) -> dict[int, float]:
         # Only a seat's own link shows that it is back: anyone can pass on yesterday's Pulses.

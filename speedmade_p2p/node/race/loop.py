@@ -10,7 +10,7 @@ from speedmade_p2p.actions import Action, Leave, Play, Resign, Roll, SetAutopilo
 from speedmade_p2p.events import AutopilotChanged, Ended, Event, MayLeave, Notice
 from speedmade_p2p.net.discovery import Discovery
 from speedmade_p2p.net.mesh import Endpoint, Network
-from speedmade_p2p.node.race.absence import Absences
+from speedmade_p2p.node.race.absence import ASK_AFTER_SECONDS, Absences
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.peers import Peers
 from speedmade_p2p.node.race.report import Feed, Reporter
@@ -89,8 +89,8 @@ class Race:
     def dial(self, row: int | None, addresses: Iterable[str]) -> None:
         self._request(partial(self._peers.dial, row, list(addresses)))
 
-    def run(self) -> Ended | None:
-        """Returns the event that it ended with, or None if the signed Table never came."""
+    def run(self) -> bool:
+        """Whether the game was finished."""
         try:
             for local in self._seats:
                 for notice in local.store.notices:
@@ -104,7 +104,7 @@ class Race:
             self._peers.close()
             for local in self._seats:
                 local.close()
-        return self._ended
+        return self._ended is not None and self._ended.verdict == "finished"
 
     def _request(self, request: Callable[[], None]) -> None:
         self._requests.append(request)
@@ -154,7 +154,13 @@ class Race:
     def _await_table(self) -> bool:
         if self._now >= ABSENT_SECONDS and not self._told_no_table:
             self._told_no_table = True
-            self._emit(Notice("Waiting for another player's computer to send the log of this game.", {}))
+            self._emit(
+                Notice(
+                    "Waiting for another player's computer to send the log of this game."
+                    " If the game never began, leave and join the table again.",
+                    {},
+                )
+            )
         return self._leave_at is None
 
     def _act(self, action: Action) -> None:
@@ -187,7 +193,21 @@ class Race:
                 self._leave_at = self._now + HAND_OVER_SECONDS
 
     def _is_leaving(self, seat: Seat) -> bool:
-        return self._leave_at is not None and (self._now >= self._leave_at or self._has_handed_over(seat))
+        if self._leave_at is None:
+            return self._is_stranded(seat)
+        return self._now >= self._leave_at or self._has_handed_over(seat)
+
+    def _is_stranded(self, seat: Seat) -> bool:
+        """Whether the racers have gone, while no seat here races or holds a Turn that they may still need."""
+        link = seat.held
+        return self._absences.seconds_alone >= ASK_AFTER_SECONDS and all(
+            self._absences.seconds_alone >= local.grace_seconds
+            and local.row not in link.racing
+            and not (
+                local.row in link.standing.places and local.seat and local.seat.journal.anchor == link.head
+            )
+            for local in self._seats
+        )
 
     def _has_handed_over(self, seat: Seat) -> bool:
         """Whether all racers within reach hold what our seats did last, if those race no more."""

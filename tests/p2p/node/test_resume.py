@@ -4,10 +4,10 @@ import socket
 import pytest
 
 from speedmade_p2p import node
-from speedmade_p2p.actions import Leave, Roll
+from speedmade_p2p.actions import Leave, Rematch, Resign, Roll, SetAutopilot
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Moved, MoveWanted, Removed, RollWanted, Started
+from speedmade_p2p.events import Ended, Moved, MoveWanted, RematchOffered, Removed, RollWanted, Started
 from speedmade_p2p.node import Options
 from tests.p2p.node.parties import AUTOPILOT, TINY
 
@@ -71,6 +71,45 @@ def test_one_data_folder_resumes_only_the_seats_that_are_free(party):
     started = again.until(Started)
     assert [started.players[seat].name for seat in started.local] == ["Ben"]
     assert again.finish().head == host.finish().head
+
+
+def test_a_guest_who_has_resumed_is_offered_the_rematch(party):
+    host = party.host(AUTOPILOT, seats=2, games=2)
+    ben = party.join("Ben")
+    ben.until(RollWanted)
+    pause(ben)
+    again = party.resume()
+    first = again.until(Started)
+    again.until(RollWanted)
+    again.do(SetAutopilot(True))
+    again.until(RematchOffered)
+    again.do(Rematch())
+    second = again.until(Started)
+    assert second.game != first.game and set(second.players) == set(first.players)
+    host.do(Leave())
+
+
+def test_a_bot_that_runs_forever_takes_its_seat_back_when_it_is_started_again(party, tmp_path):
+    host = party.host(seats=2, games=2)
+    bot = party.bot(forever=True, data_dir=tmp_path / "bot")
+    game = bot.until(Started).game
+    host.until(RollWanted)
+    pause(bot)
+    again = party.bot(forever=True, data_dir=tmp_path / "bot")
+    host.do(SetAutopilot(True))
+    ended = again.until(Ended)
+    assert (ended.game, ended.verdict) == (game, "finished")
+    assert again.until(Started).game != game
+
+
+def test_a_seat_that_is_out_does_not_wait_for_ever_for_a_table_that_has_gone(party, tmp_path):
+    host = party.host(seats=3, bots=1)
+    ben = party.join("Ben", data_dir=tmp_path / "ben", grace_seconds=0)
+    ben.until(Started)
+    ben.do(Resign())
+    ben.until(Removed)
+    pause(host)
+    assert ben.finish().verdict == "unfinished"
 
 
 def test_a_seat_that_was_voted_out_of_a_game_in_its_own_folder_learns_so_once(party):
