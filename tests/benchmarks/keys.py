@@ -8,7 +8,7 @@ import os
 import statistics
 import tempfile
 import time
-from itertools import cycle, islice
+from collections import defaultdict
 from pathlib import Path
 
 import pexpect
@@ -20,22 +20,23 @@ TARGET_MILLISECONDS = 50
 MOST_GAMES = 10
 PODIUM = "The log is"
 
-# For each thing that is measured: the keys that take turns, and the answer to each.
-ANSWERS = {
-    "bell on or off": [("b", "bell is off"), ("b", "bell is on")],
-    "rules open or closed": [("?", "How to play"), ("?", "Autopilot plays")],
-    "leave or stay": [("q", "Leave the game"), (" ", "Autopilot plays")],
-}
+# Pairs of keys that undo each other: what each does, the key, and the words that answer it.
+PAIRS = (
+    (("turn the bell off", "b", "bell is off"), ("turn the bell on", "b", "bell is on")),
+    (("open the rules", "?", "How to play"), ("close the rules", "?", "Autopilot plays")),
+    (("ask to leave", "q", "Leave the game"), ("stay", " ", "Autopilot plays")),
+)
 
 
-def measure(presses=40, size=(80, 24)):
-    """For each kind of key, the milliseconds that its presses took while the bots were playing."""
-    times = {kind: [] for kind in ANSWERS}
-    for kind, answers in ANSWERS.items():
+def measure(presses=20, size=(80, 24)):
+    """For each thing that a key does, the milliseconds that its presses took while the bots were playing."""
+    times = defaultdict(list)
+    for pair in PAIRS:
         for _game in range(MOST_GAMES):
-            if missing := presses - len(times[kind]):
-                times[kind] += _during_a_game(islice(cycle(answers), missing), size)
-    return times
+            if missing := presses - len(times[pair[0][0]]):
+                for name, milliseconds in _during_a_game(pair * missing, size):
+                    times[name].append(milliseconds)
+    return dict(times)
 
 
 def _during_a_game(presses, size):
@@ -44,7 +45,7 @@ def _during_a_game(presses, size):
         screen.expect_exact("Press Space to roll")
         screen.send("a")
         screen.expect_exact("Autopilot plays")
-        for key, answer in presses:
+        for name, key, answer in presses:
             # Reading on for a moment spreads the presses over the game. What was drawn before is dropped.
             if screen.expect_exact([pexpect.TIMEOUT, PODIUM], timeout=0.05):
                 break
@@ -53,7 +54,7 @@ def _during_a_game(presses, size):
             screen.send(key)
             if screen.expect_exact([answer, PODIUM]):
                 break
-            times.append((time.perf_counter() - start) * 1000)
+            times.append((name, (time.perf_counter() - start) * 1000))
     return times
 
 

@@ -220,7 +220,6 @@ class TableScreen(PacedScreen):
     def _ask(self, question: Question) -> None:
         self._withdraw_question()
         self._question = question
-        self.paint()
         self.app.push_screen(question)
 
     def _withdraw_question(self) -> None:

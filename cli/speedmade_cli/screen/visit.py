@@ -7,7 +7,7 @@ from collections.abc import Callable
 from speedmade_p2p import events
 from speedmade_p2p.node import Session
 
-# After a move, events gather for this long. Bots with no pace would else leave no time to answer a key.
+# After each of up to three moves, events gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
 
 Listener = Callable[[list[events.Event]], object]
@@ -47,8 +47,8 @@ class Visit:
             listener(news)
             if isinstance(news[-1], events.Closed):
                 return
-            if any(isinstance(event, events.Moved) for event in news):
-                time.sleep(_REST_SECONDS)
+            moves = sum(isinstance(event, events.Moved) and not event.missed for event in news)
+            time.sleep(min(moves, 3) * _REST_SECONDS)
 
     def _remember(self, event: events.Event) -> None:
         match event:

@@ -43,17 +43,23 @@ def test_parking_is_noticed_and_the_spare_pips_follow():
 def test_the_die_tumbles_once_for_a_roll_and_its_move():
     start = started()
     turn = moved(start.position, 2)
-    assert len(frames(start, events.Rolled(2, 0, 2), turn)[0]) == len(frames(start, turn)[0])
+    told, untold = (
+        [cones for _seconds, cones, _shout in frames(start, *news)[0]].count(start.position.cones)
+        for news in ([events.Rolled(2, 0, 2), turn], [turn])
+    )
+    assert 0 < told <= untold
 
 
-def test_however_far_behind_it_is_it_catches_up_within_a_few_moves():
+def test_it_hurries_when_a_little_behind_and_skips_when_far_behind():
     start = started([("home",) * 3] * 6)
     position, turns = start.position, []
     for entry in range(2, 102):
         turns.append(moved(position, entry % 5 + 1, entry=entry))
         position = turns[-1].after
+    alone = sum(seconds for turn in turns[:3] for seconds, *_ in frames(started(turn.before.cones), turn)[0])
+    assert 0 < sum(seconds for seconds, *_ in frames(start, *turns[:3])[0]) < 0.7 * alone
     seen, scene = frames(start, *turns)
-    assert 0 < sum(seconds for seconds, *_rest in seen) < 2.5
+    assert seen == []
     assert (scene.position, scene.cones, scene.rolls) == (position, position.cones, 100)
 
 

@@ -16,7 +16,10 @@ STEP_SECONDS = 0.09
 SHOUT_SECONDS = 0.4
 PODIUM_SECONDS = 3.0
 """How long the podium stays up when a series goes on without asking."""
-MOST_MOVES_BEHIND = 2
+MOST_MOVES_BEHIND = 3
+"""With more than these still to show, it skips to the present."""
+SHORTEST_FRAME_SECONDS = 0.05
+"""Quicker frames are merged, which leaves time to answer keys."""
 
 Frames = Iterator[float]
 """Each step changes the scene, and gives the seconds for which to show it."""
@@ -33,6 +36,10 @@ class Director:
         self._frames: Frames = iter(())
         self._lasting: list[events.Event] = []
 
+    @property
+    def far_behind(self) -> bool:
+        return self._moves_behind > MOST_MOVES_BEHIND
+
     def add(self, news: Iterable[events.Event]) -> None:
         for event in news:
             self._backlog.append(event)
@@ -40,10 +47,13 @@ class Director:
 
     def advance(self) -> float | None:
         """Go on to the next frame, and say how long to show it. None: everything is shown."""
+        skipping = not self.animate or self.far_behind
+        seconds = 0.0
         while True:
-            for seconds in self._frames:
-                if self.animate and self._moves_behind <= MOST_MOVES_BEHIND:
-                    return seconds / (1 + self._moves_behind)
+            for frame_seconds in self._frames:
+                seconds += frame_seconds / (1 + self._moves_behind)
+                if not skipping and seconds >= SHORTEST_FRAME_SECONDS:
+                    return seconds
             if not self._backlog:
                 return None
             event = self._backlog.popleft()

@@ -36,13 +36,11 @@ class PacedScreen(Screen[SpeedmadeError | None]):
 
     def play(self, news: Iterable[events.Event]) -> None:
         self.director.add(news)
-        if not self.busy:
+        if not self.busy or self.director.far_behind:
             self._next_frame()
 
     def hurry(self) -> None:
         """Skip to the present."""
-        if self._frame:
-            self._frame.stop()
         self.director.catch_up()
         self._next_frame()
 
@@ -51,6 +49,5 @@ class PacedScreen(Screen[SpeedmadeError | None]):
             self._frame.stop()
         seconds = self.director.advance()
         self._frame = None if seconds is None else self.set_timer(seconds, self._next_frame)
-        # Each frame behind a dialog would redraw the whole dialog too, and slow its keys.
         if on_top(self):
             self.paint()
