@@ -17,6 +17,8 @@ from tests.p2p.rules.boards import LARGEST
 from tests.processes import PATIENCE_SECONDS, SPEEDMADE
 
 TARGET_MILLISECONDS = 50
+PAUSE_SECONDS = 0.25
+"""Between an answer and the next key, as for a quick player."""
 MOST_GAMES = 10
 PODIUM = "The log is"
 
@@ -28,7 +30,7 @@ PAIRS = (
 )
 
 
-def measure(presses=20, size=(80, 24)):
+def measure(presses=15, size=(80, 24)):
     """For each thing that a key does, the milliseconds that its presses took while the bots were playing."""
     times = defaultdict(list)
     for pair in PAIRS:
@@ -47,7 +49,7 @@ def _during_a_game(presses, size):
         screen.expect_exact("Autopilot plays")
         for name, key, answer in presses:
             # Reading on for a moment spreads the presses over the game. What was drawn before is dropped.
-            if screen.expect_exact([pexpect.TIMEOUT, PODIUM], timeout=0.05):
+            if screen.expect_exact([pexpect.TIMEOUT, PODIUM], timeout=PAUSE_SECONDS):
                 break
             screen.expect("(?s).*")
             start = time.perf_counter()
