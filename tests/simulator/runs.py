@@ -93,4 +93,6 @@ def _report(seed, error):
     except Exception as again:
         lines.append(f"{type(again).__name__}: {again}")
     command = f"python -m tests.simulator --first {seed} --seeds 1 --trace"
-    return "\n".join([f"seed {seed}: {error}", *lines[-TRACE_LINES:], f"Replay it with: {command}"])
+    # Messages are mostly Pulses, and would crowd out the story. The replay has them all.
+    story = [line for line in lines if " <- " not in line]
+    return "\n".join([f"seed {seed}: {error}", *story[-TRACE_LINES:], f"Replay it with: {command}"])
