@@ -74,9 +74,9 @@ def _moved(link: Link, missed: bool) -> Moved | None:
     secrets = {
         row: secret for row, (secret, _) in zip(parent.racing, turn.shares, strict=True)
     } | parent.carried
+    opened = parent.commitments | {row: parent.commitment_to(row, secrets[row]) for row in parent.carried}
     reveals = tuple(
-        Reveal(before.order.index(row), parent.commitment_to(row, secrets[row]).hex(), secrets[row].hex())
-        for row in sorted(secrets)
+        [Reveal(before.order.index(row), opened[row].hex(), secrets[row].hex()) for row in sorted(secrets)]
     )
     move = cast(Move, turn.move)
     seat = before.order.index(turn.seat)

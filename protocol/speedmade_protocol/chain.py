@@ -88,7 +88,7 @@ class Link:
         return link
 
     def contains(self, head: Head) -> bool:
-        return self.ancestor(head.number).head == head
+        return head == self.head or self.ancestor(head.number).head == head
 
     def since(self, number: int = -1) -> list["Link"]:
         """The links after that entry number, oldest first. By default the whole log."""

@@ -86,7 +86,7 @@ def blob(value: object, *lengths: int) -> bytes:
 
 
 def bytes32(value: object) -> bytes:
-    return blob(value, 32)
+    return value if type(value) is bytes and len(value) == 32 else blob(value, 32)
 
 
 def signature(value: object) -> bytes:

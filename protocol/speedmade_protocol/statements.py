@@ -80,6 +80,11 @@ class Statement:
     seat: int
     head: Head
     signature: bytes = field(default=b"", kw_only=True, compare=False)
+    payload: bytes = field(init=False, compare=False, repr=False)
+    """What is signed. Every statement is verified or signed, so it is encoded at once."""
+
+    def __post_init__(self) -> None:
+        self.__dict__["payload"] = codec.pack(self.body)
 
     def fields(self) -> tuple[Value, ...]:
         return ()
@@ -88,11 +93,7 @@ class Statement:
     def body(self) -> Value:
         return self.TAG, self.game, self.seat, self.head, *self.fields()
 
-    @cached_property
-    def payload(self) -> bytes:
-        return codec.pack(self.body)
-
-    @cached_property
+    @property
     def digest(self) -> bytes:
         return sha256(self.payload).digest()
 
@@ -103,7 +104,7 @@ class Statement:
     def signed(self, signer: Signer) -> Self:
         signature = signer.sign(self.payload)
         copy = object.__new__(type(self))
-        # Unlike dataclasses.replace, this keeps the payload that was just encoded.
+        # Unlike dataclasses.replace, this does not encode the payload again.
         copy.__dict__.update(self.__dict__, signature=signature)
         return copy
 
@@ -141,7 +142,7 @@ class Turn(Statement):
     def fields(self) -> tuple[Value, ...]:
         return self.shares, self.move
 
-    @property
+    @cached_property
     def made(self) -> Head:
         return Head(self.head.number + 1, self.digest)
 

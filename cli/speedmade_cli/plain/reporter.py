@@ -54,6 +54,8 @@ class Reporter:
                 return [_("It is {name}'s turn.").format(name=players[event.seat].name)]
             case events.Waiting() if not self._is_news(event):
                 return []
+            case events.AutopilotChanged() if self._start is None:
+                return []
             case events.Ended():
                 return [*words.sentences(event, players), *self._what_next(event)]
         return words.sentences(event, players)

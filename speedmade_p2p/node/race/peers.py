@@ -48,8 +48,9 @@ class Peers:
                 if local.seat:
                     local.seat.addresses = [format_address(host, local.endpoint.port) for host in hosts]
         seat = self._seats[0].seat
+        linked = seat.presence.neighbours() if seat else ()
         for row in self.rows:
-            if self._discovery:
+            if self._discovery and row not in linked:
                 self._dial_if_new("discovery", row, self._discovery.seat_addresses(self._game, row))
             pulse = seat.presence.pulses.get(row) if seat else None
             if pulse and self._dial_if_new("pulse", row, pulse.addresses):
