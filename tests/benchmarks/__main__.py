@@ -21,17 +21,22 @@ def ms(seconds):
 
 
 def roll():
-    before, played, after = rolls.signature_floor_seconds(), rolls.play(20), rolls.signature_floor_seconds()
-    floor = min(before, after)
-    row(
-        "A roll among four processes, median",
-        ms(played.median),
-        f"signatures {ms(floor)}",
-        played.median / floor,
-        "<= 3",
-    )
-    print(f"  mean {ms(played.mean)} over {len(played.seconds)} rolls; one sync {ms(rolls.sync_seconds())}")
+    """A shared machine's speed drifts, so each round has its own floor, and the middle round is shown."""
+    rounds = []
+    for _ in range(7):
+        before, played, after = (
+            rolls.signature_floor_seconds(),
+            rolls.play(2),
+            rolls.signature_floor_seconds(),
+        )
+        floor = (before + after) / 2
+        rounds.append((played.median / floor, floor, played))
+    rounds.sort(key=lambda each: each[0])
+    ratio, floor, played = rounds[len(rounds) // 2]
+    row("A roll among four processes, median", ms(played.median), f"signatures {ms(floor)}", ratio, "<= 3")
+    print(f"  rounds from {rounds[0][0]:.2f}x to {rounds[-1][0]:.2f}x; mean {ms(played.mean)}")
     print(f"  for each roll {played.wire_bytes:.0f} bytes on the wire, {played.log_bytes:.0f} in the log")
+    print(f"  one durable write takes {ms(rolls.sync_seconds())}")
 
 
 def audits():
@@ -39,6 +44,7 @@ def audits():
     row("Audit of one log", ms(one.audit_seconds), f"signatures {ms(one.bare_seconds)}", one.ratio, "<= 1.4")
     both, single = f"{many.two_cores_seconds:.1f} s", f"one core {many.one_core_seconds:.1f} s"
     row(f"Audit of {many.logs} logs on two cores", both, single, many.speed_up, ">= 1.7")
+    print(f"  bare signatures on two cores are {rolls.two_core_speed_up():.2f}x as fast as on one")
 
 
 def playout():

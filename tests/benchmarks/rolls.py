@@ -5,6 +5,7 @@ import os
 import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -68,8 +69,18 @@ def signature_floor_seconds(rounds=200):
     return statistics.median(times)
 
 
+def two_core_speed_up():
+    """What this machine's second core is worth. Two threads of one physical core give little more than 1."""
+    with ProcessPoolExecutor(2) as pool:
+        trials = [
+            2 * signature_floor_seconds() / statistics.mean(pool.map(signature_floor_seconds, [500, 500]))
+            for _ in range(7)
+        ]
+    return statistics.median(trials)
+
+
 def sync_seconds(rounds=200):
-    """One durable append where the games are stored. A roll has ten, of which four follow one another."""
+    """One durable append where the games are stored. A roll among four has eight or nine."""
     with tempfile.TemporaryFile(buffering=0) as file:
         times = []
         for _ in range(rounds):
