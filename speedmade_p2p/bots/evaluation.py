@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from speedmade_p2p.bots.features import Features
+from speedmade_p2p.bots.features import HORIZON_PIPS, Features
 from speedmade_p2p.bots.network import Network
 from speedmade_p2p.bots.solo import ALL_PARKED, Codes, Floats, Solo
 from speedmade_p2p.rules import CONES, DICE, Board, Move, Position
@@ -50,9 +50,9 @@ class Outlook(NamedTuple):
 class Evaluator:
     """Values positions on one board. Each call takes many at once, all with the same number of seats."""
 
-    def __init__(self, board: Board, network: Network) -> None:
+    def __init__(self, board: Board, network: Network, horizon_pips: float = HORIZON_PIPS) -> None:
         self.solo = Solo(board)
-        self.features = Features(board, self.solo)
+        self.features = Features(board, self.solo, horizon_pips)
         self._network = network
 
     def move_values(self, position: Position, dice: Sequence[int]) -> list[dict[Move, float]]:

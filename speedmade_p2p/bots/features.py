@@ -9,19 +9,23 @@ ROLL_PIPS = max(DICE)
 SETBACK_PIPS_PER_TURN = 50
 """The setbacks of the obstacles ahead that cost a cone about one turn. It only sets a scale."""
 
+HORIZON_PIPS = 50
+"""Setbacks ahead count only up to this in play. The network's error grows with them, and on a long, dense
+board it would drown the differences between moves."""
+
 
 class Features:
     """Describes each seat by its cones' surroundings, and by what is at stake for them."""
 
-    def __init__(self, board: Board, solo: Solo) -> None:
+    def __init__(self, board: Board, solo: Solo, horizon_pips: float) -> None:
         self._solo = solo
         bay_of: dict[Place, Place] = {point: bay.place for bay in board.bays for point in bay.obstacles}
         self._evicted = np.array([solo.code[bay_of.get(place, place)] for place in solo.places])
         setback = solo.progress - solo.progress[self._evicted]
         ahead = solo.progress[None, :] - solo.progress[:, None]
-        setbacks_ahead = (ahead > 0) @ setback
+        setbacks_ahead = np.minimum((ahead > 0) @ setback, horizon_pips)
         self._danger = _table(setbacks_ahead / SETBACK_PIPS_PER_TURN, setbacks_ahead > 0)
-        self._place = _place_table(solo, setback / ROLL_PIPS, ahead)
+        self._place = _place_table(solo, setback / ROLL_PIPS, setbacks_ahead / ROLL_PIPS, ahead)
         self._pair = _pair_table(solo, setback / ROLL_PIPS, ahead)
 
     def describe(self, cones: Codes) -> tuple[Floats, Floats]:
@@ -55,7 +59,7 @@ class Features:
         return neighbours
 
 
-def _place_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
+def _place_table(solo: Solo, setback: Floats, setbacks_ahead: Floats, ahead: Codes) -> Floats:
     """By place: what kind it is, and what lies ahead of it."""
     to_go = solo.progress[solo.parked] - solo.progress
     near, further = _within(ahead, 1, 6), _within(ahead, 7, 12)
@@ -70,7 +74,7 @@ def _place_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
         setback,
         *setback[solo.destination[1:]],
         further @ setback / 2,
-        np.log1p((ahead > 0) @ setback) / 2,
+        np.log1p(setbacks_ahead) / 2,
         near @ boosters / 2,
         further @ boosters / 2,
     )

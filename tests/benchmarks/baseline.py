@@ -7,7 +7,7 @@ from speedmade_p2p.rules import DICE, Position
 
 
 @lru_cache(1)
-def _turns_left_on(board):
+def turns_left_on(board):
     return lru_cache(30_000)(Solo(board).turns_left)
 
 
@@ -22,7 +22,7 @@ class Baseline:
         moves = position.moves(die)
         if len(moves) == 1:
             return moves[0]
-        turns_left = _turns_left_on(position.board)
+        turns_left = turns_left_on(position.board)
         return min(moves, key=lambda move: _cost(turns_left, position, position.play(die, move)))
 
 

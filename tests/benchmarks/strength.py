@@ -10,7 +10,7 @@ from contextlib import nullcontext
 from functools import cache, partial
 from itertools import chain, pairwise
 from random import Random
-from statistics import fmean, stdev
+from statistics import NormalDist, fmean, stdev
 
 from speedmade_p2p.analysis import records, review_game
 from speedmade_p2p.analysis.odds import longest_streak, run_chance, unevenness_chance
@@ -21,11 +21,12 @@ from speedmade_p2p.league import play_league, win_interval
 from speedmade_p2p.league.games import play_out
 from speedmade_p2p.rules import CONES, DICE, HOME, Position, load_board
 from speedmade_p2p.workers import cores, share
-from tests.benchmarks.baseline import Baseline
+from tests.benchmarks.baseline import Baseline, turns_left_on
 from tests.p2p.rules.boards import LARGEST
 from tests.p2p.simulated import simulated
 
 GARDEN = load_board("garden")
+VARIANCE_PER_TURN = 0.55
 AGREEMENT_ERRORS = 3
 """Two figures agree within this many standard errors. With two, some check would fail by chance."""
 
@@ -51,6 +52,32 @@ def expert(games, jobs):
     yield from match(games, jobs, "expert", Baseline, least=0.52)
 
 
+def rough_chance(position, seat):
+    """The chance that `seat` wins a race of two, from the one-player turns and a normal distribution."""
+    if position.over:
+        return float(position.places[0] == seat)
+    ours, theirs = (turns_left_on(GARDEN)(position.cones[each]) for each in (seat, 1 - seat))
+    lead = theirs - ours + (0.5 if position.seat == seat else -0.5)
+    return NormalDist(0, math.sqrt(VARIANCE_PER_TURN * (ours + theirs))).cdf(lead)
+
+
+def win_less_luck(number):
+    """1 if the expert beats the baseline, less its luck. That has a mean of zero however rough it is."""
+    seat, position, luck = number % 2, Position.start(GARDEN, 2), 0
+    bots = [Baseline(), make_bot("expert")] if seat else [make_bot("expert"), Baseline()]
+    for die, _, after in play_out(position, bots, Random(f"cv{number}")):
+        rolls = ([position.play(face, move) for move in position.moves(face)] for face in DICE)
+        chances = [max(rough_chance(each, position.seat) for each in roll) for roll in rolls]
+        luck += (chances[DICE.index(die)] - fmean(chances)) * (1 if position.seat == seat else -1)
+        position = after
+    return (position.places[0] == seat) - luck
+
+
+def without_luck(games, jobs):
+    wins = [100 * win for win in gathered(win_less_luck, games // 2, jobs)]
+    yield fmean(wins) >= 52, f"expert against Baseline, {len(wins)} games, luck taken out: {spread(wins)} %"
+
+
 def levels(games, jobs):
     for weaker, stronger in pairwise(LEVELS):
         yield from match(games // 4, jobs, stronger, weaker)
@@ -60,7 +87,7 @@ def elsewhere(games, jobs):
     yield from match(games // 2, jobs, "expert", Baseline, seats=4)
     yield from match(games // 10, jobs, "expert", "normal", seats=6)
     yield from match(games // 10, jobs, "expert", "normal", board=load_board("sprint"))
-    yield from match(games // 50, jobs, "expert", "normal", board=LARGEST)
+    yield from match(games // 25, jobs, "expert", Baseline, board=LARGEST)
 
 
 def speed(games, jobs):
@@ -87,7 +114,7 @@ def analysed_game(seed):
 
 
 def luck_and_skill(games, jobs):
-    analysed = list(chain.from_iterable(share(partial(nullcontext, analysed_game), games // 10, jobs)))
+    analysed = gathered(analysed_game, games // 10, jobs)
     for name, results in zip(("expert", "random"), zip(*analysed, strict=True), strict=True):
         luck, _, skill, _ = zip(*results, strict=True)
         agrees = abs(fmean(luck)) <= AGREEMENT_ERRORS * error(luck)
@@ -123,6 +150,10 @@ def dice_odds(games, jobs):
         )
 
 
+def gathered(task, count, jobs):
+    return list(chain.from_iterable(share(partial(nullcontext, task), count, jobs)))
+
+
 def agreement(what, quoted, happened):
     seen, count = fmean(happened), len(happened)
     low, high = win_interval(sum(happened), count)
@@ -139,7 +170,8 @@ def spread(values):
 
 
 PARTS = {
-    part.__name__: part for part in (baseline, expert, speed, levels, luck_and_skill, dice_odds, elsewhere)
+    part.__name__: part
+    for part in (baseline, expert, without_luck, speed, levels, luck_and_skill, dice_odds, elsewhere)
 }
 
 

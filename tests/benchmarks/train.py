@@ -133,7 +133,7 @@ def train(rounds, seed):
         trace_decay, rate = 0.5 + 0.5 * left**3, 1e-5 + 1e-3 * left**2
         tables = [(on_garden, garden)] * GARDEN_BATCHES + [(on_sprint, sprint)]
         boards = [invented_board(rng) for _ in range(INVENTED_BATCHES)]
-        tables += [(Evaluator(board, network), board) for board in boards]
+        tables += [(Evaluator(board, network, horizon_pips=np.inf), board) for board in boards]
         batches = (play_batch(*table, rng.choice(SEAT_COUNTS), trace_decay, rng) for table in tables)
         recent.append(list(chain.from_iterable(batches)))
         inputs, stakes, targets = map(np.concatenate, zip(*chain.from_iterable(recent), strict=True))

@@ -74,6 +74,10 @@ def test_values_are_finite_however_far_apart_the_seats_are():
             assert all(map(math.isfinite, values.values()))
 
 
+def test_the_expert_keeps_its_head_on_the_longest_and_densest_board():
+    assert play_league(["expert", "normal"], 8, board=LARGEST, seed=1).bots[0].wins == 8
+
+
 def test_seats_that_left_or_finished_change_no_value():
     ours, theirs = (28, 20, 7), (26, 12, 3)
     (plain,) = evaluator_for(GARDEN).move_values(on_garden(ours, theirs), [2])
