@@ -196,14 +196,18 @@ class _Station(zeroconf.RecordUpdateListener):
         self._ask_at = time.monotonic() + next(self._pauses)
 
     def _read(self) -> tuple[Announcement, ...]:
-        announcements = []
-        for name in sorted(self._names):
+        announcements = {}
+        for name in self._names:
             # The name comes from a stranger, and zeroconf refuses some.
             with suppress(zeroconf.BadTypeInNameException):
                 service = zeroconf.ServiceInfo(SERVICE, name)
-                if service.load_from_cache(self._zeroconf):
-                    announcements.append(from_service(service, self._discovery.bind))
-        return tuple(filter(None, announcements))
+                known = service.load_from_cache(self._zeroconf)
+                if known and (heard := from_service(service, self._discovery.bind)):
+                    announcements[name] = heard
+        # An answer that was under way can outlive its goodbye, so a door is what it was last heard to be.
+        kinds = {(each.addresses, each.name): each.kind for each in announcements.values()}
+        in_order = (each for _, each in sorted(announcements.items()))
+        return tuple(each for each in in_order if kinds[each.addresses, each.name] == each.kind)
 
     def _is_for_us(self, packet: bytes, sender: str) -> bool:
         # zeroconf listens on all addresses whatever it is told, and would answer a stranger's question.

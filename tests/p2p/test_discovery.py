@@ -89,6 +89,18 @@ def test_the_doors_of_one_game_are_one_table_and_two_tables_of_one_name_are_two(
     until(guest, lambda: [table.addresses for table in named(guest, name)] == expected)
 
 
+def test_a_table_whose_goodbye_was_missed_is_not_listed_beside_its_game(host, guest, name, monkeypatch):
+    async def no_goodbye(self, service):
+        self.zeroconf.registry.async_remove(service)
+
+    monkeypatch.setattr(discovery_mdns, "_LIFETIME_SECONDS", 3600)
+    monkeypatch.setattr(discovery_mdns.AsyncZeroconf, "async_unregister_service", no_goodbye)
+    host.announce_table(name, 1001)
+    until(guest, lambda: named(guest, name))
+    host.announce_table(name, 1001, game=name.encode())
+    until(guest, lambda: [table.started for table in named(guest, name)] == [True])
+
+
 def test_a_seat_is_found_only_by_those_who_know_its_game(host, guest):
     game = secrets.token_bytes(32)
     host.announce_seat(game, 2, 1004)
