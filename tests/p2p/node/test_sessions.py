@@ -122,7 +122,8 @@ def test_a_forever_bot_leaves_a_stalled_game_for_its_tables_next(party):
 def test_leaving_closes_every_thread_socket_and_file(party, phase):
     def held():
         process = psutil.Process()
-        return {*threading.enumerate(), *process.net_connections(), *process.open_files()}
+        sockets = ((each.fd, each.laddr) for each in process.net_connections())
+        return {*threading.enumerate(), *sockets, *((each.fd, each.path) for each in process.open_files())}
 
     before = held()
     with closed_port() as holder:
