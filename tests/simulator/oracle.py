@@ -35,6 +35,7 @@ class Oracle:
         self._heads = {}
         self._hidden = {seat: {self._derive(seat)} for seat in honest}
         self._dice_by_commitment = {}
+        self._first_revealed_on = {}
         self._last_rolls = {}
         self._settled = []
         """Logs that every later one must hold: all have Shared on them, or a vote has ended them."""
@@ -119,6 +120,7 @@ class Oracle:
         seat, racing = said.seat, log.standing.racing
         demand(seat in racing, "G1", f"{said} opens a commitment that is not open")
         self._hidden[seat].discard(said.fields[0])
+        self._first_revealed_on.setdefault(log.inputs[seat], log)
         # Whoever could fix an input after seeing this secret could choose the die.
         inputs = self._dice_by_commitment.setdefault(log.inputs[seat], log.inputs)
         demand(inputs == log.inputs, "G1", f"{said} gives a known secret to a second die")
@@ -133,8 +135,10 @@ class Oracle:
         self._note(None, f"that makes {show(log.head)}, with {log.standing.racing} racing")
         roller = parent.standing.roller
         if said.kind == "yes" and roller in self.honest and roller in log.members and not log.over:
-            seen = parent.inputs[roller] in self.model.secrets
-            demand(not seen or log.inputs == parent.inputs, "G3", f"{show(log.head)} cancels a known die")
+            # A late Yes can complete an old attempt, but not undo a higher one that kept the die.
+            revealed_on = self._first_revealed_on.get(parent.inputs[roller])
+            kept = revealed_on is None or log.inputs == parent.inputs or log.rank < revealed_on.rank
+            demand(kept, "G3", f"{show(log.head)} cancels a known die")
         if said.kind == "yes" and log.over:
             self._settled.append(log)
         self.top = max(self.top, log, key=lambda log: log.rank)

@@ -37,6 +37,30 @@ def test_a_seat_keeps_no_removal_that_its_own_yes_may_undo():
     assert (gang.link.regroup, gang.link.racing) == ((2, 0), (0, 1, 2))
 
 
+def test_a_vote_that_is_completed_late_cancels_no_die():
+    gang, world, victim = table(seats=4, dishonest=(0, 1, 3))
+    gang.pause_at(victim)
+    link, game = gang.link, world.table.game
+    secrets = {seat: world.nodes[seat].seat.journal.secret_for(link.commitments[seat]) for seat in gang.seats}
+    gang.vanish()
+    victim.kill()  # It forgets the Shares, and so agrees to a new roll.
+    victim.start()
+    victim.wishes = {3}
+    opening = gang.yes(link, 0, (0, 1, 2), count=1)
+    gang.tell(statements=[opening])
+    redo = victim.seat.pool.yeses[2]
+    gang.tell(statements=yeses(gang, link, link.racing, count=2))
+    victim.wishes, victim.rolls = set(), True
+    head = gang.link.head
+    gang.tell(statements=[gang.sign(Share(game, seat, head, secrets[seat], bytes(32))) for seat in secrets])
+    die = victim.seat.die
+    assert die
+    late = Regroup.of([opening, gang.yes(link, 1, (0, 1, 2), count=1, opener=0), redo])
+    gang.tell(entries=[late])
+    assert victim.seat.tree.find(late.made)
+    assert (gang.link.head, victim.seat.die) == (head, die)
+
+
 def test_no_attempt_waits_for_a_seat_that_has_resigned():
     gang, world, victim = table(dishonest=(1,))
     gang.pause_at(*world.nodes)
