@@ -34,12 +34,6 @@ class Presence:
     def set_neighbours(self, peer: int, neighbours: tuple[int, ...]) -> None:
         self._their_neighbours[peer] = neighbours
 
-    def is_linked(self, peer: int, own_seat: int) -> bool:
-        """Whether we and the peer each hear the other directly."""
-        return own_seat in self._their_neighbours.get(peer, ()) and self._is_fresh(
-            self._message_times.get(peer)
-        )
-
     def cut_off_from(self, origin: int) -> list[int]:
         """The peers that, by their own word, do not hear `origin` directly."""
         return [

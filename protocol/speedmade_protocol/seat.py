@@ -198,7 +198,7 @@ class Seat:
         if nothing_due or not self.may_act:
             return False
         if self._resigning:
-            # If the roller alone held our Share, it could choose whether the roll stands.
+            # If our Share reached the roller alone, it could choose whether the roll stands.
             if self.number in shares:
                 self._gossip.broadcast(shares[self.number])
             self._publish(Resign(link.table.game, self.number, link.head))
@@ -218,7 +218,7 @@ class Seat:
         return others == len(link.racing) - 1 and (rolled or link.order is None)
 
     def _share(self, others: list[Share]) -> None:
-        """Only the roller needs a Share at once. It shows them all with its own, which makes the die."""
+        """The roller sends the others' Shares again with its own, so that whoever gets it has the die."""
         link = self.held
         if link.roller == self.number:
             self.outbox.journal(self.journal.see((link.commitments[one.seat], one.secret) for one in others))
@@ -226,7 +226,7 @@ class Seat:
                 self._gossip.broadcast(share)
         secret = self.journal.secret_for(link.commitments[self.number])
         commitment = self.journal.commit(Share, link.head)
-        self._publish(Share(link.table.game, self.number, link.head, secret, commitment), link.roller)
+        self._publish(Share(link.table.game, self.number, link.head, secret, commitment))
 
     def _make_turn(self, move: Value) -> None:
         link = self.held
@@ -243,14 +243,11 @@ class Seat:
         self.tree.verifier.remember(self._signer.key, signed.payload, signed.signature)
         return signed
 
-    def _publish(self, statement: Statement, meant_for: int | None = None) -> None:
+    def _publish(self, statement: Statement) -> None:
         signed = self._sign(statement)
         self.outbox.journal(self.journal.sign(signed))
         self._gossip.add_statement(signed)
-        if meant_for is not None and self.presence.is_linked(meant_for, self.number):
-            self.outbox.tell(meant_for, signed)
-        else:
-            self._gossip.broadcast(signed)
+        self._gossip.broadcast(signed)
 
     # Leaving.
 

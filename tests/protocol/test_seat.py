@@ -31,6 +31,17 @@ def test_nobody_knows_the_die_until_the_roller_reveals():
     assert [table[seat].die for seat in range(3)] == [die] * 3
 
 
+def test_every_seat_gets_a_share_as_soon_as_the_roller_does():
+    """A secret that the roller alone held would let it choose whether the roll stands if that seat left."""
+    table = MemoryTable(4).play(2)
+    table.wait()
+    die, mover = table.roll(), table.head.roller
+    table[mover].play(standing_of(table.head).position.moves(die)[0])
+    table.settle()
+    others = {0, 1, 2, 3} - {table.head.roller}
+    assert [set(table[seat].pool.shares_on(table[seat].held)) for seat in range(4)] == [others] * 4
+
+
 def test_the_roller_reveals_only_after_all_others():
     table = MemoryTable(4).play(2)
     die, mover = table.roll(), table.head.roller
