@@ -19,9 +19,11 @@ def names(record, seats):
 
 @pytest.mark.parametrize("vector", INDEX, ids=lambda vector: vector["files"][0])
 def test_the_audit_gives_the_stated_outcome(vector):
-    reports = audit([FOLDER / name for name in vector["files"]])
-    assert len(reports) == len(vector["files"])
-    for record in (report.to_json() for report in reports):
+    files, proofs = vector["files"], vector.get("proofs", [])
+    reports = audit([FOLDER / name for name in files + proofs])
+    assert len(reports) == len(files + proofs)
+    assert all(report.verdict == "cheated" for report in reports[len(files) :])
+    for record in (report.to_json() for report in reports[: len(files)]):
         assert record["verdict"] == vector["verdict"]
         assert (record.get("entry"), record.get("reason")) == (vector["entry"], vector["reason"])
         assert sorted(names(record, record.get("culprits", []))) == vector["culprits"]

@@ -1,7 +1,7 @@
 // A second auditor, written from protocol/SPEC.md, docs/rules.md and docs/boards.md alone. It shares no code
 // with the first, and needs only Node's own modules.
 //
-//   node audit.mjs FILE [FILE]     prints {"outcomes": […]}, with one outcome for each file
+//   node audit.mjs FILE...         prints {"outcomes": […]}, one for each of up to two logs and any proofs
 //   node audit.mjs --index INDEX   prints one such line for each vector of the index
 
 import { readFileSync } from "node:fs";
@@ -16,12 +16,12 @@ function report(paths) {
 
 const args = process.argv.slice(2);
 if (args.length === 2 && args[0] === "--index") {
-  for (const { files } of JSON.parse(readFileSync(args[1], "utf8"))) {
-    report(files.map((file) => join(dirname(args[1]), file)));
+  for (const { files, proofs = [] } of JSON.parse(readFileSync(args[1], "utf8"))) {
+    report([...files, ...proofs].map((file) => join(dirname(args[1]), file)));
   }
-} else if (args.length === 1 || args.length === 2) {
+} else if (args.length > 0) {
   report(args);
 } else {
-  console.error("usage: node audit.mjs FILE [FILE] | --index INDEX");
+  console.error("usage: node audit.mjs FILE... | --index INDEX");
   process.exitCode = 2;
 }

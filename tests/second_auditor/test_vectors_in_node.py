@@ -33,11 +33,13 @@ def reports():
 @pytest.mark.parametrize("number", range(len(VECTORS)), ids=[vector["files"][0] for vector in VECTORS])
 def test_it_agrees_with_the_vector(reports, number):
     vector = VECTORS[number]
-    expected = {key: value for key, value in vector.items() if key not in ("files", "about")}
+    expected = {key: value for key, value in vector.items() if key not in ("files", "proofs", "about")}
     assert expected.keys() >= {"verdict", "entry", "reason", "culprits"}
 
-    found = [{key: outcome.get(key) for key in expected} for outcome in reports[number]["outcomes"]]
-    assert found == [expected] * len(vector["files"]), vector["about"]
+    outcomes, count = reports[number]["outcomes"], len(vector["files"])
+    found = [{key: outcome.get(key) for key in expected} for outcome in outcomes[:count]]
+    assert found == [expected] * count, vector["about"]
+    assert [outcome["verdict"] for outcome in outcomes[count:]] == ["cheated"] * len(vector.get("proofs", []))
 
 
 @pytest.mark.parametrize("board", ["garden", "sprint"])

@@ -1,4 +1,4 @@
-// SPEC section 9: the verdict on a log, on a proof, and on two logs of one game.
+// SPEC section 9: the verdict on a log, on a proof, on two logs of one game, and on a log beside proofs.
 // A finding has the `logs` that end with each entry that holds, its `fault` if any, and the `culprits`.
 
 import { isCheat } from "./cheats.mjs";
@@ -87,7 +87,7 @@ function examineProof({ records, tail }) {
     check(isCheat(cheat, statements, logFinder([...tree.taken.values()])), "no-cheat");
     const [{ seat, head }] = statements;
     const entry = toUint(BigInt(head[0]) + 1n);
-    finding = { logs: [root], fault: { entry, reason: cheat }, culprits: [seat] };
+    finding = { logs: [root], fault: { entry, reason: cheat }, culprits: [seat], statements };
   });
   return finding ?? refused(at, refusal);
 }
@@ -116,17 +116,37 @@ function cheatsAmong(logs) {
 }
 
 function compared(findings) {
-  if (!findings.every(({ kind }) => kind === "log")) return findings;
-  const [ours, theirs] = findings.map(({ logs }) => logs);
+  const pair = findings.filter(({ kind }) => kind === "log");
+  if (pair.length > 2) throw new Error("this auditor compares two logs at most");
+  if (pair.length < 2) return findings;
+  const [ours, theirs] = pair.map(({ logs }) => logs);
   const entry = ours.findIndex((log, i) => i < theirs.length && !same(log.head, theirs[i].head));
   if (entry <= 0) return findings; // One is the beginning of the other, or they are of two games.
   const found = cheatsAmong([...ours, ...theirs.slice(entry)]);
   if (found.length === 0) return findings;
-  return findings.map(({ logs, fault, culprits }) => ({
-    logs,
+  return findings.map((finding) => (pair.includes(finding) ? convicted(finding, entry, found) : finding));
+}
+
+function convicted(finding, entry, found) {
+  const { fault, culprits } = finding;
+  return {
+    ...finding,
     fault: culprits.length > 0 ? fault : { entry, reason: found[0].cheat },
     culprits: [...culprits, ...found.map(({ seat }) => seat)],
-  }));
+  };
+}
+
+function besideProofs(finding, proofs) {
+  if (finding.kind !== "log") return finding;
+  const proofOf = (yes) => proofs.find(({ statements }) => statements.some(({ body }) => same(body, yes.body)));
+  for (const log of finding.logs) {
+    const yeses = log.holds.filter(({ kind }) => kind === "yes");
+    if (yeses.length > 0 && yeses.every(proofOf)) {
+      const found = yeses.map((yes) => ({ cheat: proofOf(yes).fault.reason, seat: yes.seat }));
+      return convicted(finding, log.head[0], found);
+    }
+  }
+  return finding;
 }
 
 /** A finding with the keys of the vectors' index. */
@@ -155,8 +175,9 @@ function outcomeOf({ logs, fault, culprits }) {
   };
 }
 
-/** The outcome of each file, given the bytes of one file or of two. */
+/** The outcome of each file, given their bytes. */
 export function audit(files) {
-  const findings = files.map(examine);
-  return (findings.length === 2 ? compared(findings) : findings).map(outcomeOf);
+  const findings = compared(files.map(examine));
+  const proofs = findings.filter(({ statements }) => statements);
+  return findings.map((finding) => outcomeOf(besideProofs(finding, proofs)));
 }

@@ -10,6 +10,7 @@ class Case(NamedTuple):
     about: str
     contents: tuple[bytes, ...]
     expected: dict
+    proofs: tuple[bytes, ...] = ()
 
 
 def sound(name, about, verdict, link, data=None):

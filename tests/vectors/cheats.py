@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from speedmade_p2p.referee import standing_of
 from speedmade_protocol.statements import AttemptNumber
-from tests.vectors.case import Case, cheated, invalid
+from tests.vectors.case import Case, cheated, invalid, sound
 from tests.vectors.forge import ANN, BEN, CEM, Forge, fixed, log_file, proof_file
 from tests.vectors.logs import bystander, others
 
 
 def cases():
-    for group in (_logs, _proofs, _false_proofs, _pairs):
+    for group in (_logs, _proofs, _false_proofs, _pairs, _logs_beside_proofs):
         yield from group()
 
 
@@ -155,3 +155,21 @@ def _pairs():
     yield Case("pairs/honest--late-turn", about, (log_file(raced), log_file(forge.play(2, out))), unblamed)
     about = "One log is the beginning of the other."
     yield Case("pairs/honest--beginning", about, (log_file(link), log_file(raced)), unblamed)
+
+
+def _logs_beside_proofs():
+    forge = Forge()
+    link = forge.play(3)
+    after, out = forge.play(1, link), forge.vote(link, [BEN, CEM])
+    forged = forge.play(link=out)
+    proofs = tuple(proof_file("C3", [yes, forge.share(after, yes.seat)], after) for yes in out.entry.yeses())
+
+    about = "Ben and Cem voted Ann out and yet played on with her. Each is convicted by that Yes."
+    case = cheated("beside/every-yes", about, out.number, "C3", [BEN, CEM], log_file(forged))
+    yield case._replace(proofs=proofs)
+    case = sound("", "Only Ben's Yes convicts, so the vote stands.", "finished", forged)
+    yield case._replace(name="beside/one-yes", proofs=proofs[:1])
+    other = forge.yes(link, CEM, forge.attempt(link, [BEN, CEM], count=2))
+    unrelated = proof_file("C3", [other, forge.share(after, CEM)], after)
+    case = sound("", "Both are convicted, but Cem by a Yes that the log lacks.", "finished", forged)
+    yield case._replace(name="beside/another-yes", proofs=(proofs[0], unrelated))

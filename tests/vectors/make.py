@@ -20,9 +20,11 @@ def build():
             f"{case.name}{mark}.{'smproof' if data.startswith(b'speedmade proof') else 'smlog'}"
             for mark, data in zip(marks, case.contents, strict=True)
         ]
-        assert made.keys().isdisjoint(names), names
-        made.update(zip(names, case.contents, strict=True))
-        index.append({"files": names, "about": case.about, **case.expected})
+        proofs = [f"{case.name}--{number}.smproof" for number in range(len(case.proofs))]
+        assert made.keys().isdisjoint(names + proofs), names
+        made.update(zip(names + proofs, case.contents + case.proofs, strict=True))
+        beside = {"proofs": proofs} if proofs else {}
+        index.append({"files": names, **beside, "about": case.about, **case.expected})
     lines = ",\n".join(json.dumps(item, ensure_ascii=False) for item in index)
     return made | {"index.json": f"[\n{lines}\n]\n".encode()}
 
