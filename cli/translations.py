@@ -18,8 +18,8 @@ from babel.messages.pofile import read_po, write_po
 
 import speedmade_cli
 import speedmade_p2p
-from speedmade_cli.i18n import DOMAIN, LANGUAGES, LOCALE_DIR
 from speedmade_cli.main import main as group
+from speedmade_cli.wording.i18n import DOMAIN, LANGUAGES, LOCALE_DIR
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import BoardError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from speedmade_p2p.audit.report import Report, examine
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event
-from speedmade_p2p.story import Narrator, ended
+from speedmade_p2p.narrator import Narrator, ended
 
 
 @dataclass(frozen=True, slots=True)

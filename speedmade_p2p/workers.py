@@ -10,8 +10,8 @@ from collections.abc import Callable, Generator
 from multiprocessing.connection import wait
 from typing import Any, TypeAlias, TypeVar
 
+from speedmade_p2p.engine.program import WAKE_SECONDS
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.program import WAKE_SECONDS
 
 T = TypeVar("T")
 Workshop: TypeAlias = Callable[[], contextlib.AbstractContextManager[Callable[[int], T]]]

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from speedmade_cli.command import Command, eager, look_options
-from speedmade_cli.i18n import LANGUAGES, _, explain, set_language
+from speedmade_cli.commands.command import Command, eager, look_options
 from speedmade_cli.output import forgive_encodings, say, warn
+from speedmade_cli.wording.i18n import LANGUAGES, _, explain, set_language
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -153,6 +153,6 @@ def main(ctx: click.Context) -> None:
     Without a command it opens a menu.
     """
     if ctx.invoked_subcommand is None:
-        from speedmade_cli.views import show_menu
+        from speedmade_cli.commands.views import show_menu
 
         show_menu(ctx)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from speedmade_p2p.events import Notice
-from speedmade_p2p.net import door_guest
 from speedmade_p2p.net.addresses import (
     Interface,
     announced_addresses,
@@ -20,8 +19,9 @@ from speedmade_p2p.net.addresses import (
     is_confined,
     is_loopback,
 )
-from speedmade_p2p.net.discovery import Discovery, FoundTable, Heard
-from speedmade_p2p.net.door_keys import DoorError, OtherVersion
+from speedmade_p2p.net.discovery.service import Discovery, FoundTable, Heard
+from speedmade_p2p.net.door import client
+from speedmade_p2p.net.door.handshake import DoorError, OtherVersion
 from speedmade_protocol.limits import HANDSHAKE_SECONDS
 
 Multicast = Literal["works", "unconfirmed", "blocked", "unavailable", "local"]
@@ -108,8 +108,8 @@ async def _knock_at_all(addresses: set[str]) -> dict[str, Reach]:
 async def _knock(address: str) -> Reach:
     try:
         async with asyncio.timeout(HANDSHAKE_SECONDS):
-            with closing(await door_guest.connect(address)) as connection:
-                await door_guest.greet(connection)
+            with closing(await client.connect(address)) as connection:
+                await client.greet(connection)
     except OtherVersion:
         return "other-version"
     except DoorError:

@@ -1,10 +1,10 @@
 """Play, host, join, watch and resume games. Each returns a `Session`, with events out and actions in."""
 
-from speedmade_p2p.net.codes import Code, parse_code
-from speedmade_p2p.net.door import DEFAULT_PORT
+from speedmade_p2p.net.door.codes import Code, parse_code
+from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.node.sessions import NearbyTable, bot, host, join, nearby_tables, play, resume, watch
+from speedmade_p2p.node.ways.sessions import NearbyTable, bot, host, join, nearby_tables, play, resume, watch
 
 __all__ = [
     "DEFAULT_PORT",

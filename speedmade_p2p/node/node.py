@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from speedmade_p2p.actions import Action, Leave, Rematch
 from speedmade_p2p.events import RematchOffered
-from speedmade_p2p.net.discovery import Discovery
+from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.session import Desk, Handler

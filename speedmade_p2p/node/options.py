@@ -6,7 +6,7 @@ from pathlib import Path
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.node.names import check_name
+from speedmade_p2p.names import check_name
 from speedmade_p2p.rules import COLOURS
 
 

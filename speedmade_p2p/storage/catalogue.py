@@ -8,12 +8,12 @@ from typing import Any
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Player
+from speedmade_p2p.narrator import players_of
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.storage.copies import ranks
 from speedmade_p2p.storage.documents import SeatSecrets, read_document, read_secrets, write_document
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, SEAT_FILE, GameFolders
 from speedmade_p2p.storage.reader import Reading, Trusting, load, read_bytes
-from speedmade_p2p.story import players_of
 from speedmade_protocol import codec
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import TableEntry

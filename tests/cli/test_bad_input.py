@@ -175,7 +175,7 @@ def test_a_newer_format_names_both_versions(tmp_path):
 
 
 def test_a_newer_protocol_names_both_versions_and_who_must_update(nodes):
-    newer = "import speedmade_p2p.net.door_keys as keys; keys.VERSION = 77\n"
+    newer = "import speedmade_p2p.net.door.handshake as keys; keys.VERSION = 77\n"
     newer += "from speedmade_cli.main import main; main(prog_name='speedmade')"
     program = [sys.executable, "-c", newer]
     _host, address = nodes.host(program=program)

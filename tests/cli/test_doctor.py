@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
-from speedmade_p2p.net import door_keys
 from speedmade_p2p.net.addresses import Interface
-from speedmade_p2p.net.discovery import Discovery
+from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.doctor import CheckedTable, Diagnosis, diagnose
+from speedmade_p2p.net.door import handshake
 
 WIFI = Interface("wlan0", "192.168.1.5", 24, virtual=False)
 VPN = Interface("tun0", "10.8.0.2", 32, virtual=True)
@@ -31,7 +31,7 @@ def answering(greeting):
 
     class Answer(socketserver.BaseRequestHandler):
         def handle(self):
-            self.request.recv(door_keys.HELLO_BYTES)
+            self.request.recv(handshake.HELLO_BYTES)
             self.request.sendall(greeting)
 
     with socketserver.TCPServer(("127.0.0.1", 0), Answer) as server:
@@ -44,7 +44,7 @@ def answering(greeting):
 
 @pytest.fixture
 def door():
-    with answering(door_keys.hello() + bytes(door_keys.DOOR_ID_BYTES)) as port:
+    with answering(handshake.hello() + bytes(handshake.DOOR_ID_BYTES)) as port:
         yield port
 
 
@@ -78,7 +78,7 @@ def test_json_is_one_object_in_english(door):
     ("greeting", "reach", "words"),
     [
         (b"HTTP/1.0 400 Bad Request", "other-program", "Another program answers"),
-        (door_keys.hello()[:-1] + b"\x63", "other-version", "runs another version"),
+        (handshake.hello()[:-1] + b"\x63", "other-version", "runs another version"),
     ],
 )
 def test_what_answers_must_be_a_table_of_our_version(greeting, reach, words):

@@ -12,8 +12,8 @@ from babel.messages.mofile import write_mo
 from click.testing import CliRunner
 
 from cli import translations
-from speedmade_cli import i18n, words
 from speedmade_cli.main import main
+from speedmade_cli.wording import i18n, words
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.rules import Position, load_board

@@ -10,7 +10,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from speedmade_cli import options
+from speedmade_cli.commands import options
 from speedmade_cli.main import Speedmade, main, summaries
 from speedmade_p2p.errors import SpeedmadeError
 from tests.processes import SPEEDMADE

@@ -5,10 +5,9 @@ from contextlib import suppress
 from functools import cache
 from unittest.mock import Mock
 
-from speedmade_p2p.net import door_keys
-from speedmade_p2p.net.door_channel import Channel, Connection
-from speedmade_p2p.net.door_keys import DoorError, Handshake, Keys
-from speedmade_p2p.node import messages
+from speedmade_p2p.net.door import handshake, messages
+from speedmade_p2p.net.door.channel import Channel, Connection
+from speedmade_p2p.net.door.handshake import DoorError, Handshake, Keys
 from speedmade_p2p.referee import board_of
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.faults import Fault
@@ -21,7 +20,7 @@ from tests.vectors.forge import ANN, BEN, Forge, fixed
 UNSEALED = 1
 # One mode in 256, because its arithmetic takes as long as a hundred other inputs.
 HANDSHAKE = 255
-CODE, DOOR_ID, SECRET = "maple otter river", bytes(door_keys.DOOR_ID_BYTES), fixed("door")
+CODE, DOOR_ID, SECRET = "maple otter river", bytes(handshake.DOOR_ID_BYTES), fixed("door")
 WRITER = Mock(get_extra_info=lambda _: None, transport=Mock(abort=lambda: None))
 LOOP = asyncio.new_event_loop()
 
@@ -38,7 +37,7 @@ def seeds():
     return [
         *(join(0, [b"", record]) for record in records),
         join(UNSEALED, [Keys("guest", SECRET).seal(records[0])]),
-        join(HANDSHAKE, [door_keys.hello() + Handshake("guest", CODE, DOOR_ID).offer]),
+        join(HANDSHAKE, [handshake.hello() + Handshake("guest", CODE, DOOR_ID).offer]),
     ]
 
 
@@ -47,8 +46,8 @@ def check(data):
     mode, records = split(data)
     with suppress(DoorError):
         if mode == HANDSHAKE:
-            door_keys.check_hello(data[1 : 1 + door_keys.HELLO_BYTES])
-            Handshake("door", CODE, DOOR_ID).finish(data[1 + door_keys.HELLO_BYTES :])
+            handshake.check_hello(data[1 : 1 + handshake.HELLO_BYTES])
+            Handshake("door", CODE, DOOR_ID).finish(data[1 + handshake.HELLO_BYTES :])
         else:
             stream = data[1:] if mode & UNSEALED else b"".join(map(Keys("guest", SECRET).seal, records))
             LOOP.run_until_complete(_listen(stream))

@@ -5,7 +5,7 @@ import threading
 import psutil
 import pytest
 
-from speedmade_p2p.engine import Engine, split_command
+from speedmade_p2p.engine.engine import Engine, split_command
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import Position, load_board
 from tests.p2p.engines import answering, assert_none_is_left, engine_command, pids, wait_until
@@ -36,7 +36,7 @@ def start(tmp_path, faults):
 
 
 def test_one_process_gets_whole_requests_and_may_tidy_up(start, faults, tmp_path, monkeypatch):
-    monkeypatch.setattr("speedmade_p2p.engine.ENGINE_EXIT_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr("speedmade_p2p.engine.engine.ENGINE_EXIT_SECONDS", PATIENCE_SECONDS)
     with start(answering(last="with open('request', 'w') as file: file.write(line)")) as engine:
         assert [engine.choose(POSITION, 5) for _ in range(3)] == [ENGINE_MOVE] * 3
     assert (faults, len(pids(tmp_path))) == ([], 1)
@@ -69,7 +69,7 @@ def test_one_process_gets_whole_requests_and_may_tidy_up(start, faults, tmp_path
 def test_a_fault_is_reported_covered_and_followed_by_a_new_start(
     start, faults, tmp_path, misdeed, said, monkeypatch
 ):
-    monkeypatch.setattr("speedmade_p2p.engine.ENGINE_EXIT_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr("speedmade_p2p.engine.engine.ENGINE_EXIT_SECONDS", PATIENCE_SECONDS)
     with start(answering(f"if request['die'] == 4: {misdeed}")) as engine:
         assert [engine.choose(POSITION, die) for die in (5, 4, 5)] == [
             ENGINE_MOVE,

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from speedmade_cli import words
 from speedmade_cli.analysis.chart import SHARED, race_chart
-from speedmade_cli.i18n import _, ngettext
 from speedmade_cli.screen.art.palette import initials
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.analysis import GameReview, Record, RollReview
 from speedmade_p2p.rules import DICE, Move
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from speedmade_cli import options, verdict
 from speedmade_cli.analysis import text
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
+from speedmade_cli.wording import verdict
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.analysis import GameReview, records, review_game
 from speedmade_p2p.audit import Report, audit, find_files
 from speedmade_p2p.replay import load_replay

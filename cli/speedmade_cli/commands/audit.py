@@ -6,10 +6,11 @@ from typing import get_args
 
 import click
 
-from speedmade_cli import options, verdict
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json
 from speedmade_cli.progress import progress_bar
+from speedmade_cli.wording import verdict
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.audit import Report, Verdict, audit, audit_stored, find_files
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable

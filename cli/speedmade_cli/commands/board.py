@@ -2,9 +2,10 @@ from dataclasses import asdict
 
 import click
 
-from speedmade_cli import options, words
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.league import Survey, survey_board
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board, builtin_boards, load_board
 
@@ -66,7 +67,7 @@ def _summary(board: Board) -> str:
 
 
 def _draw(board: Board) -> None:
-    from speedmade_cli.poster import print_board
+    from speedmade_cli.commands.poster import print_board
 
     print_board(board, plain=options.wants_plain())
 

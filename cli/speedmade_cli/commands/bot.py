@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli import options, views
+from speedmade_cli.commands import options, views
 from speedmade_p2p import node
 
 

@@ -1,7 +1,7 @@
 import click
 from click.shell_completion import get_completion_class
 
-from speedmade_cli import options
+from speedmade_cli.commands import options
 from speedmade_cli.output import say
 
 # Which of these click can serve depends on its version.

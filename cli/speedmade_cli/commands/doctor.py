@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from speedmade_cli import options
-from speedmade_cli.i18n import _, explain
+from speedmade_cli.commands import options
 from speedmade_cli.output import on_terminal, say, say_json, warn
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.net.addresses import resolve
 from speedmade_p2p.net.doctor import CheckedTable, Diagnosis, diagnose
-from speedmade_p2p.net.door import DEFAULT_PORT
+from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.text import printable
 
 

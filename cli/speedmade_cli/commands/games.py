@@ -1,8 +1,9 @@
 from dataclasses import asdict
 
-from speedmade_cli import options, words
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.storage import DataFolder, StoredGame
 from speedmade_p2p.text import printable
 

@@ -2,11 +2,11 @@ from typing import Any
 
 import click
 
-from speedmade_cli import options, views
-from speedmade_cli.command import look_options
-from speedmade_cli.i18n import _, explain
+from speedmade_cli.commands import options, views
+from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from speedmade_cli import options
-from speedmade_cli.i18n import _, explain, ngettext
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
+from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
 from speedmade_p2p.errors import SpeedmadeError

@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from speedmade_cli import options, views
-from speedmade_cli.command import look_options
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options, views
+from speedmade_cli.commands.command import look_options
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS, Board
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from speedmade_cli import options, views
-from speedmade_cli.command import look_options
-from speedmade_cli.i18n import _
+from speedmade_cli.commands import options, views
+from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.storage import DataFolder
@@ -36,7 +36,7 @@ def command(log: str, page: Path | None) -> None:
 
 
 def _write_page(replay: Replay, path: Path) -> None:
-    from speedmade_cli.page import render_page
+    from speedmade_cli.web import render_page
 
     # A slip of the fingers must not cost a log or a key, and those are never named like a page.
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):

@@ -1,5 +1,5 @@
-from speedmade_cli import options, views
-from speedmade_cli.command import look_options
+from speedmade_cli.commands import options, views
+from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 
 

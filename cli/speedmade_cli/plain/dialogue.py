@@ -7,12 +7,13 @@ question, so a script can type ahead.
 from collections.abc import Callable
 from dataclasses import replace
 
-from speedmade_cli import output, words
-from speedmade_cli.i18n import _, explain
+from speedmade_cli import output
 from speedmade_cli.plain import questions
 from speedmade_cli.plain.keyboard import END, Keyboard
 from speedmade_cli.plain.questions import Question, Reply
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.bots import hint

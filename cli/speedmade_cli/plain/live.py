@@ -5,9 +5,9 @@ import signal
 import threading
 from collections.abc import Iterator
 
-from speedmade_cli.i18n import _
 from speedmade_cli.plain.dialogue import Dialogue
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.actions import Leave
 from speedmade_p2p.events import Closed, RematchOffered
 from speedmade_p2p.node import Session

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.bots import LEVELS

@@ -1,9 +1,10 @@
 """A stored game in lines: all of it at once, or at a terminal one roll at a time."""
 
-from speedmade_cli import output, verdict, words
-from speedmade_cli.i18n import _
+from speedmade_cli import output
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.events import Event, Moved, Removed
 from speedmade_p2p.replay import Replay
 

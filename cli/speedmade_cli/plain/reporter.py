@@ -2,8 +2,10 @@
 
 import time
 
-from speedmade_cli import options, output, words
-from speedmade_cli.i18n import _, ngettext
+from speedmade_cli import output
+from speedmade_cli.commands import options
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p import events
 from speedmade_p2p.records import to_json
 from speedmade_p2p.text import printable

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from textual.widget import Widget
 
-from speedmade_cli.i18n import explain
+from speedmade_cli.wording.i18n import explain
 from speedmade_p2p.errors import SpeedmadeError
 
 Result = TypeVar("Result")

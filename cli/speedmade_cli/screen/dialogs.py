@@ -14,12 +14,12 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
 from speedmade_cli.screen.widgets import Choices, Key, lines, on_top, patch
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 
 Answer = tuple[str, Callable[[], object] | None]
 """What it says, and what it does after the dialog has closed."""

@@ -8,13 +8,13 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _, explain, ngettext
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import CONES, KERB, ROAD, Paints, chip, initials
 from speedmade_cli.screen.widgets import Drawn, Key, lines, picture
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p import events
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 

@@ -8,8 +8,6 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.widgets import Static
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import draw_crowd
@@ -17,6 +15,8 @@ from speedmade_cli.screen.art.palette import CONES, GOLD, Paints, chip, label
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.standings import ranking
 from speedmade_cli.screen.widgets import Drawn, lines, patch, picture
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
 
 # For each place: its metal, its column from the left, and its height in thirds of the highest.

@@ -9,8 +9,6 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.timer import Timer
 
-from speedmade_cli import verdict, words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.dialogs import NumberQuestion, Page, rules_page
 from speedmade_cli.screen.game.paced import PacedScreen
@@ -19,6 +17,8 @@ from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import Key, KeyBar, lines, patch, tagged
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
 from speedmade_p2p.replay import Replay
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from textual.screen import Screen
 
-from speedmade_cli import output, verdict
+from speedmade_cli import output
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.screen.app import INTERRUPTED, SpeedmadeApp
 from speedmade_cli.screen.art.palette import Paints
@@ -20,6 +20,7 @@ from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.screen.visit import Visit
+from speedmade_cli.wording import verdict
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Options, Session
 from speedmade_p2p.replay import Replay

@@ -10,8 +10,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from speedmade_cli import verdict
-from speedmade_cli.i18n import _, explain
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import Answer, Question, rules_page
@@ -26,6 +24,8 @@ from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
 from speedmade_cli.screen.visit import Visit
 from speedmade_cli.screen.widgets import Key, KeyBar
+from speedmade_cli.wording import verdict
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.audit import Report, audit_stored
 from speedmade_p2p.bots import Hint, hint

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 
 from speedmade_p2p.events import Absence, Event, Notice, VoteWanted, Waiting
+from speedmade_p2p.narrator import players_of, seats_of
 from speedmade_p2p.node.race.seat import LocalSeat
-from speedmade_p2p.story import players_of, seats_of
 from speedmade_protocol import vote
 from speedmade_protocol.limits import ABSENT_SECONDS
 from speedmade_protocol.seat import Seat

@@ -8,8 +8,8 @@ from functools import partial
 
 from speedmade_p2p.actions import Action, Leave, Play, Resign, Roll, SetAutopilot, VoteOut
 from speedmade_p2p.events import AutopilotChanged, Ended, Event, MayLeave, Notice
-from speedmade_p2p.net.discovery import Discovery
-from speedmade_p2p.net.mesh import Endpoint, Network
+from speedmade_p2p.net.discovery.service import Discovery
+from speedmade_p2p.net.mesh.network import Endpoint, Network
 from speedmade_p2p.node.race.absence import ASK_AFTER_SECONDS, Absences
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.peers import Peers

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
-from speedmade_p2p.net.discovery import Discovery
+from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.node.race.seat import LocalSeat
 
 OWN_ADDRESSES_SECONDS = 3.0

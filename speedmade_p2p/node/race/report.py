@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from speedmade_p2p import story
+from speedmade_p2p import narrator
 from speedmade_p2p.events import Ended, Event, MoveWanted, Rolled, RollWanted, TurnBegan
 from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.referee import standing_of
@@ -23,7 +23,7 @@ LIVE_ENTRIES = 3
 class Reporter:
     def __init__(self, seats: Sequence[LocalSeat], emit: Callable[[Event], None], feed: Feed | None) -> None:
         self._seats, self._emit, self._feed = seats, emit, feed
-        self._narrator = story.Narrator(
+        self._narrator = narrator.Narrator(
             [local.row for local in seats], [local.row for local in seats if local.person]
         )
         self._link: Link | None = None
@@ -49,7 +49,7 @@ class Reporter:
         for event in self._narrator.tell(seat.held, last=True):
             self._emit(event)
         racing = any(local.row in seat.held.racing for local in self._seats)
-        ended = replace(story.ended(seat.held, lead.store.log_path), resumable=racing)
+        ended = replace(narrator.ended(seat.held, lead.store.log_path), resumable=racing)
         self._emit(ended)
         return ended
 
@@ -68,7 +68,7 @@ class Reporter:
         for proof in proofs:
             if proof.culprit not in self._culprits:
                 self._culprits.add(proof.culprit)
-                self._emit(story.cheat_proved(seat.held, proof, lead.store.proof_path(proof_name(proof))))
+                self._emit(narrator.cheat_proved(seat.held, proof, lead.store.proof_path(proof_name(proof))))
         if self._feed:
             chains = (
                 tuple(link for statement in proof.statements if (link := seat.tree.find(statement.head)))

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.mesh import Endpoint
+from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position

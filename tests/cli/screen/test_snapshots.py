@@ -140,7 +140,7 @@ async def test_texts_half_as_long_again_leave_every_move_and_the_way_out_in_sigh
         def gettext(self, message):
             return message + " " + "x" * (len(message) // 2)
 
-    monkeypatch.setattr("speedmade_cli.i18n._catalogue", lambda code: Wordy())
+    monkeypatch.setattr("speedmade_cli.wording.i18n._catalogue", lambda code: Wordy())
     async with scripted(*asked(started(names=["Wilhelmine " + name for name in "ABCDEF"]), 6)) as stage:
         assert all(route in stage.text for route in (" → 6", "7 → 13", "17 → 23"))
         assert "Space" in stage.lines[-1]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from speedmade_cli.i18n import explain
+from speedmade_cli.wording.i18n import explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
 from tests.cli.screen.stage import STILL, asked, in_loop, moved, scripted, started

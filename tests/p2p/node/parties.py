@@ -7,9 +7,10 @@ from contextlib import ExitStack, asynccontextmanager, closing
 
 from speedmade_p2p import node
 from speedmade_p2p.events import Closed, Ended, LobbyChanged, Notice, TableOpened
-from speedmade_p2p.net import door, door_guest
+from speedmade_p2p.net.door import client
+from speedmade_p2p.net.door import server as door
+from speedmade_p2p.net.door.messages import Sit, receive, send, sit_payload
 from speedmade_p2p.node import Options
-from speedmade_p2p.node.messages import Sit, receive, send, sit_payload
 from speedmade_p2p.rules import Board
 from speedmade_protocol.crypto import SigningKey
 
@@ -80,9 +81,9 @@ class Party(ExitStack):
 
 @asynccontextmanager
 async def inside(address, code):
-    with closing(await door_guest.connect(address)) as connection:
-        door_id = await door_guest.greet(connection)
-        with closing(await door_guest.prove(connection, code, door_id)) as channel:
+    with closing(await client.connect(address)) as connection:
+        door_id = await client.greet(connection)
+        with closing(await client.prove(connection, code, door_id)) as channel:
             yield channel
 
 

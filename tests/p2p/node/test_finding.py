@@ -6,10 +6,14 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import Leave
 from speedmade_p2p.events import Closed, Notice, Started, TableOpened
-from speedmade_p2p.net import door, door_guest
-from speedmade_p2p.net.codes import new_code
-from speedmade_p2p.net.door_keys import DoorError
-from speedmade_p2p.node import Options, guest, placard, troubles
+from speedmade_p2p.net.door import client
+from speedmade_p2p.net.door import server as door
+from speedmade_p2p.net.door.codes import new_code
+from speedmade_p2p.net.door.handshake import DoorError
+from speedmade_p2p.node import Options
+from speedmade_p2p.node.finding import diagnosis
+from speedmade_p2p.node.lobby import invitation as placard
+from speedmade_p2p.node.ways import join as guest
 from speedmade_protocol import limits
 from tests.p2p.node.parties import closed_port
 
@@ -70,8 +74,8 @@ def test_silence_at_the_address_names_guest_wifi(party, impatient):
 
 
 def test_hearing_of_no_table_is_explained_and_the_guest_waits_on(party, monkeypatch):
-    monkeypatch.setattr(troubles, "_EXPLAIN_AFTER_SECONDS", 0)
-    monkeypatch.setattr("speedmade_p2p.net.discovery.Discovery.tables", lambda _: [])
+    monkeypatch.setattr(diagnosis, "_EXPLAIN_AFTER_SECONDS", 0)
+    monkeypatch.setattr("speedmade_p2p.net.discovery.service.Discovery.tables", lambda _: [])
     waiting = party.join("Ben")
     assert "--address" in str(waiting.notice("multicast"))
     waiting.do(Leave())
@@ -108,8 +112,8 @@ def test_a_false_host_gets_only_so_many_guesses(party, monkeypatch):
 
     monkeypatch.setattr(limits, "GUEST_TRIES_AT_ONCE", 3)
     monkeypatch.setattr(limits, "GUEST_TRY_GAP_SECONDS", 3600)
-    monkeypatch.setattr(door_guest, "greet", greet)
-    monkeypatch.setattr(door_guest, "prove", guess_and_hang_up)
+    monkeypatch.setattr(client, "greet", greet)
+    monkeypatch.setattr(client, "prove", guess_and_hang_up)
     party.host()
     party.bot(forever=True)
     for _ in range(6):
@@ -135,7 +139,7 @@ def test_a_busy_default_port_falls_back_and_the_line_names_the_other(party, monk
 
 
 def test_a_line_to_type_survives_the_shell():
-    line = troubles.command_line("join", "it's $a code", "[fd00::2]:4000")
+    line = diagnosis.command_line("join", "it's $a code", "[fd00::2]:4000")
     assert line == """speedmade join "it's" '$a' code --address "[fd00::2]:4000\""""
 
 

@@ -7,11 +7,11 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import AddBot, Begin, Leave, TurnAway
 from speedmade_p2p.events import Closed, LobbyChanged, Started, TableOpened
-from speedmade_p2p.net.door_keys import DoorError
+from speedmade_p2p.names import free_name, stems_from
+from speedmade_p2p.net.door.handshake import DoorError
+from speedmade_p2p.net.door.messages import Hold, Seated, Sit, receive, send, sit_payload
 from speedmade_p2p.node import Options
-from speedmade_p2p.node.messages import Hold, Seated, Sit, receive, send, sit_payload
-from speedmade_p2p.node.names import free_name, stems_from
-from speedmade_p2p.node.roster import Roster
+from speedmade_p2p.node.lobby.state import Roster
 from speedmade_protocol.crypto import SigningKey
 from tests.p2p.node.parties import expect, inside, sit
 

@@ -10,7 +10,7 @@ from speedmade_p2p.actions import Leave, Resign
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, RollWanted, Started
-from speedmade_p2p.net.mesh import Network
+from speedmade_p2p.net.mesh.network import Network
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.storage import DataFolder, Settings

@@ -5,10 +5,10 @@ import pytest
 
 from speedmade_p2p.actions import TurnAway
 from speedmade_p2p.events import LobbyChanged, Started, TableOpened
-from speedmade_p2p.node import lobby
-from speedmade_p2p.node import messages as m
-from speedmade_p2p.node.messages import send
-from speedmade_p2p.node.roster import Chair
+from speedmade_p2p.net.door import messages as m
+from speedmade_p2p.net.door.messages import send
+from speedmade_p2p.node.lobby import host as lobby
+from speedmade_p2p.node.lobby.state import Chair
 from speedmade_p2p.referee import board_value, make_table
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol.crypto import SigningKey

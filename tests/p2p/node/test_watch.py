@@ -4,10 +4,10 @@ from dataclasses import replace
 from speedmade_p2p.actions import Leave, SetAutopilot
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.events import CheatProved, Ended, Moved, RollWanted, Started
-from speedmade_p2p.node import gallery
-from speedmade_p2p.node import messages as m
-from speedmade_p2p.node.gallery import Gallery
-from speedmade_p2p.node.messages import send
+from speedmade_p2p.net.door import messages as m
+from speedmade_p2p.net.door.messages import send
+from speedmade_p2p.node.serving import spectators as gallery
+from speedmade_p2p.node.serving.spectators import Gallery
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.witness import Proof
 from tests.p2p.node.parties import AUTOPILOT, be_the_door, expect, inside
@@ -29,7 +29,7 @@ def test_a_spectator_from_the_lobby_on_sees_and_keeps_the_whole_game(party):
 
 
 def test_a_spectator_moves_to_another_door_when_its_own_goes(party, monkeypatch):
-    monkeypatch.setattr("speedmade_p2p.net.discovery.Discovery.tables", lambda _: [])
+    monkeypatch.setattr("speedmade_p2p.net.discovery.service.Discovery.tables", lambda _: [])
     host = party.host(AUTOPILOT, seats=3)
     ben, _ = party.join("Ben", grace_seconds=0), party.bot(grace_seconds=0)
     ben.until(RollWanted)

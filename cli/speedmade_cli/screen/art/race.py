@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli.i18n import language
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB, ROAD, WHITE, Paints, blend, chip, label
 from speedmade_cli.screen.art.track import bay_looks, bay_sign, draw_track, floor_of
+from speedmade_cli.wording.i18n import language
 from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Cones, Place, Step
 
 STAR = "★"

@@ -8,8 +8,6 @@ from zlib import crc32
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.palette import (
@@ -26,6 +24,8 @@ from speedmade_cli.screen.art.palette import (
     initials,
     label,
 )
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
 
 BOOSTER = "»»"

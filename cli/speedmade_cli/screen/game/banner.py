@@ -3,12 +3,12 @@
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _, ngettext
 from speedmade_cli.screen.art.canvas import shorten
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import patch
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, ngettext
 
 
 def banner(scene: Scene, size: Size, headline: str | None = None) -> Content:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import Key
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions
 
 Do = Callable[[actions.Action], None]

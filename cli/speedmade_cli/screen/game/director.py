@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.layout import START
 from speedmade_cli.screen.art.palette import ALARM, GOLD, WHITE
 from speedmade_cli.screen.art.race import STAR, Shout
 from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
 from speedmade_p2p.rules import HOME, PARKED, Place, Step
 

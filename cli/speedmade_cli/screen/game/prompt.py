@@ -3,11 +3,11 @@
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _, explain, ngettext
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import SELECTED, lines, patch, tagged
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p.rules import PARKED, Move, Place
 
 

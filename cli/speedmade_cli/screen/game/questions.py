@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.dialogs import Answer, Question
 from speedmade_cli.screen.game.controls import Do
 from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions, events
 
 

@@ -4,11 +4,11 @@ from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
-from speedmade_cli import words
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.palette import CONES, KERB, initials
 from speedmade_cli.screen.art.race import Moment, Shout
 from speedmade_cli.screen.game.choice import Choice
+from speedmade_cli.wording import words
 from speedmade_p2p import events
 from speedmade_p2p.rules import Step
 

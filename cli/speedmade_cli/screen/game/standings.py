@@ -4,12 +4,12 @@ from rich.cells import set_cell_size
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.canvas import shorten
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import OBSTACLE, bay_looks
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import lines, patch
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots.simple import progress
 from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Place, Position
 

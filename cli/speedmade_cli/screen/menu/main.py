@@ -9,7 +9,6 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import rules_page
@@ -22,6 +21,7 @@ from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.screen.visit import Visit
 from speedmade_cli.screen.widgets import Choices, Key, on_top
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay

@@ -8,11 +8,11 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from speedmade_cli import words
-from speedmade_cli.i18n import _
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
 from speedmade_cli.screen.widgets import Choices, on_top
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Options
 from speedmade_p2p.rules import COLOURS

@@ -1,0 +1,157 @@
+"""The options that several commands take, each declared once, with its check and its completion."""
+
+import contextlib
+import math
+import os
+import shlex
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from speedmade_cli.commands.command import Command, Decorator, given, stack
+from speedmade_cli.wording.i18n import _, explain
+from speedmade_p2p.bots import LEVELS
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.rules import COLOURS, Board, builtin_boards, load_board
+
+# Beyond a year a wait is surely a slip, and the system's timers overflow not far above it.
+_LONGEST_WAIT_SECONDS = 365 * 24 * 60 * 60
+
+
+def command(name: str, *, examples: list[str]) -> Callable[[Callable[..., None]], Command]:
+    """Make a command with the options for all. An example is what follows `speedmade`."""
+    return click.command(name, cls=Command, examples=examples)
+
+
+def data_dir() -> Path | None:
+    folder = given("data_dir")
+    return Path(folder).expanduser() if folder else None
+
+
+def data_dir_as_typed() -> str:
+    """What a suggested command needs after it, if this one's data folder was not the usual one."""
+    folder = given("data_dir") if click.get_current_context(silent=True) else None
+    if not folder or folder == os.environ.get("SPEEDMADE_DATA_DIR"):
+        return ""
+    return " --data-dir " + (subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(folder))
+
+
+def wants_json() -> bool:
+    return bool(given("json"))
+
+
+def wants_plain() -> bool:
+    return bool(given("plain"))
+
+
+@contextlib.contextmanager
+def checking_usage() -> Iterator[None]:
+    """What the library refuses in here is wrong usage, with that exit code."""
+    try:
+        yield
+    except SpeedmadeError as error:
+        raise click.UsageError(explain(error)) from error
+
+
+def seconds(*names: str, above_zero: bool = False, **settings: Any) -> Decorator:
+    """Declare a time span. Click's own range lets `nan` and `inf` through."""
+
+    def parse(text: str | float) -> float:
+        try:
+            value = float(str(text).replace(",", "."))
+        except ValueError:
+            value = math.nan
+        if not 0 <= value <= _LONGEST_WAIT_SECONDS:
+            raise click.BadParameter(
+                _("{value!r} is not a number of seconds, such as 1.5.").format(value=text)
+            )
+        if above_zero and not value:
+            raise click.BadParameter(_("It must be more than 0 seconds."))
+        return value
+
+    return click.option(*names, type=parse, metavar="SECONDS", **settings)
+
+
+def complete_boards(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in builtin_boards() if name.startswith(start)]
+    return names or [CompletionItem(start, type="file")]
+
+
+def complete_games(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    from speedmade_cli.wording.words import GAME_ID_LENGTH
+    from speedmade_p2p.storage import DataFolder
+
+    try:
+        with ctx.scope(cleanup=False):
+            games = DataFolder(data_dir()).games()
+    except (SpeedmadeError, OSError):
+        return []
+    return [
+        CompletionItem(game.game[:GAME_ID_LENGTH], help=", ".join(player.name for player in game.players))
+        for game in games
+        if game.game.startswith(start.lower())
+    ]
+
+
+def complete_logs(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    return complete_games(ctx, parameter, start) or [CompletionItem(start, type="file")]
+
+
+def _load_board(ctx: click.Context, parameter: click.Parameter, name: str) -> Board | None:
+    return None if ctx.resilient_parsing else load_board(name)
+
+
+board = click.option(
+    "--board",
+    default="garden",
+    metavar="NAME|FILE",
+    callback=_load_board,
+    shell_complete=complete_boards,
+    help="A built-in board, or a file of your own. By default garden.",
+)
+level = click.option(
+    "--level",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    help="How well the bots play. By default normal.",
+)
+bind = click.option(
+    "--bind",
+    metavar="ADDRESS",
+    envvar="SPEEDMADE_BIND",
+    help="The one address to listen and announce on (SPEEDMADE_BIND). By default all.",
+)
+think = seconds(
+    "--think", "think_seconds", above_zero=True, help="An engine's time for one answer. By default 5."
+)
+pace = seconds(
+    "--pace",
+    "pace_seconds",
+    help="A bot's pause before it rolls. By default 0 with --json, else slow enough to follow.",
+)
+grace = seconds(
+    "--grace",
+    "grace_seconds",
+    help="How long a bot or autopilot waits for an absent seat before it wishes it out. By default 60.",
+)
+autopilot = click.option("--autopilot", is_flag=True, help="Let a bot play for you. Nothing is asked.")
+code = click.argument("code", nargs=-1, required=True, metavar="CODE")
+address = click.option(
+    "--address", metavar="HOST[:PORT]", help="The table's computer, where it cannot be found by itself."
+)
+seat = stack(
+    click.option("--name", metavar="NAME", help="The seat's name. A person's is remembered."),
+    click.option(
+        "--colour",
+        "--color",
+        "colour",
+        type=click.Choice(COLOURS, case_sensitive=False),
+        help="The colour of its cones, if that is free. A person's is remembered.",
+    ),
+    level,
+    pace,
+    grace,
+)

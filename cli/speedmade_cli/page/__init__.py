@@ -1,5 +1,0 @@
-"""A game as one web page that needs no network."""
-
-from speedmade_cli.page.document import render_page
-
-__all__ = ["render_page"]

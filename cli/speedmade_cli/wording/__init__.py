@@ -1,0 +1,1 @@
+"""The sentences that the views share, and the language that they are in."""

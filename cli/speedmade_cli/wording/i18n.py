@@ -1,0 +1,98 @@
+"""The language that people read. JSON is never translated.
+
+The choice is kept in the `LANGUAGE` variable, where click's own gettext calls and worker processes find it.
+"""
+
+import functools
+import gettext
+import os
+import sys
+from typing import Protocol
+
+LANGUAGES = ("en", "de")
+DOMAIN = "speedmade"
+LOCALE_DIR = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
+
+
+class Message(Protocol):
+    """An error or a notice of the library: an English template, and the values for it."""
+
+    @property
+    def template(self) -> str: ...
+
+    @property
+    def values(self) -> dict[str, object]: ...
+
+
+def set_language(code: str | None = None) -> None:
+    """Speak `code` from now on, or without it the system's language."""
+    os.environ["LANGUAGE"] = code or system_language()
+    gettext.bindtextdomain(DOMAIN, LOCALE_DIR)
+    gettext.textdomain(DOMAIN)
+
+
+def language() -> str:
+    """The language that is spoken now."""
+    return _first_known(os.environ.get("LANGUAGE", ""))
+
+
+def system_language() -> str:
+    """The user's first choice among our languages, else English."""
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if wishes := os.environ.get(variable):
+            return _first_known(wishes)
+    return _first_known(_desktop_languages())
+
+
+def _(text: str) -> str:
+    # The empty message is the key of a catalogue's header.
+    return _catalogue(language()).gettext(text) if text else text
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(language()).ngettext(singular, plural, count)
+
+
+def explain(message: Message) -> str:
+    """Translate and fill an error or a notice, and any that is among its values, as one safe line."""
+    from speedmade_p2p.text import printable
+
+    values = {
+        name: explain(value) if hasattr(value, "template") else value  # type: ignore[arg-type]
+        for name, value in message.values.items()
+    }
+    # The system words its errors in English, and the catalogue has the common ones.
+    if isinstance(cause := values.get("cause"), str):
+        values["cause"] = _(cause)
+    return printable(_(message.template).format(**values))
+
+
+@functools.cache
+def _first_known(wishes: str) -> str:
+    """Pick from a list such as `fr_CH.UTF-8:de-CH`, in which the C locale means English."""
+    codes = (wish.replace("-", "_").split(".")[0].split("_")[0].lower() for wish in wishes.split(":"))
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+@functools.cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE_DIR, [code], fallback=True)
+
+
+def _desktop_languages() -> str:
+    """Ask Windows and macOS, which often set no variable."""
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    elif sys.platform == "darwin":  # noqa: RET505 - mypy follows a platform only through an unbroken chain
+        import plistlib
+
+        try:
+            with open(os.path.expanduser("~/Library/Preferences/.GlobalPreferences.plist"), "rb") as file:
+                return ":".join(plistlib.load(file).get("AppleLanguages", ()))
+        except (OSError, ValueError):
+            return ""
+    else:
+        return ""

@@ -1,0 +1,260 @@
+"""Places, moves and events in the reader's language, as plain text for every view."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from speedmade_cli.wording.i18n import _, explain, ngettext
+from speedmade_p2p import events
+from speedmade_p2p.events import Absence, Player
+from speedmade_p2p.rules import HOME, PARKED, Blocked, Move, Place, Position, Step
+
+Players = Sequence[Player]
+
+GAME_ID_LENGTH = 8
+"""How much of a game's id people see and type."""
+
+
+def colour(name: str) -> str:
+    """A cone's or a bay's colour. One that a board made up stays as it is written."""
+    return {
+        "red": _("red"),
+        "blue": _("blue"),
+        "green": _("green"),
+        "yellow": _("yellow"),
+        "purple": _("purple"),
+        "white": _("white"),
+        "orange": _("orange"),
+        "teal": _("teal"),
+        "pink": _("pink"),
+        "brown": _("brown"),
+    }.get(name, name)
+
+
+def place(where: Place) -> str:
+    """`home`, `point 12`, `orange bay` or `parked`."""
+    if isinstance(where, int):
+        return _("point {number}").format(number=where)
+    if where in (HOME, PARKED):
+        return _("home") if where == HOME else _("parked")
+    return _("{colour} bay").format(colour=_bay_colour(where))
+
+
+def listed(items: Iterable[str]) -> str:
+    """`Ann, Ben and Cem`."""
+    *others, last = [*items] or [""]
+    return _("{others} and {last}").format(others=", ".join(others), last=last) if others else last
+
+
+def names(seats: Iterable[int], players: Players) -> str:
+    return listed(players[seat].name for seat in seats)
+
+
+def duration(seconds: float) -> str:
+    whole = int(seconds)
+    if whole < 120:
+        return ngettext("{count} second", "{count} seconds", whole).format(count=whole)
+    return _("{count} minutes").format(count=whole // 60)
+
+
+def route(step: Step) -> str:
+    """`from home to point 3`."""
+    if isinstance(step.origin, int):
+        origin = _("from point {number}").format(number=step.origin)
+    elif step.origin == HOME:
+        origin = _("from home")
+    else:
+        origin = _("from the {colour} bay").format(colour=_bay_colour(step.origin))
+    if step.to == PARKED:
+        return _("{origin} to FINISH").format(origin=origin)
+    return _("{origin} to point {number}").format(origin=origin, number=step.to)
+
+
+def effects(step: Step, players: Players) -> list[str]:
+    """What else a step does, in sentences that fit both before and after it is made."""
+    sent = Counter((eviction.seat, eviction.to) for eviction in step.evictions)
+    lines = [
+        ngettext(
+            "That sends a cone of {name} back to the {colour} bay.",
+            "That sends {count} cones of {name} back to the {colour} bay.",
+            count,
+        ).format(count=count, name=players[seat].name, colour=_bay_colour(bay))
+        for (seat, bay), count in sent.items()
+    ]
+    return [*lines, _("That is a booster.")] if step.boosted else lines
+
+
+def move(position: Position, die: int, chosen: Move, players: Players) -> str:
+    """A legal move and all that it does, before it is made."""
+    outcome = position.describe(die, chosen)
+    first = route(outcome.steps[0])
+    lines = [f"{first[0].upper()}{first[1:]}.", *_consequences(outcome.steps, players)]
+    if outcome.finished:
+        lines.append(_("All three cones are parked."))
+    elif outcome.spare:
+        unused = ngettext("{count} pip stays unused.", "{count} pips stay unused.", outcome.spare)
+        lines.append(unused.format(count=outcome.spare))
+    if outcome.again:
+        lines.append(_("You roll again."))
+    return " ".join(lines)
+
+
+def blocked(cone: Blocked) -> str:
+    if cone.reason == "own-cone":
+        line = _("The cone at {place} may not pass your own cone on point {number}.")
+    else:
+        line = _("The cone at {place} may not reach FINISH while one of yours is still at home.")
+    return line.format(place=place(cone.origin), number=cone.by)
+
+
+def cones(position: Position, seat: int, players: Players) -> str:
+    """Where one seat's cones stand."""
+    where = ", ".join(map(place, position.cones[seat])) or _("out of the game")
+    return f"{players[seat].name} ({colour(players[seat].colour)}): {where}."
+
+
+def overview(position: Position, players: Players) -> list[str]:
+    """All that a player would see on the board."""
+    board = position.board
+    lines = [_("FINISH is point {number}.").format(number=board.finish)]
+    if board.boosters:
+        lines.append(_("Boosters: {points}.").format(points=listed(map(str, board.boosters))))
+    line = _("Obstacles: {points}. They lead to the {colour} bay, which rejoins at point {number}.")
+    lines += [
+        line.format(points=listed(map(str, bay.obstacles)), colour=colour(bay.colour), number=bay.rejoin)
+        for bay in board.bays
+    ]
+    return lines + [cones(position, seat, players) for seat in range(len(players))]
+
+
+def places(seats: Sequence[int], players: Players) -> str:
+    """`Places: 1. Ann, 2. Ben.`"""
+    if not seats:
+        return _("Nobody has won a place.")
+    ranking = ", ".join(f"{rank}. {players[seat].name}" for rank, seat in enumerate(seats, 1))
+    return _("Places: {ranking}.").format(ranking=ranking)
+
+
+def awaited(absent: Sequence[Absence]) -> str:
+    gone, idle = _("{name} (away for {duration})"), _("{name} (has not played for {duration})")
+    away = (
+        (idle if seat.idle else gone).format(name=seat.name, duration=duration(seat.seconds))
+        for seat in absent
+    )
+    return _("Waiting for {names}.").format(names=listed(away))
+
+
+def cheat(code: str) -> str:
+    """What a seat did to be convicted of `C1` to `C7`."""
+    return {
+        "C1": _("signed two versions of one roll or move"),
+        "C2": _("voted twice in one vote"),
+        "C3": _("voted, and then played on as if there had been no vote"),
+        "C4": _("revealed a false secret for a die"),
+        "C5": _("signed a move that the rules forbid"),
+        "C6": _("resigned, and then voted as if still playing"),
+        "C7": _("declared itself the last racer, and then voted again"),
+    }.get(code, code)
+
+
+def sentences(event: events.Event, players: Players) -> list[str]:
+    """What an event tells everyone at the table. An event that only asks or prepares tells nothing."""
+    match event:
+        case events.Notice():
+            return [explain(event)]
+        case events.Started():
+            order = listed(f"{player.name} ({colour(player.colour)})" for player in event.players)
+            line = _("The game begins on the board {board}. The lot gave this order: {order}.")
+            return [line.format(board=event.position.board.name, order=order)]
+        case events.Moved():
+            return _moved(event, players)
+        case events.Removed():
+            return _removed(event, players)
+        case events.Waiting():
+            return _waiting(event)
+        case events.CheatProved():
+            line = _("{name} cheated: that seat {deed}. The proof is in {path}")
+            return [line.format(name=event.name, deed=cheat(event.cheat), path=event.proof)]
+        case events.AutopilotChanged():
+            return [_("Autopilot is on.") if event.on else _("Autopilot is off.")]
+        case events.MayLeave():
+            return [_("Your race is over. You may stay and watch, or leave.")]
+        case events.Ended(verdict="finished"):
+            return [_("The game is over."), places(event.places, players)]
+        case events.Ended():
+            return [
+                _("The game is not finished."),
+                *([places(event.places, players)] if event.places else []),
+            ]
+    return []
+
+
+def rules() -> list[str]:
+    """The rules in brief, a paragraph each."""
+    return [
+        _("Race your three cones from home to FINISH. Whoever parks all three first wins."),
+        _("Roll, and move one cone by that many points. Any roll brings a cone in, and you must move."),
+        _("A six earns another roll, and so does stopping on a booster."),
+        _("Your cones may share a point, but never jump over each other."),
+        _("None of your cones may reach FINISH while one of them is still at home."),
+        _(
+            "Rival cones on an obstacle that you cross or reach go back to the bay of its colour. "
+            "Any roll brings them out again, at the point where the bay rejoins the track."
+        ),
+        _("FINISH needs no exact roll. You may give the spare pips to one other cone."),
+        _("The race goes on for second and third place."),
+    ]
+
+
+def _bay_colour(bay: str) -> str:
+    return colour(bay.removeprefix("bay:"))
+
+
+def _consequences(steps: Sequence[Step], players: Players) -> list[str]:
+    lines = effects(steps[0], players)
+    for step in steps[1:]:
+        lines += [_("The spare pips take a cone {route}.").format(route=route(step)), *effects(step, players)]
+    return lines
+
+
+def _moved(event: events.Moved, players: Players) -> list[str]:
+    name = players[event.seat].name
+    outcome = event.before.describe(event.die, event.move)
+    line = _("{name} rolls a {die} and moves {route}.")
+    lines = [line.format(name=name, die=event.die, route=route(outcome.steps[0]))]
+    lines += _consequences(outcome.steps, players)
+    if outcome.finished:
+        rank = event.after.places.index(event.seat) + 1
+        line = (
+            _("{name} has parked all three cones and wins!")
+            if rank == 1
+            else _("{name} has parked all three cones and takes place {rank}.")
+        )
+        lines.append(line.format(name=name, rank=rank))
+    elif outcome.again:
+        lines.append(_("{name} rolls again.").format(name=name))
+    return lines
+
+
+def _removed(event: events.Removed, players: Players) -> list[str]:
+    lines = [_("{name} resigned.").format(name=players[seat].name) for seat in event.resigned]
+    return lines + [
+        _("{name} was voted out by {voters}.").format(
+            name=players[seat].name, voters=names(event.by, players)
+        )
+        for seat in event.seats
+        if seat not in event.resigned
+    ]
+
+
+def _waiting(event: events.Waiting) -> list[str]:
+    if not event.absent:
+        return [_("Everyone is here again.")]
+    lines = [awaited(event.absent)]
+    if not event.can_vote:
+        lines.append(_("Too few are here to go on without them."))
+    elif event.wishing:
+        wish = ngettext(
+            "{names} wants to go on without them.", "{names} want to go on without them.", len(event.wishing)
+        )
+        lines.append(wish.format(names=listed(event.wishing)))
+    return lines

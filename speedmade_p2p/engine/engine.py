@@ -1,0 +1,155 @@
+"""Outside engines: programs in any language that read a position as a JSON line and answer with a move."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from speedmade_p2p.bots import Bot
+from speedmade_p2p.engine.program import Program
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.rules import IllegalMove, MalformedMove, Move, Position
+from speedmade_p2p.text import printable
+from speedmade_protocol.limits import ENGINE_EXIT_SECONDS
+
+DEFAULT_THINK_SECONDS = 5.0
+_SHOWN_CHARACTERS = 120
+
+
+class Engine:
+    """A bot that asks a program. After a fault, `fallback` makes that move and the program starts anew.
+
+    A command that cannot be started at all is a slip and no fault: making the engine raises `SpeedmadeError`.
+    """
+
+    def __init__(
+        self, command: str, think_seconds: float, fallback: Bot, on_fault: Callable[[SpeedmadeError], None]
+    ) -> None:
+        self.fallback = fallback
+        self._words = split_command(command)
+        self._think_seconds = think_seconds
+        self._on_fault = on_fault
+        self._lock = threading.Lock()
+        self._closed = False
+        self._program: Program | None = self._start()
+
+    def choose(self, position: Position, die: int) -> Move:
+        try:
+            return self._ask(position, die)
+        except SpeedmadeError as fault:
+            if not self._closed:
+                self._on_fault(fault)
+            return self.fallback.choose(position, die)
+
+    def close(self) -> None:
+        """Stop the program and its children. Another thread may do so while `choose` waits."""
+        self._closed = True
+        self._stop(ENGINE_EXIT_SECONDS)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _ask(self, position: Position, die: int) -> Move:
+        with self._lock:
+            if self._closed:
+                raise SpeedmadeError("The engine is closed.")
+            program = self._program = self._program or self._start()
+        request = {
+            "board": position.board.to_json(),
+            "cones": position.cones,
+            "seat": position.seat,
+            "die": die,
+            "moves": position.moves(die),
+        }
+        answer = program.ask(json.dumps(request).encode() + b"\n", self._think_seconds)
+        if answer is None:
+            self._stop()
+            raise SpeedmadeError(
+                "The engine gave no answer in {seconds:g} s: flush each line, or allow more with --think.",
+                seconds=self._think_seconds,
+            )
+        if not answer:
+            code = self._stop(ENGINE_EXIT_SECONDS)
+            if last_words := program.last_words():
+                raise SpeedmadeError(
+                    "The engine exited with code {code}. It last said: {text}",
+                    code=code,
+                    text=_shown(last_words),
+                )
+            raise SpeedmadeError(
+                "The engine exited with code {code}: it must answer every line until its input ends.",
+                code=code,
+            )
+        try:
+            return _checked_move(answer, position, die)
+        except SpeedmadeError:
+            self._stop()
+            raise
+
+    def _start(self) -> Program:
+        try:
+            return Program(self._words)
+        except OSError as error:
+            raise SpeedmadeError(
+                "Cannot start the engine {program} ({cause}): for a script, put its interpreter first.",
+                program=_shown(self._words[0]),
+                cause=error.strerror,
+            ) from None
+
+    def _stop(self, patience_seconds: float = 0) -> int | None:
+        with self._lock:
+            program, self._program = self._program, None
+        return program.stop(patience_seconds) if program else None
+
+
+def split_command(command: str) -> list[str]:
+    """The words of an engine's command, or `SpeedmadeError` if they name no program. No shell sees them."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""  # There a backslash separates folders.
+    try:
+        words = [os.path.expanduser(word) for word in lexer]
+    except ValueError:
+        words = []
+    if not words or "\0" in command:
+        raise SpeedmadeError(
+            "The engine's command {command} is empty or has an open quote: write it like 'python engine.py'.",
+            command=repr(command),
+        )
+    if shutil.which(words[0]) is None:
+        raise SpeedmadeError(
+            "There is no program {program} to run: check the engine's path, or put its interpreter first.",
+            program=repr(words[0]),
+        )
+    return words
+
+
+def _checked_move(answer: bytes, position: Position, die: int) -> Move:
+    try:
+        move = json.loads(answer)["move"]
+        position.play(die, move)
+    except IllegalMove:
+        raise SpeedmadeError(
+            "The engine chose {move}, which is not among the moves for that roll: {moves}.",
+            move=_shown(json.dumps(move)),
+            moves=json.dumps(position.moves(die)),
+        ) from None
+    except (MalformedMove, ValueError, LookupError, TypeError, RecursionError):
+        raise SpeedmadeError(
+            "The engine answered '{text}': print nothing but one line such as {example} for each request.",
+            text=_shown(answer.decode(errors="replace").strip()),
+            example=json.dumps({"move": position.moves(die)[0]}),
+        ) from None
+    return tuple(move)
+
+
+def _shown(text: str) -> str:
+    return printable(text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "...")

@@ -1,0 +1,58 @@
+"""What players may be called, and how two of one name are told apart."""
+
+import getpass
+import itertools
+from collections.abc import Iterable
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.net.door.codes import fold
+from speedmade_p2p.text import printable
+from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS
+from speedmade_protocol.table import is_sound_name
+
+BOT_NAME = "Bot"
+
+
+def is_fit_name(name: str) -> bool:
+    return is_sound_name(name) and printable(name) == name and bool(_look(name))
+
+
+def check_name(name: str) -> str:
+    """The name without the spaces around it."""
+    if not is_fit_name(name.strip()):
+        raise SpeedmadeError(
+            '"{name}" will not do as a name. Use 1 to {limit} printable characters.',
+            name=printable(name[: 2 * MAX_NAME_CHARACTERS]),
+            limit=MAX_NAME_CHARACTERS,
+        )
+    return name.strip()
+
+
+def login_name() -> str:
+    try:
+        name = getpass.getuser().title()
+    except (OSError, KeyError, ImportError):
+        name = ""
+    return name if is_fit_name(name) else "Player"
+
+
+def free_name(wish: str, taken: Iterable[str]) -> str:
+    """Sam, or else Sam 2, Sam 3 and so on."""
+    looks = set(map(_look, taken))
+    names = (_numbered(wish, number) for number in itertools.count(1))
+    return next(name for name in names if _look(name) not in looks)
+
+
+def stems_from(name: str, wish: str) -> bool:
+    """Whether `free_name` can have made `name` of `wish`."""
+    return any(name == _numbered(wish, number) for number in range(1, MAX_SEATS + 1))
+
+
+def _numbered(name: str, number: int) -> str:
+    suffix = f" {number}" if number > 1 else ""
+    return name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
+
+
+def _look(name: str) -> str:
+    """Equal for names that differ only in case, spacing or the invisible joiners."""
+    return " ".join(fold(name).replace("\u200c", "").replace("\u200d", "").split())

@@ -1,0 +1,1 @@
+"""Finding tables and seats on the local network."""

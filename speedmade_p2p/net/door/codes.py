@@ -1,0 +1,67 @@
+"""The three spoken words that open a table's door."""
+
+import difflib
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice
+from speedmade_p2p.net.door.wordlist import WORDS
+from speedmade_protocol.limits import MAX_CODE_CHARACTERS
+
+_WORD_COUNT = 3
+# Phones and word processors turn a typed hyphen into one of the longer dashes.
+_SEPARATORS = re.compile(r"[\s,\-\u2010-\u2015]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Three words in lower case, with one space between them."""
+
+    text: str
+
+    @property
+    def hints(self) -> tuple[Notice, ...]:
+        """Advice for each word that a table would not have drawn by itself."""
+        return tuple(_hint(word) for word in dict.fromkeys(self.text.split()) if word not in WORDS)
+
+
+def new_code() -> Code:
+    return Code(" ".join(secrets.SystemRandom().sample(WORDS, _WORD_COUNT)))
+
+
+def parse_code(words: str | Iterable[str]) -> Code:
+    """Read any three words, in any case, with spaces or hyphens between them."""
+    typed = words if isinstance(words, str) else " ".join(words)
+    found = [word for word in _SEPARATORS.split(fold(typed)) if word]
+    if len(found) != _WORD_COUNT:
+        raise SpeedmadeError(
+            "A table code has three words, and this one has {count}. Type it like this: maple otter river",
+            count=len(found),
+        )
+    text = " ".join(found)
+    if len(text) > MAX_CODE_CHARACTERS or not text.isprintable():
+        raise SpeedmadeError(
+            "A table code has at most {limit} printable characters. Type it like this: maple otter river",
+            limit=MAX_CODE_CHARACTERS,
+        )
+    return Code(text)
+
+
+def fold(text: str) -> str:
+    """The form in which texts that differ only by case or by keyboard are equal."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _hint(word: str) -> Notice:
+    if close := difflib.get_close_matches(word, WORDS, n=1, cutoff=0.7):
+        return Notice(
+            '"{word}" is not one of the usual code words. Did you mean "{close}"?',
+            {"word": word, "close": close[0]},
+        )
+    return Notice(
+        '"{word}" is not one of the usual code words. That is fine if the host chose it.', {"word": word}
+    )

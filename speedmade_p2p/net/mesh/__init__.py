@@ -1,0 +1,1 @@
+"""The encrypted links between the seats of a table."""

@@ -1,0 +1,1 @@
+"""Searching for a table, and saying why none is found."""

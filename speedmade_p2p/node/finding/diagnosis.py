@@ -1,0 +1,187 @@
+"""Why a guest is not at its table, and the words that people type to get there."""
+
+import math
+import time
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice
+from speedmade_p2p.net.door.handshake import VERSION
+from speedmade_p2p.net.door.messages import Why
+
+_EXPLAIN_AFTER_SECONDS = 5.0
+
+
+class Insight(IntEnum):
+    """How much a trouble tells. Of several at once, people hear of the most telling."""
+
+    SILENCE = 0
+    NOBODY = 1
+    BUSY = 2
+    GONE = 3
+    REFUSAL = 4
+    BEGUN = 5
+
+
+class Trouble(NamedTuple):
+    insight: Insight
+    error: SpeedmadeError
+
+
+class Outlook:
+    """The best explanation so far of a search that has not succeeded, and when to give up with it."""
+
+    def __init__(self, emit: Callable[[Notice], None]) -> None:
+        self.began = time.monotonic()
+        self.give_up_at = math.inf
+        self._emit = emit
+        self._trouble: Trouble | None = None
+        self._told: set[str] = set()
+
+    def note(self, trouble: Trouble, give_up_seconds: float = math.inf) -> None:
+        self.give_up_at = min(self.give_up_at, time.monotonic() + give_up_seconds)
+        if self._trouble is None or trouble.insight >= self._trouble.insight:
+            self._trouble = trouble
+        if trouble.insight is Insight.REFUSAL and give_up_seconds:
+            self._tell(trouble.error)
+
+    def explain(self, present: Trouble | None) -> None:
+        """Say once why the wait is long: for the `present` trouble, or else for the best so far."""
+        now = time.monotonic()
+        about_to_give_up = not present and self.give_up_at <= now + _EXPLAIN_AFTER_SECONDS
+        if now >= self.began + _EXPLAIN_AFTER_SECONDS and not (self._told or about_to_give_up):
+            self._tell(present.error if present else self.error)
+
+    @property
+    def error(self) -> SpeedmadeError:
+        return self._trouble.error if self._trouble else _nothing_heard()
+
+    def _tell(self, error: SpeedmadeError) -> None:
+        if error.template not in self._told:
+            self._told.add(error.template)
+            self._emit(Notice("{trouble} Still trying.", {"trouble": error}, warning=True))
+
+
+def command_line(command: str, code: str, address: str | None = None) -> str:
+    line = f"speedmade {command} {' '.join(map(_shell_word, code.split()))}"
+    return line if address is None else f"{line} --address {_shell_word(address)}"
+
+
+def _shell_word(word: str) -> str:
+    """Double quotes work in every shell, and zsh would take the brackets of IPv6 for a pattern."""
+    if all(character.isalnum() or character in ".:-_" for character in word):
+        return word
+    return f'"{word}"' if not set(word) & set('"$`\\!') else "'" + word.replace("'", "'\\''") + "'"
+
+
+def _nothing_heard() -> SpeedmadeError:
+    return SpeedmadeError(
+        "No table has been heard of yet. If the host's is open, this network may block multicast: "
+        "type the line with --address that the host shows. A guest Wi-Fi may keep devices apart altogether."
+    )
+
+
+def no_answer(address: str) -> Trouble:
+    error = SpeedmadeError(
+        "No answer from {address}: the connection timed out. Likely causes are a guest Wi-Fi that keeps "
+        "devices apart, a firewall on the host, or a wrong address. Try another network or a phone's "
+        "hotspot, or run `speedmade doctor`.",
+        address=address,
+    )
+    return Trouble(Insight.SILENCE, error)
+
+
+def nobody_there(address: str) -> Trouble:
+    error = SpeedmadeError(
+        "Nobody has a table open at {address}. Check that the host is running, and the address and port "
+        "that it shows.",
+        address=address,
+    )
+    return Trouble(Insight.NOBODY, error)
+
+
+def door_busy(address: str) -> Trouble:
+    error = SpeedmadeError(
+        "The table at {address} is slow to answer, as happens after many wrong codes. Give it a minute.",
+        address=address,
+    )
+    return Trouble(Insight.BUSY, error)
+
+
+def table_gone() -> Trouble:
+    error = SpeedmadeError("The table can no longer be reached. Its host may have closed it.")
+    return Trouble(Insight.GONE, error)
+
+
+def wrong_code(code: str, address: str | None) -> Trouble:
+    if address is None:
+        error = SpeedmadeError(
+            'Wrong code: no table nearby has the code "{code}". Ask the host to read it out again.', code=code
+        )
+    else:
+        error = SpeedmadeError(
+            'Wrong code: the table at {address} does not have the code "{code}". '
+            "Ask the host to read it out again.",
+            address=address,
+            code=code,
+        )
+    return Trouble(Insight.REFUSAL, error)
+
+
+def other_version(address: str, theirs: int) -> Trouble:
+    if theirs > VERSION:
+        error = SpeedmadeError(
+            "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
+            "Update speedmade on this computer.",
+            address=address,
+            theirs=theirs,
+            ours=VERSION,
+        )
+    else:
+        error = SpeedmadeError(
+            "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
+            "Ask its host to update speedmade.",
+            address=address,
+            theirs=theirs,
+            ours=VERSION,
+        )
+    return Trouble(Insight.REFUSAL, error)
+
+
+def game_begun(code: str, address: str | None) -> Trouble:
+    error = SpeedmadeError(
+        "That table is full: its game has begun. To look on, type `{line}`. "
+        "If one of its seats is yours, type `speedmade resume`.",
+        line=command_line("watch", code, address),
+    )
+    return Trouble(Insight.BEGUN, error)
+
+
+def refusal(why: Why, code: str, address: str | None) -> SpeedmadeError:
+    match why:
+        case Why.BEGUN:
+            return game_begun(code, address).error
+        case Why.FULL:
+            return SpeedmadeError(
+                "That table is full. Ask the host to free a seat, or look on with `{line}`.",
+                line=command_line("watch", code, address),
+            )
+        case Why.KEY_SEATED:
+            return SpeedmadeError(
+                "A copy of this data folder sits at that table already. Choose another --name or --data-dir."
+            )
+        case Why.TURNED_AWAY:
+            return SpeedmadeError("The host turned you away. To come back, ask for the table's new code.")
+        case Why.BUSY:
+            return SpeedmadeError("That table has no room for another visitor. Try again in a minute.")
+    return SpeedmadeError("The host has closed the table. Join again when there is a new one.")
+
+
+def cut_off_at_the_start(game: bytes) -> SpeedmadeError:
+    return SpeedmadeError(
+        "The link to the host was lost just as the game began. "
+        "If the others are playing, type `speedmade resume {game}`; if not, join again.",
+        game=game.hex()[:8],
+    )

@@ -1,0 +1,1 @@
+"""Who sits at a table before the game, and how they sign its Table."""

@@ -1,0 +1,97 @@
+"""Serves a running game to spectators. The race only leaves its latest state here, and never waits."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from speedmade_p2p.net.door.channel import Channel
+from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Refused, Why, send
+from speedmade_p2p.net.tasks import Changes
+from speedmade_p2p.node.node import from_any_thread
+from speedmade_protocol.chain import Link
+from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
+from speedmade_protocol.proofs import proof_name
+from speedmade_protocol.statements import Head
+from speedmade_protocol.witness import Proof
+
+# Bots roll faster than anyone can look, and each wake of this thread takes time from theirs.
+_FRAME_SECONDS = 0.05
+
+Proofs = tuple[tuple[Proof, tuple[Link, ...]], ...]
+
+
+class _State(NamedTuple):
+    logs: tuple[Link, ...] = ()
+    proofs: Proofs = ()
+
+
+class Gallery:
+    def __init__(self, game: bytes, other_doors: Sequence[str]) -> None:
+        self.game = game
+        self._other_doors = tuple(other_doors[: MAX_SEATS * MAX_ADDRESSES])
+        self._state = _State()
+        self.closed = False
+        self._spectators = 0
+        self._awaited = False
+        self._changes = Changes()
+        self._wake = from_any_thread(self._changes.tell)
+
+    def feed(self, log: Link, proofs: Proofs) -> None:
+        """Called in the race's thread. Links never change, so this one may read them."""
+        self._state = _State((log,), proofs)
+        if self._awaited:
+            self._awaited = False
+            self._wake()
+
+    def close(self) -> None:
+        """Each spectator is still sent what it lacks."""
+        self.closed = True
+        self._changes.tell()
+
+    async def serve(self, channel: Channel) -> None:
+        if self._spectators >= MAX_SPECTATORS:
+            send(channel, Refused(Why.BUSY))
+            return
+        self._spectators += 1
+        try:
+            send(channel, Doors(self._other_doors))
+            await channel.quiet_during(self._stream(channel))
+        finally:
+            self._spectators -= 1
+
+    async def _stream(self, channel: Channel) -> None:
+        heads: set[Head] = set()
+        claims: set[str] = set()
+        sent = _State()
+
+        def is_behind() -> bool:
+            self._awaited = True
+            return self._state is not sent
+
+        while is_behind() or not self.closed:
+            await self._changes.until(lambda: is_behind() or self.closed)
+            sent = self._state
+            # Proofs go first, since a spectator leaves at the last entry.
+            for proof, logs in sent.proofs:
+                if proof_name(proof) not in claims:
+                    claims.add(proof_name(proof))
+                    await _send_logs(channel, [*(log.ancestor(0) for log in sent.logs), *logs], heads)
+                    send(channel, Claim(proof))
+            await _send_logs(channel, sent.logs, heads)
+            await asyncio.sleep(_FRAME_SECONDS)
+
+
+async def _send_logs(channel: Channel, logs: Sequence[Link], heads: set[Head]) -> None:
+    """Send the entries that lead to each of `logs` and are not among the `heads` sent before."""
+    for log in logs:
+        unsent = []
+        link: Link | None = log
+        while link and link.head not in heads:
+            heads.add(link.head)
+            unsent.append(link.entry)
+            link = link.parent
+        unsent.reverse()
+        for start in range(0, len(unsent), MAX_BATCH_ENTRIES):
+            send(channel, Entries(tuple(unsent[start : start + MAX_BATCH_ENTRIES])))
+            await channel.drain()
+            await asyncio.sleep(0)

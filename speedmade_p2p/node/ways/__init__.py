@@ -1,0 +1,1 @@
+"""The ways to a table: play, host, join, watch and resume."""

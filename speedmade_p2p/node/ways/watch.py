@@ -1,0 +1,170 @@
+"""A spectator's session. It believes no door: it judges every entry and proof as a seat does."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from speedmade_p2p import narrator
+from speedmade_p2p.events import Notice, TurnBegan
+from speedmade_p2p.net.addresses import dialable
+from speedmade_p2p.net.door.channel import Channel
+from speedmade_p2p.net.door.codes import Code
+from speedmade_p2p.net.door.handshake import DoorError
+from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Hold, Message, Refused, Watch, receive
+from speedmade_p2p.node.finding import diagnosis
+from speedmade_p2p.node.finding.search import Seeker
+from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.race.report import LIVE_ENTRIES
+from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
+from speedmade_p2p.referee import referee, standing_of
+from speedmade_protocol.chain import Link
+from speedmade_protocol.entries import Entry, decode_entry, encode_entry
+from speedmade_protocol.faults import Fault
+from speedmade_protocol.limits import GUEST_PATIENCE_SECONDS, PULSE_SECONDS
+from speedmade_protocol.proofs import encode_proof, proof_name
+from speedmade_protocol.tree import Tree
+from speedmade_protocol.witness import Proof
+
+
+@dataclass(frozen=True, slots=True)
+class Watching:
+    code: Code
+    address: str | None
+
+    async def run(self, node: Node) -> None:
+        for hint in self.code.hints:
+            node.emit(hint)
+        with closing(
+            _Spectator(node, Seeker(node, self.code.text, self.address, wants_seat=False))
+        ) as spectator:
+            await spectator.watch()
+
+
+class _Spectator:
+    def __init__(self, node: Node, seeker: Seeker) -> None:
+        self._node, self._seeker = node, seeker
+        self._copy: _Copy | None = None
+        self._doors: list[str] = []
+
+    async def watch(self) -> None:
+        grace_seconds = self._node.options.grace_seconds
+        patience_seconds = GUEST_PATIENCE_SECONDS
+        while True:
+            channel, answer, address = await self._seeker.enter(self._request, patience_seconds)
+            try:
+                with closing(channel):
+                    return await self._follow(channel, answer)
+            except DoorError:
+                self._node.emit(Notice("The link to the table was lost. Looking for another way in.", {}))
+            except Fault as fault:
+                self._seeker.shunned.add(address)
+                values: dict[str, object] = {"address": address, "fault": fault}
+                self._node.emit(
+                    Notice(
+                        "The log from {address} does not hold ({fault}). Looking for another.", values, True
+                    )
+                )
+            if self._copy:
+                # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
+                self._seeker.address, self._seeker.known = None, [*self._doors, address]
+                patience_seconds = DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
+            await asyncio.sleep(PULSE_SECONDS)
+
+    def close(self) -> None:
+        if self._copy:
+            self._copy.close()
+
+    def _request(self, _: Channel) -> Watch:
+        return Watch(self._copy.game if self._copy else b"")
+
+    async def _follow(self, channel: Channel, message: Message) -> None:
+        while True:
+            match message:
+                case Hold():
+                    self._node.emit(Notice("The game has not begun. You will see it when it does.", {}))
+                case Doors(addresses):
+                    self._doors = dialable(addresses, self._node.options.bind)
+                case Entries(entries) if entries:
+                    self._copy = self._copy or _Copy(self._node, entries[0])
+                    self._copy.take(entries)
+                case Claim(proof) if self._copy:
+                    self._copy.take_proof(proof)
+                case Refused(why):
+                    raise diagnosis.refusal(why, self._seeker.code, self._seeker.address)
+                case _:
+                    raise DoorError("a message came out of turn")
+            if self._copy and self._copy.over:
+                return
+            # A long log must not keep the loop from its pings, or from a Leave.
+            await asyncio.sleep(0)
+            message = await receive(channel)
+
+
+class _Copy:
+    """The spectator's own log, which is stored before it is told."""
+
+    def __init__(self, node: Node, first: Entry) -> None:
+        self._emit = node.emit
+        self._tree = Tree(first, referee)
+        self.game = self._tree.table.game
+        self._store = node.folder.spectator_log(self.game)
+        self._narrator = narrator.Narrator()
+        self._held: Link | None = None
+        self._saved_proofs = 0
+        self._culprits: set[int] = set()
+        with suppress(Fault):
+            for record in self._store.entries:
+                self._held = self._tree.add(decode_entry(record))
+        self._intact = len(self._store.entries) == (self._held.number + 1 if self._held else 0)
+
+    @property
+    def over(self) -> bool:
+        return self._tree.best().over
+
+    def take(self, entries: Sequence[Entry]) -> None:
+        try:
+            for entry in entries:
+                self._tree.add(entry)
+        finally:
+            self._follow_the_best()
+
+    def take_proof(self, proof: Proof) -> None:
+        self._tree.accept(proof)
+        self._follow_the_best()
+
+    def close(self) -> None:
+        with self._store:
+            if self._held:
+                for event in self._narrator.tell(self._held, last=True):
+                    self._emit(event)
+                self._emit(narrator.ended(self._held, self._store.log_path))
+
+    def _follow_the_best(self) -> None:
+        best, told = self._tree.best(), self._narrator.told
+        if best is not self._held or not self._intact:
+            self._keep(best)
+        if best is not told:
+            for event in self._narrator.tell(
+                best, missed=not told or best.number - told.number > LIVE_ENTRIES
+            ):
+                self._emit(event)
+            roller = standing_of(best).position.seat
+            if best.order is not None and roller is not None:
+                self._emit(TurnBegan(best.number + 1, roller))
+        proofs = self._tree.witness.proofs
+        for proof in proofs[self._saved_proofs :]:
+            self._store.save_proof(proof_name(proof), encode_proof(proof, self._tree))
+            if proof.culprit not in self._culprits:
+                self._culprits.add(proof.culprit)
+                self._emit(narrator.cheat_proved(best, proof, self._store.proof_path(proof_name(proof))))
+        self._saved_proofs = len(proofs)
+
+    def _keep(self, best: Link) -> None:
+        held = self._held
+        if self._intact and (held is None or best.contains(held.head)):
+            news = best.since(held.number) if held else best.since()
+            self._store.append_log([encode_entry(link.entry) for link in news])
+        else:
+            self._store.replace_log([encode_entry(link.entry) for link in best.since()])
+        self._held, self._intact = best, True

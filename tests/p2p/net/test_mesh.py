@@ -1,0 +1,314 @@
+import select
+import socket
+import threading
+import time
+from contextlib import ExitStack, suppress
+
+import pytest
+import zmq
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.net.mesh.network import Network
+from speedmade_protocol.limits import MAX_ADDRESSES, MAX_FRAME_BYTES, MAX_QUEUED_MESSAGES
+from tests.processes import PATIENCE_SECONDS, free_port
+
+SECRETS = [bytes([seat + 1]) * 32 for seat in range(4)]
+ALL_KEYS = [X25519PrivateKey.from_private_bytes(each).public_key().public_bytes_raw() for each in SECRETS]
+KEYS = dict(enumerate(ALL_KEYS[:3]))
+STRANGER = 3
+PULSE = b"pulse"
+
+
+class Seat:
+    """An endpoint in a Network of its own, and what it has received."""
+
+    def __init__(self, network, number, admit):
+        self.network, self.number = network, number
+        self.endpoint = network.listen(SECRETS[number])
+        self.address = f"127.0.0.1:{self.endpoint.port}"
+        self.inbox = []
+        if admit:
+            self.endpoint.admit(number, KEYS)
+
+
+class Table:
+    def __init__(self, stack):
+        self.stack = stack
+        self.seats = []
+
+    def seat(self, number, *, admit=True, bind=None):
+        self.seats.append(Seat(self.stack.enter_context(Network(bind)), number, admit))
+        return self.seats[-1]
+
+    def dead_address(self):
+        """A port that is ours, at which nothing listens."""
+        held = self.stack.enter_context(socket.socket())
+        held.bind(("127.0.0.1", 0))
+        return f"127.0.0.1:{held.getsockname()[1]}"
+
+    def leave(self, seat):
+        self.seats.remove(seat)
+        seat.network.close()
+
+    def run_until(self, condition):
+        """Serve every seat, each of which keeps speaking to the others as a real one does."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline
+            for seat in self.seats:
+                for other in KEYS:
+                    seat.endpoint.send(other, PULSE)
+                seat.inbox += [(sender, data) for _, sender, data in seat.network.wait(0.02)]
+                time.sleep(0.002)
+
+    def talk(self, one, other):
+        """Wait until something newly said has gone each way."""
+        word = str(time.monotonic_ns()).encode()
+
+        def exchanged():
+            one.endpoint.send(other.number, word)
+            other.endpoint.send(one.number, word)
+            return (other.number, word) in one.inbox and (one.number, word) in other.inbox
+
+        self.run_until(exchanged)
+
+    def client(self, seat, secret=None, routing_id=None):
+        """A bare DEALER, as another program would open it."""
+        dealer = self.stack.enter_context(self.stack.enter_context(zmq.Context()).socket(zmq.DEALER))
+        dealer.linger = 0
+        if secret is not None:
+            dealer.curve_secretkey, dealer.curve_publickey = SECRETS[secret], ALL_KEYS[secret]
+            dealer.curve_serverkey = seat.endpoint.key
+        if routing_id:
+            dealer.routing_id = routing_id
+        monitor = self.stack.enter_context(dealer.get_monitor_socket(zmq.EVENT_DISCONNECTED))
+        dealer.connect(f"tcp://{seat.address}")
+        return dealer, lambda: monitor.poll(0)
+
+
+class Cable:
+    """Passes TCP on to a port, and can break the connections that it has."""
+
+    def __init__(self, stack, port):
+        self._listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self.seen = b""
+        self._stack, self._port, self._ends, self._open = stack, port, {}, True
+        thread = threading.Thread(target=self._run)
+        thread.start()
+        stack.callback(lambda: (setattr(self, "_open", False), thread.join()))
+
+    def go_silent(self):
+        self._ends = {}
+
+    def hang_up(self):
+        ends, self._ends = self._ends, {}
+        for end in list(ends):
+            end.shutdown(socket.SHUT_RDWR)
+
+    def _run(self):
+        with ExitStack() as stack:
+            while self._open:
+                ends = self._ends
+                for ready in select.select([self._listener, *ends], [], [], 0.02)[0]:
+                    if ready is self._listener:
+                        near = stack.enter_context(ready.accept()[0])
+                        far = stack.enter_context(socket.create_connection(("127.0.0.1", self._port)))
+                        self._ends |= {near: far, far: near}
+                        continue
+                    with suppress(OSError):
+                        if data := ready.recv(65536):
+                            self.seen += data
+                            ends[ready].sendall(data)
+                            continue
+                    del ends[ready]
+
+
+@pytest.fixture
+def table():
+    with ExitStack() as stack:
+        yield Table(stack)
+
+
+def said(seat):
+    return [(sender, data) for sender, data in seat.inbox if data != PULSE]
+
+
+def test_the_key_is_the_x25519_public_key(table):
+    assert table.seat(0).endpoint.key == KEYS[0]
+
+
+def test_each_message_arrives_once_and_in_order_though_there_are_many_links(table):
+    seats = [table.seat(number) for number in KEYS]
+    cable = Cable(table.stack, seats[1].endpoint.port)
+    for seat in seats:
+        for other in seats:
+            seat.endpoint.dial(other.number, [table.dead_address(), other.address])
+    seats[0].endpoint.dial(1, [cable.address])
+    table.run_until(lambda: all(len(set(seat.inbox)) == 2 for seat in seats) and len(seats[1].inbox) > 10)
+    for count in range(50):
+        seats[0].endpoint.send(1, b"%d" % count)
+    seats[2].endpoint.send(1, b"two")
+    table.run_until(lambda: len(said(seats[1])) >= 51)
+    assert [data for sender, data in said(seats[1]) if sender == 0] == [b"%d" % each for each in range(50)]
+    assert (2, b"two") in said(seats[1])
+    assert said(seats[0]) == said(seats[2]) == []
+
+
+@pytest.mark.parametrize(("dialler", "listener"), [(0, 1), (1, 0)])
+@pytest.mark.parametrize("fault", [Cable.hang_up, Cable.go_silent])
+def test_one_link_carries_both_ways_unreadably_and_is_mended(table, dialler, listener, fault):
+    one, other = table.seat(dialler), table.seat(listener)
+    cable = Cable(table.stack, other.endpoint.port)
+    one.endpoint.dial(listener, [cable.address])
+    table.talk(one, other)
+    fault(cable)
+    table.talk(one, other)
+    assert b"CURVE" in cable.seen
+    assert PULSE not in cable.seen
+
+
+def test_a_seat_that_dials_before_it_is_admitted_gets_in_afterwards(table):
+    early, late = table.seat(0), table.seat(1, admit=False)
+    cable = Cable(table.stack, late.endpoint.port)
+    early.endpoint.dial(1, [cable.address])
+    table.run_until(lambda: b"ERROR" in cable.seen)
+    assert late.inbox == []
+    late.endpoint.admit(1, KEYS)
+    table.talk(early, late)
+
+
+def test_a_seat_is_found_again_at_a_new_address(table):
+    stayer, mover = table.seat(0), table.seat(1)
+    stayer.endpoint.dial(1, [mover.address])
+    table.talk(stayer, mover)
+    table.leave(mover)
+    mover = table.seat(1)
+    stayer.endpoint.dial(1, [mover.address])
+    table.talk(stayer, mover)
+
+
+def test_forged_addresses_neither_push_out_the_first_nor_take_many_sockets(table):
+    one, other = table.seat(0), table.seat(1)
+    one.endpoint.dial(1, [other.address])
+    for _ in range(3):
+        one.endpoint.dial(1, [table.dead_address() for _ in range(MAX_ADDRESSES + 1)])
+    one.network.wait(0)
+    assert len(one.endpoint._peers[1].dials) == 1 + MAX_ADDRESSES
+    table.talk(one, other)
+
+
+@pytest.mark.parametrize("secret", [None, STRANGER], ids=["no key", "another key"])
+def test_a_stranger_is_turned_away(table, secret):
+    seat = table.seat(0)
+    dealer, turned_away = table.client(seat, secret)
+    dealer.send(b"let me in")
+    table.run_until(turned_away)
+    assert seat.inbox == []
+
+
+def test_a_crowd_is_shed_and_the_port_comes_back(table, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.network.MAX_INBOUND_LINKS", 5)
+    monkeypatch.setattr("speedmade_p2p.net.mesh.network.HANDSHAKE_SECONDS", 10 * PATIENCE_SECONDS)
+    monkeypatch.setattr("speedmade_p2p.net.mesh.network.WARY_SECONDS", 1)
+    one, other = table.seat(0), table.seat(1)
+    one.endpoint.dial(1, [other.address])
+    table.talk(one, other)
+    address = ("127.0.0.1", other.endpoint.port)
+    crowd = [table.stack.enter_context(socket.create_connection(address)) for _ in range(5)]
+    table.run_until(lambda: all(select.select([each], [], [], 0)[0] and not each.recv(99) for each in crowd))
+    table.run_until(lambda: other.endpoint._listener and not other.endpoint._listener.wary)
+    table.talk(one, other)
+
+
+def test_a_seat_at_the_address_of_another_is_not_taken_for_it(table):
+    one, impostor = table.seat(0), table.seat(2)
+    one.endpoint.dial(1, [impostor.address])
+    one.endpoint.dial(2, [impostor.address])
+    one.endpoint.send(1, b"for seat 1")
+    table.talk(one, impostor)
+    assert {sender for sender, _ in one.inbox} == {2}
+    assert (0, b"for seat 1") not in impostor.inbox
+
+
+def test_the_sender_is_told_by_its_key_whatever_routing_id_it_claims(table):
+    seat = table.seat(0)
+    dealer, _ = table.client(seat, 2, routing_id=KEYS[1].hex().encode())
+    dealer.send_multipart([b"in", b"three", b"parts"])
+    dealer.send(b"I am seat 1")
+    table.run_until(lambda: seat.inbox)
+    assert seat.inbox == [(2, b"I am seat 1")]
+
+
+def test_the_longest_message_arrives_and_a_longer_one_costs_the_link(table):
+    seat = table.seat(0)
+    dealer, cut_off = table.client(seat, 1)
+    dealer.send(bytes(MAX_FRAME_BYTES))
+    table.run_until(lambda: seat.inbox)
+    dealer.send(bytes(MAX_FRAME_BYTES + 1))
+    table.run_until(cut_off)
+    assert seat.inbox == [(1, bytes(MAX_FRAME_BYTES))]
+
+
+def test_a_peer_that_does_not_read_neither_blocks_us_nor_fills_our_memory(table):
+    one, other = table.seat(0), table.seat(1)
+    one.endpoint.dial(1, [other.address])
+    table.talk(one, other)
+    message = bytes(64 * 1024)
+    for _ in range(20 * MAX_QUEUED_MESSAGES):
+        one.endpoint.send(1, message)
+    table.talk(one, other)
+    assert 0 < other.inbox.count((0, message)) < 10 * MAX_QUEUED_MESSAGES
+
+
+def test_what_is_sent_just_before_the_link_is_up_is_not_lost(table, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.peer.SILENT_LINK_SECONDS", PATIENCE_SECONDS)
+    one, other = table.seat(0), table.seat(1)
+    one.endpoint.send(1, b"first")
+    one.endpoint.dial(1, [other.address])
+    table.run_until(lambda: other.inbox)
+    assert other.inbox[0] == (0, b"first")
+
+
+@pytest.mark.parametrize("leaver_dials", [True, False])
+def test_last_words_arrive_and_closing_does_not_wait_for_the_absent(table, leaver_dials):
+    leaver, stayer = table.seat(0), table.seat(1)
+    one, other = (leaver, stayer) if leaver_dials else (stayer, leaver)
+    one.endpoint.dial(other.number, [other.address])
+    leaver.endpoint.dial(2, [table.dead_address()])
+    table.talk(leaver, stayer)
+    leaver.endpoint.send(1, b"goodbye")
+    table.leave(leaver)
+    table.run_until(lambda: (0, b"goodbye") in stayer.inbox)
+
+
+def test_seats_of_one_network_need_no_port():
+    with Network() as network:
+        endpoints = [network.listen(secret, port=None) for secret in SECRETS[:2]]
+        for seat, endpoint in enumerate(endpoints):
+            endpoint.admit(seat, KEYS)
+        endpoints[1].send(0, b"hello")
+        assert network.wait(PATIENCE_SECONDS) == [(endpoints[0], 1, b"hello")]
+        endpoints[0].close()
+        endpoints[1].send(0, b"hello")
+        assert network.wait(0) == []
+
+
+def test_wake_ends_a_wait_and_is_harmless_after_close():
+    with Network() as network:
+        threading.Timer(0.01, network.wake).start()
+        assert network.wait(10**6) == []
+    network.wake()
+
+
+def test_a_port_is_taken_if_free_and_else_another(table):
+    port = free_port()
+    network = table.stack.enter_context(Network())
+    assert network.listen(SECRETS[0], port).port == port
+    assert network.listen(SECRETS[1], port).port not in (0, port)
+
+
+def test_binding_to_an_address_of_another_computer_is_explained():
+    with Network("203.0.113.9") as network, pytest.raises(SpeedmadeError, match=r"listen on 203\.0\.113\.9"):
+        network.listen(SECRETS[0])
