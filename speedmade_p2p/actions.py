@@ -1,6 +1,6 @@
-"""What a view asks of its node. An action that no longer fits the moment is ignored."""
+"""What a view asks of its node. An action that does not fit the moment is answered by `ActionRefused`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from speedmade_p2p.rules import Move
 
@@ -8,6 +8,20 @@ from speedmade_p2p.rules import Move
 @dataclass(frozen=True, slots=True)
 class Action:
     """The base of all actions."""
+
+    who: str | None = field(default=None, kw_only=True)
+    """The person of this node who acts, as `Member.who` and `Player.who` name her. None is everyone here."""
+
+
+# Before the game.
+
+
+@dataclass(frozen=True, slots=True)
+class AddPerson(Action):
+    """Seat one more person of this node, whose `who` is then `name`. After the start, book the next game."""
+
+    name: str
+    colour: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,14 +31,56 @@ class AddBot(Action):
 
 @dataclass(frozen=True, slots=True)
 class TurnAway(Action):
-    """Take a `Member` out of the lobby. Turning a guest away changes the code."""
+    """Take a `Member` out of the host's lobby. Turning a guest away changes the code."""
 
     member: int
 
 
 @dataclass(frozen=True, slots=True)
+class SetRules(Action):
+    """Play by exactly these house rules. Only the host chooses."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SetHeadStart(Action):
+    """Let a `Member`'s cones begin on this point, or with 0 at home. Only the host chooses."""
+
+    member: int
+    point: int
+
+
+@dataclass(frozen=True, slots=True)
+class UseChoices(Action):
+    """Take the house rules and head starts of `ChoicesOffered`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Begin(Action):
     """Start with those who are in the lobby."""
+
+
+@dataclass(frozen=True, slots=True)
+class ConfirmTable(Action):
+    """Answer `TableChanged`. Not to accept is to `Leave`."""
+
+    accept: bool
+
+
+@dataclass(frozen=True, slots=True)
+class UseCode(Action):
+    """Look for the table with this code instead, as `CodeSuggested` proposes."""
+
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class WatchUntilRematch(Action):
+    """Take up `WatchOffered`."""
+
+
+# During the game.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,23 +101,35 @@ class SetAutopilot(Action):
 
 @dataclass(frozen=True, slots=True)
 class VoteOut(Action):
-    """Wish to go on without these absent seats. No seats takes the wish back, and so does their return."""
+    """Wish to go on without these awaited seats. No seats takes the wish back, and so does their return.
+
+    A node's bots and autopilots wish what all of its other people wish.
+    """
 
     seats: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Resign(Action):
-    """Give up one person's seat for good, or without `seat` that of every person here."""
+    """Give up a person's seat for good: `seat`, or that of `who`, or with neither every person's here."""
 
     seat: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
+class Forget(Action):
+    """Take up `ForgetOffered`: close the session, and take its game out of `games` and `resume`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Leave(Action):
-    """Close the session, after passing on a Resign. An unfinished game can be resumed."""
+    """Close the session, after passing on a Resign. An unfinished game can be resumed.
+
+    With `who`, only that person goes and the session stays open. She gives up her place in the lobby or at
+    the rematch, and the autopilot finishes her game.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Rematch(Action):
-    """Play again at the same table."""
+    """Play again at the same table. With `who`, the node still waits for the others that it has asked."""

@@ -2,12 +2,16 @@
 
 From `Started` on, a seat is its number in turn order, which is also its index in a `Position`.
 Every name in an event has been checked to be printable, but may look like markup.
+
+`who` names a person of this node: by the name given on this node, which no other person here has. It stays
+the same from lobby to rematch and across `resume`, even where the table shows her as "Sam 2".
 """
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from speedmade_p2p.actions import Action
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import Board, Move, Position
 
@@ -43,11 +47,17 @@ class Member:
     bot: bool
     local: bool
     fingerprint: str
+    who: str | None = None
+    """None unless this is a person of this node."""
+    level: str | None = None
+    """None unless this is a built-in bot of this node."""
+    head_start: int = 0
+    """The point on which this member's cones begin, or 0 for home."""
 
 
 @dataclass(frozen=True, slots=True)
 class LobbyChanged(Event):
-    """Who sits at the table now. `seats` is None when the host says when to start."""
+    """Who sits at the table now, and its `board.rules`. `seats` is None when the host says when to start."""
 
     members: tuple[Member, ...]
     seats: int | None
@@ -67,6 +77,55 @@ class Notice(Event):
         return self.template.format(**self.values)
 
 
+@dataclass(frozen=True, slots=True)
+class ActionRefused(Event):
+    """`action`, the very object that was handed in, has changed nothing."""
+
+    action: Action
+    reason: Notice
+
+
+@dataclass(frozen=True, slots=True)
+class Booked(Event):
+    """The people of this node who have no seat yet, and wait for the next lobby. Told on every change."""
+
+    who: tuple[str, ...]
+
+
+# The next four are asked only with `Options.attended`.
+
+
+@dataclass(frozen=True, slots=True)
+class TableChanged(Event):
+    """The host wants to start a table that these people have not seen. Each answers with `ConfirmTable`.
+
+    Told again as they answer. No `who` closes the question.
+    """
+
+    who: tuple[str, ...]
+    changes: tuple[Notice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ChoicesOffered(Event):
+    """The house rules and head starts, by name, of this computer's last table. `UseChoices` takes them."""
+
+    rules: tuple[str, ...]
+    head_starts: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class CodeSuggested(Event):
+    """The code seems misspelt, and `UseCode` takes this one. The search goes on meanwhile."""
+
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class WatchOffered(Event):
+    """The table's game has begun. Answer with `WatchUntilRematch`, to look on and then sit, or `Leave`."""
+
+
 # The game, as its log tells it. A replay consists of these alone.
 
 
@@ -76,6 +135,10 @@ class Player:
     colour: str
     key: str
     fingerprint: str
+    who: str | None = None
+    """None unless this is a person of this node."""
+    level: str | None = None
+    """None unless this is a built-in bot of this node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +219,7 @@ class RollWanted(Event):
 
     entry: int
     seat: int
+    who: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +239,7 @@ class MoveWanted(Event):
     seat: int
     die: int
     position: Position
+    who: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,7 +250,7 @@ class Absence:
     name: str
     seconds: float
     idle: bool = False
-    """It can be reached, but has held up the game for minutes. Only people are told, and decide."""
+    """It can be reached, but has held up the game for minutes. It may be a person of this node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,9 +266,17 @@ class Waiting(Event):
 
 @dataclass(frozen=True, slots=True)
 class VoteWanted(Event):
-    """Ask the people here whether to go on without these. `VoteOut` says yes; no answer means waiting."""
+    """Ask `who` whether to go on without these. `VoteOut` says yes; no answer means waiting."""
 
     absent: tuple[Absence, ...]
+    who: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ForgetOffered(Event):
+    """Nobody seems to come back to this game. `Forget` gives it up. Asked only with `Options.attended`."""
+
+    game: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,7 +291,10 @@ class CheatProved(Event):
 
 @dataclass(frozen=True, slots=True)
 class AutopilotChanged(Event):
+    """The autopilot now plays for `who`, or no longer does. Each game begins with it off unless told."""
+
     on: bool
+    who: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,7 +307,9 @@ class MayLeave(Event):
 
 @dataclass(frozen=True, slots=True)
 class RematchOffered(Event):
-    """Answer with `Rematch` or `Leave`."""
+    """Answer with `Rematch` or `Leave`. Told again, with those who have yet to answer, as people do."""
+
+    who: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

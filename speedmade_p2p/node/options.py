@@ -24,6 +24,10 @@ class Options:
     grace_seconds: float | None = None
     engine: str | None = None
     think_seconds: float | None = None
+    clock_seconds: float | None = None
+    """How long a seat that can be reached may owe its part of one roll."""
+    attended: bool = False
+    """Someone answers `TableChanged`, `ChoicesOffered`, `CodeSuggested`, `WatchOffered`, `ForgetOffered`."""
 
     def __post_init__(self) -> None:
         if self.name is not None:
@@ -36,6 +40,6 @@ class Options:
             )
         if self.level is not None:
             make_bot(self.level)
-        for seconds in self.pace_seconds, self.grace_seconds, self.think_seconds:
+        for seconds in self.pace_seconds, self.grace_seconds, self.think_seconds, self.clock_seconds:
             if seconds is not None and not 0 <= seconds <= math.inf:
                 raise SpeedmadeError("{seconds} is no span of time. Give 0 seconds or more.", seconds=seconds)

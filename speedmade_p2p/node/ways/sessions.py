@@ -27,7 +27,12 @@ _BOTS_FOR_ONE_PERSON = 2
 
 
 def play(
-    options: Options, *, players: Sequence[str] = (), bots: int | None = None, board: Board | None = None
+    options: Options,
+    *,
+    players: Sequence[str] = (),
+    bots: int | None = None,
+    board: Board | None = None,
+    lobby: bool = False,
 ) -> Session:
     """A game on this computer, with no network. By default, one person alone gets two bots."""
     people = len(players) or 1
@@ -48,6 +53,7 @@ def host(
     port: int | None = None,
     games: int | None = None,
     board: Board | None = None,
+    players: Sequence[str] = (),
 ) -> Session:
     """Open a table, which starts when its `seats` are taken or at `Begin`, and plays `games` unasked."""
     if seats is not None:
@@ -67,7 +73,7 @@ def host(
     return Session(partial(Node.run, options, hosting.run))
 
 
-def join(options: Options, code: str, *, address: str | None = None) -> Session:
+def join(options: Options, code: str, *, address: str | None = None, players: Sequence[str] = ()) -> Session:
     """Take a person's seat at the table with this code, nearby or at HOST[:PORT]."""
     _check_addresses(options, address)
     return Session(partial(Node.run, options, Visiting(parse_code(code), address).run))
