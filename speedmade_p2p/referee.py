@@ -14,7 +14,8 @@ from speedmade_protocol.codec import Value
 from speedmade_protocol.faults import Fault, NewerVersion, Reason
 from speedmade_protocol.table import Row, Table
 
-RULES_VERSION = 1
+RULES_VERSION = 2
+"""The newest. A standard game is rules 1, so that every release can play and audit it."""
 
 
 class Standing:
@@ -46,12 +47,12 @@ class Standing:
 def referee(table: Table, order: tuple[int, ...]) -> Standing:
     if table.rules > RULES_VERSION:
         raise NewerVersion(Reason.NEWER_RULES, table.rules, RULES_VERSION)
-    if table.rules < RULES_VERSION or table.settings != ():
-        raise Fault(Reason.BAD_BOARD, "these rules have no such version or settings")
-    board = board_of(table.board)
+    board, head_starts = read_settings(table.board, table.settings, len(table.rows))
+    if table.rules != rules_version(board, head_starts):
+        raise Fault(Reason.BAD_BOARD, "the version of the rules is not the one that this game needs")
     if any(row.colour not in COLOURS for row in table.rows):
         raise Fault(Reason.BAD_SEATS, "a seat's colour is none of the six")
-    return Standing(Position.start(board, len(order)), order)
+    return Standing(Position.start(board, len(order), [head_starts[row] for row in order]), order)
 
 
 def standing_of(link: Link) -> Standing:
@@ -59,8 +60,37 @@ def standing_of(link: Link) -> Standing:
     return cast(Standing, link.standing)
 
 
-def make_table(board: Board, nonce: bytes, rows: Sequence[Row]) -> Table:
-    return Table(RULES_VERSION, board_value(board), (), nonce, tuple(rows))
+def make_table(board: Board, nonce: bytes, rows: Sequence[Row], head_starts: Sequence[int] = ()) -> Table:
+    """`head_starts` has a point for each row, with 0 for none, or is empty."""
+    version, settings = rules_version(board, head_starts), settings_value(board, head_starts)
+    return Table(version, board_value(board), settings, nonce, tuple(rows))
+
+
+def rules_version(board: Board, head_starts: Sequence[int] = ()) -> int:
+    """1 for a standard game. 2 with a house rule, a head start or a bay that rejoins after an obstacle."""
+    rejoins_after = any(bay.rejoin > bay.obstacles[0] for bay in board.bays)
+    return 2 if board.rules or any(head_starts) or rejoins_after else 1
+
+
+def settings_value(board: Board, head_starts: Sequence[int] = ()) -> Value:
+    """The house rules and each row's head start, in their one normal form."""
+    points = tuple(head_starts) if any(head_starts) else ()
+    return (board.rules, points) if board.rules or points else ()
+
+
+def read_settings(board: Value, settings: Value, rows: int) -> tuple[Board, tuple[int, ...]]:
+    """The board with its house rules, and a head start for each of `rows` rows. Anything else is a Fault."""
+    try:
+        names, points = ((), ()) if settings == () else codec.array(settings, 2)
+        rules, head_starts = codec.each(names, codec.text), codec.each(points, codec.number) or (0,) * rows
+    except Fault as error:
+        raise Fault(Reason.BAD_BOARD, f"the settings are not legal ones: {error}") from error
+    ruled = board_of(board, rules)
+    if len(head_starts) != rows or not set(head_starts) <= {0, *ruled.head_start_points}:
+        raise Fault(Reason.BAD_BOARD, "the head starts are not one legal point for each seat")
+    if settings_value(ruled, head_starts) != settings:
+        raise Fault(Reason.BAD_BOARD, "the settings are not written in their one normal form")
+    return ruled, head_starts
 
 
 def board_value(board: Board) -> Value:
@@ -70,11 +100,15 @@ def board_value(board: Board) -> Value:
 
 # A Board keeps the moves worked out on it, so the next game on the same board starts with them.
 @lru_cache(maxsize=2)
-def board_of(value: Value) -> Board:
+def board_of(value: Value, rules: tuple[str, ...] = ()) -> Board:
     try:
         name, finish, boosters, bays = codec.array(value, 4)
         board = Board(
-            codec.text(name), codec.number(finish), codec.each(boosters, codec.number), codec.each(bays, _bay)
+            codec.text(name),
+            codec.number(finish),
+            codec.each(boosters, codec.number),
+            codec.each(bays, _bay),
+            rules,
         )
     except (Fault, BoardError) as error:
         raise Fault(Reason.BAD_BOARD, f"the board is not a legal one: {error}") from error

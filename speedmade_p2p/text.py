@@ -1,10 +1,17 @@
-"""Text on its way to people."""
+"""Text on its way to people, and from the files that they saved."""
 
+import os
+import re
 import unicodedata
+from pathlib import Path
+
+from speedmade_p2p.errors import SpeedmadeError
 
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Persian, the Indic scripts and many emoji are spelt with these two format characters.
 _JOINERS = "\u200c\u200d"
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def N_(text: str) -> str:
@@ -15,6 +22,34 @@ def N_(text: str) -> str:
 def printable(text: str) -> str:
     r"""Spell out each character that could steer a terminal, break a line or reorder it, such as `\x1b`."""
     return text if text.isprintable() else "".join(map(_defuse, text))
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a file as `decode` gives it, or a `SpeedmadeError` that names the file and the cause."""
+    try:
+        text = decode(Path(path).read_bytes())
+    except OSError as error:
+        raise SpeedmadeError(
+            "Cannot read {path} ({cause}): give the path of a readable file.", path=path, cause=error.strerror
+        ) from None
+    if text is None:
+        raise SpeedmadeError("{path} is not plain text: save it as plain text in UTF-8.", path=path)
+    return text
+
+
+def decode(data: bytes) -> str | None:
+    r"""What any editor saved, with `\n` for line ends. None if it is not plain text.
+
+    The hard spaces and code fences that come with text copied from a page are taken out.
+    """
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # Rich text is what TextEdit and WordPad save unless told otherwise.
+    if best is None or str(best).startswith("{\\rtf"):
+        return None
+    text = re.sub(r"\r+\n?", "\n", str(best).lstrip("\ufeff")).replace("\xa0", " ")
+    return unicodedata.normalize("NFC", re.sub(r"(?m)^```\w*$", "", text))
 
 
 def _defuse(character: str) -> str:

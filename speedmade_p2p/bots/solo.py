@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from speedmade_p2p.bots.simple import progress
 from speedmade_p2p.rules import CONES, DICE, HOME, PARKED, Board, Cones, Place
+from speedmade_p2p.rules.terms import ONE_SPARE, STOP_SHORT
 
 Codes = NDArray[np.signedinteger[Any]]
 """Places, by their index in `Solo.places`. Solving keeps them in 16 bits, which halves its time."""
@@ -43,6 +44,7 @@ class Solo:
         at_point = np.array([self.code.get(pips or HOME, self.parked) for pips in range(reached.max() + 1)])
         self.destination: Codes = at_point[reached].astype(np.int16)
         """By pips, then by place."""
+        self._stop_short, self._one_spare = STOP_SHORT in board.rules, ONE_SPARE in board.rules
         self._spare = reached - board.finish
         codes = np.arange(self.parked + 2, dtype=np.int32)
         self._pairs_below = codes * (codes + 1) // 2
@@ -80,27 +82,35 @@ class Solo:
             best = self._after_best_move(cones[:, None], dice, dice == max(DICE))
             self._turns[self._index(*cones)] = best.mean(axis=0)
 
-    def _after_best_move(self, cones: Codes, pips: Codes, six: NDArray[np.bool_]) -> Floats:
-        """The turns left, this one included, once `pips` are rolled. The first axis holds the three cones."""
+    def _after_best_move(
+        self, cones: Codes, pips: Codes, six: NDArray[np.bool_], last: bool = False
+    ) -> Floats:
+        """The turns left, this one included, once `pips` are rolled. The first axis holds the three cones.
+
+        `last` is for spare pips under `one-spare`: only a cone on a point takes them, and passes none on.
+        """
         rear, front = cones[OTHER_REAR], cones[OTHER_FRONT]
         to = self.destination.take(pips * len(self.places) + cones)
         furthest = np.where(rear == self.code[HOME], self.parked - 1, self.parked).astype(np.int16)
         for other in front, rear:
-            furthest = np.where(self.is_point.take(other) & (other > cones), other, furthest)
-        furthest[cones == self.parked] = -1
+            in_the_way = self.is_point.take(other) & (other > cones)
+            furthest = np.where(in_the_way, other, furthest)
+            if self._stop_short:
+                to = np.where(in_the_way, np.minimum(to, other), to)
+        furthest[~self.is_point.take(cones) if last else cones == self.parked] = -1
         turn_ends = ~(six | self.is_booster.take(to))
         # Parking the last cone ends the turn, even with a six.
         turns: Floats = np.maximum(self.turns(to, rear, front) + turn_ends, 1)
         may_pass_on = (furthest == self.parked) & (rear < self.parked)
         parks = np.unravel_index(np.flatnonzero((to == self.parked) & may_pass_on), to.shape)
-        if parks[0].size:
+        if parks[0].size and not last:
 
             def of_those(array: NDArray[Any]) -> NDArray[Any]:
                 return np.broadcast_to(array, to.shape)[parks]
 
             spare = self._spare[of_those(pips), of_those(cones)]
             left = np.stack([of_those(rear), of_those(front), to[parks]])
-            passed_on = self._after_best_move(left, spare, of_those(six))
+            passed_on = self._after_best_move(left, spare, of_those(six), last=self._one_spare)
             turns[parks] = np.minimum(turns[parks], np.where(spare > 0, passed_on, np.inf))
         best: Floats = np.where(to <= furthest, turns, np.inf).min(axis=0)
         return best

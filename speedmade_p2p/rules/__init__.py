@@ -1,7 +1,7 @@
 """The rules of Speed Made: boards, positions and moves. Live play, audit, replay and bots all use these."""
 
 from speedmade_p2p.rules.board import Bay, Board
-from speedmade_p2p.rules.board_file import builtin_boards, load_board, parse_board
+from speedmade_p2p.rules.board_file import BoardLike, builtin_boards, load_board, parse_board
 from speedmade_p2p.rules.errors import BoardError, IllegalMove, MalformedMove
 from speedmade_p2p.rules.outcome import Blocked, Eviction, Outcome, Step
 from speedmade_p2p.rules.position import Position
@@ -10,6 +10,7 @@ from speedmade_p2p.rules.terms import (
     CONES,
     DICE,
     HOME,
+    HOUSE_RULES,
     MAX_SEATS,
     MIN_SEATS,
     PARKED,
@@ -23,6 +24,7 @@ __all__ = [
     "CONES",
     "DICE",
     "HOME",
+    "HOUSE_RULES",
     "MAX_SEATS",
     "MIN_SEATS",
     "PARKED",
@@ -30,6 +32,7 @@ __all__ = [
     "Blocked",
     "Board",
     "BoardError",
+    "BoardLike",
     "Cones",
     "Eviction",
     "IllegalMove",

@@ -2,12 +2,13 @@
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 from speedmade_p2p.rules.errors import BoardError, quoted
+from speedmade_p2p.rules.terms import HOUSE_RULES
 from speedmade_p2p.rules.track import Track
 
 MAX_NAME_LENGTH = 32
@@ -47,7 +48,7 @@ class Bay:
         colour = self.colour.lower()
         _check_number(f"bay.rejoin ({colour})", self.rejoin, 1, MAX_FINISH - 1)
         obstacles = _points(
-            f"bay.obstacles ({colour})", self.obstacles, self.rejoin, self.rejoin + MAX_SETBACK
+            f"bay.obstacles ({colour})", self.obstacles, max(1, self.rejoin - 1), self.rejoin + MAX_SETBACK
         )
         if not obstacles:
             raise BoardError("The {colour} bay has no obstacles: list at least one point.", colour=colour)
@@ -68,6 +69,8 @@ class Board:
     finish: int
     boosters: tuple[int, ...] = ()
     bays: tuple[Bay, ...] = ()
+    rules: tuple[str, ...] = ()
+    """The names of the house rules that it is played by, sorted."""
 
     def __post_init__(self) -> None:
         name = self.name
@@ -83,6 +86,42 @@ class Board:
         _check_count("boosters", len(self.boosters), self.finish // POINTS_PER_BOOSTER)
         _check_count("bay", len(self.bays), MAX_BAYS)
         self._check_layout()
+        rules = [self.rules] if isinstance(self.rules, str) else list(self.rules)
+        for rule in rules:
+            if not isinstance(rule, str) or rule not in HOUSE_RULES:
+                raise BoardError(
+                    "There is no house rule {name}: choose from {known}.",
+                    name=quoted(rule),
+                    known=", ".join(HOUSE_RULES),
+                )
+        object.__setattr__(self, "rules", tuple(sorted(set(rules))))
+
+    def with_rules(self, names: str | Iterable[str]) -> Self:
+        """This board with these house rules in place of its own."""
+        board = replace(self, rules=(names,) if isinstance(names, str) else tuple(names))
+        return self if board == self else board
+
+    @property
+    def head_start_points(self) -> tuple[int, ...]:
+        """The points on which a head start may begin: all before FINISH but the obstacles."""
+        obstacles = {point for bay in self.bays for point in bay.obstacles}
+        return tuple(point for point in range(1, self.finish) if point not in obstacles)
+
+    def check_head_start(self, point: int) -> None:
+        """Raise `BoardError` unless a seat's cones may begin on `point`. 0 is no head start."""
+        if type(point) is not int or not 0 <= point < self.finish:
+            raise BoardError(
+                "A head start on {board} is a point from 1 to {most}, not {value}.",
+                board=self.name,
+                most=self.finish - 1,
+                value=quoted(point),
+            )
+        if point and point not in self.head_start_points:
+            raise BoardError(
+                "Point {point} of {board} is an obstacle: choose another for the head start.",
+                point=point,
+                board=self.name,
+            )
 
     def _check_layout(self) -> None:
         lists = {"boosters": self.boosters}
@@ -90,7 +129,8 @@ class Board:
             key = f"bay.obstacles ({bay.colour})"
             if key in lists:
                 raise BoardError("Two bays have the colour {colour}: give each its own.", colour=bay.colour)
-            lists[key] = _points(key, bay.obstacles, min(bay.rejoin, self.finish - 1), self.finish - 1)
+            _check_number(f"bay.rejoin ({bay.colour})", bay.rejoin, 1, self.finish - 1)
+            lists[key] = _points(key, bay.obstacles, 1, self.finish - 1)
         listed: dict[int, str] = {}
         for key, points in lists.items():
             for point in points:
@@ -122,7 +162,7 @@ class Board:
         )
 
     def to_json(self) -> dict[str, Any]:
-        """The board as plain data, with the keys of a board file."""
+        """The board as plain data, with the keys of a board file. House rules are not among them."""
         return {
             "name": self.name,
             "finish": self.finish,
@@ -141,10 +181,11 @@ class Board:
             frozenset(self.boosters),
             {bay.place: bay.rejoin for bay in self.bays},
             {point: bay.place for bay in self.bays for point in bay.obstacles},
+            self.rules,
         )
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Board, (self.name, self.finish, self.boosters, self.bays)
+        return Board, (self.name, self.finish, self.boosters, self.bays, self.rules)
 
 
 def _fields(

@@ -14,6 +14,9 @@ from speedmade_p2p.rules.errors import BoardError, quoted
 MAX_FILE_BYTES = 64 * 1024
 """The largest legal board takes about 3 KiB, so this leaves room for comments and UTF-16."""
 
+BoardLike = Board | str | os.PathLike[str]
+"""A board, the name of a built-in one, or the path of a board file."""
+
 _BUILTIN = Path(__file__).with_name("boards")
 _SPELLINGS = {"color": "colour"}
 
@@ -23,8 +26,10 @@ def builtin_boards() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _BUILTIN.glob("*.toml")))
 
 
-def load_board(name_or_path: str | os.PathLike[str]) -> Board:
-    """A built-in board by its name, or else the board in a file."""
+def load_board(name_or_path: BoardLike) -> Board:
+    """A built-in board by its name, or else the board in a file. A `Board` is returned as it is."""
+    if isinstance(name_or_path, Board):
+        return name_or_path
     if isinstance(name_or_path, str) and name_or_path.lower() in builtin_boards():
         name_or_path = _BUILTIN / f"{name_or_path.lower()}.toml"
     shown = repr(os.fspath(name_or_path)).replace("\\\\", "\\")

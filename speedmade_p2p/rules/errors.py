@@ -2,17 +2,11 @@
 
 import reprlib
 
+from speedmade_p2p.errors import SpeedmadeError
 
-class BoardError(ValueError):
-    """A board that cannot be played. The English template and its values stay apart, for translation."""
 
-    def __init__(self, template: str, /, **values: object) -> None:
-        super().__init__(template)
-        self.template = template
-        self.values = values
-
-    def __str__(self) -> str:
-        return self.template.format(**self.values)
+class BoardError(SpeedmadeError, ValueError):
+    """A board, a house rule or a head start that cannot be played."""
 
 
 class IllegalMove(ValueError):

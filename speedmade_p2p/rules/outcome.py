@@ -24,6 +24,8 @@ class Step:
     path: tuple[int, ...]
     evictions: tuple[Eviction, ...]
     boosted: bool
+    stopped_short: bool = False
+    """Under `stop-short`: an own cone on `to` ended it early, and the other pips are lost."""
 
     @property
     def pips(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import final
 
 from speedmade_p2p.rules.board import Board
+from speedmade_p2p.rules.board_file import BoardLike, load_board
 from speedmade_p2p.rules.errors import IllegalMove, MalformedMove, quoted
 from speedmade_p2p.rules.outcome import Blocked, Eviction, Outcome, Step
 from speedmade_p2p.rules.terms import (
@@ -55,22 +56,23 @@ class Position:
 
     def __new__(
         cls,
-        board: Board,
+        board: BoardLike,
         cones: Iterable[Iterable[Place]],
         seat: int | None = 0,
-        places: Iterable[int] | None = None,
+        places: int | Iterable[int] | None = None,
     ) -> "Position":
         """Set up a position, or raise `ValueError` if no game could reach it.
 
         `cones` has three places for each seat in any order, or none for a seat that has left. `places` is
         needed only to say in which order several seats finished. `seat` is ignored once the game is over.
         """
+        board = load_board(board)
         hands = [_checked_hand(board._track, tuple(own)) for own in cones]
         if not MIN_SEATS <= len(hands) <= MAX_SEATS:
             raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {len(hands)}")
         finishers = tuple(index for index, hand in enumerate(hands) if hand == board._track.all_parked)
         racing = tuple(index for index, hand in enumerate(hands) if board._track.origins(hand))
-        given = finishers if places is None else tuple(places)
+        given = finishers if places is None else _seats(places)
         order = given[: len(finishers)]
         standing = _Standing(board, racing, order)
         if (
@@ -85,11 +87,19 @@ class Position:
         return _position(standing, hands, seat)
 
     @classmethod
-    def start(cls, board: Board, seats: int) -> "Position":
-        """Every cone is at home, and seat 0 rolls."""
+    def start(cls, board: BoardLike, seats: int, head_starts: Sequence[int] = ()) -> "Position":
+        """Seat 0 rolls. `head_starts` has a point for each seat's cones, with 0 for at home, or is empty."""
+        board = load_board(board)
         if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
             raise ValueError(f"a game has {MIN_SEATS} to {MAX_SEATS} seats, not {quoted(seats)}")
+        if not isinstance(head_starts, Sequence) or len(head_starts) not in (0, seats):
+            raise ValueError(
+                f"head starts are one point for each of {seats} seats, not {quoted(head_starts)}"
+            )
         hands = [board._track.hand((HOME,) * CONES)] * seats
+        for seat, point in enumerate(head_starts):
+            board.check_head_start(point)
+            hands[seat] = board._track.hand((point or HOME,) * CONES)
         return _position(_Standing(board, tuple(range(seats)), ()), hands, 0)
 
     @property
@@ -142,8 +152,8 @@ class Position:
             legal = _checked_move(self._options[die], die, move)
         standing = self._standing
         track = standing.track
-        change, cleared, again = track.known_effects[die].get(legal) or track.effect(die, legal)
         hands = self._hands.copy()
+        change, cleared, again = track.known_effects[die].get(legal) or track.effect(hands[seat], die, legal)
         own = hands[seat] + change
         if cleared:
             for hand in hands:
@@ -163,9 +173,9 @@ class Position:
         after._options = track.known_options.get(own) or track.options(own)
         return after
 
-    def remove(self, seats: Iterable[int]) -> "Position":
+    def remove(self, seats: int | Iterable[int]) -> "Position":
         """The position after racing seats resigned or were voted out. Any other seat raises `IllegalMove`."""
-        leaving = tuple(seats)
+        leaving = _seats(seats)
         for seat in leaving:
             if type(seat) is not int or seat not in self.racing:
                 raise IllegalMove(f"seat {quoted(seat)} is not racing, so it cannot be removed")
@@ -181,10 +191,10 @@ class Position:
         after = self.play(die, move)
         track = self._standing.track
         rivals = [(seat, place) for seat, own in enumerate(self.cones) if seat != self._seat for place in own]
-        steps, pips = [], die
+        steps, pips, hand = [], die, self._hands[self._seat or 0]
         for origin in move:
-            stride = track.strides(origin)[pips]
-            path, pips = stride.path, stride.spare
+            stride = track.stride(hand, origin, pips)
+            path, pips, hand = stride.path, pips - len(stride.path), hand + stride.change
             evictions = tuple(
                 Eviction(seat, point, track.bay_of[point])
                 for point in path
@@ -192,7 +202,8 @@ class Position:
                 if place == point and point in track.bay_of
             )
             rivals = [(seat, place) for seat, place in rivals if place not in path]
-            steps.append(Step(origin, stride.to, tuple(path), evictions, stride.to in track.boosters))
+            short = pips > stride.spare
+            steps.append(Step(origin, stride.to, tuple(path), evictions, stride.to in track.boosters, short))
         return Outcome(tuple(steps), after._seat == self._seat, pips, self._seat not in after.racing)
 
     def blocked(self, die: int) -> tuple[Blocked, ...]:
@@ -202,7 +213,8 @@ class Position:
         track, hand = self._standing.track, self._hands[self._seat]
         blocked = []
         for origin in track.origins(hand):
-            if by := [place for place in track.strides(origin)[die].blockers if place in track.cones(hand)]:
+            blockers = track.stride(hand, origin, die).blockers
+            if by := [place for place in blockers if place in track.cones(hand)]:
                 blocked.append(Blocked(origin, by[0]))
         return tuple(blocked)
 
@@ -228,6 +240,10 @@ def _position(standing: _Standing, hands: list[Hand], seat: int | None) -> Posit
     position._seat = seat = seat if standing.racing else None
     position._options = standing.track.options(NO_CONES if seat is None else hands[seat])
     return position
+
+
+def _seats(seats: int | Iterable[int]) -> tuple[int, ...]:
+    return tuple(seats) if isinstance(seats, Iterable) else (seats,)
 
 
 def _checked_hand(track: Track, cones: Cones) -> Hand:

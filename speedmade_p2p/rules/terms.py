@@ -1,6 +1,9 @@
 """The game's fixed numbers, and how places and moves are written."""
 
+from collections.abc import Mapping
 from typing import Final
+
+from speedmade_p2p.text import N_
 
 Place = int | str
 """Where a cone is: "home", a point's number, "bay:COLOUR" or "parked"."""
@@ -21,3 +24,11 @@ CONES: Final = 3
 PODIUM: Final = 3
 DICE: Final = (1, 2, 3, 4, 5, 6)
 SIX: Final = 6
+
+STOP_SHORT: Final = "stop-short"
+ONE_SPARE: Final = "one-spare"
+HOUSE_RULES: Final[Mapping[str, str]] = {
+    ONE_SPARE: N_("Spare pips go to just one more cone, and never to one in a bay."),
+    STOP_SHORT: N_("A cone that would pass one of its own colour stops beside it, and loses the other pips."),
+}
+"""Each house rule's name, and one English line about it that a view can translate."""

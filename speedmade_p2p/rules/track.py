@@ -5,12 +5,23 @@ is adding, and one `&` finds a cone that is in the way. Rivals never make a move
 follow from the hand and the die alone.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from speedmade_p2p.rules.terms import CONES, DICE, HOME, PARKED, SIX, Cones, Move, Place
+from speedmade_p2p.rules.terms import (
+    CONES,
+    DICE,
+    HOME,
+    ONE_SPARE,
+    PARKED,
+    SIX,
+    STOP_SHORT,
+    Cones,
+    Move,
+    Place,
+)
 
 MAX_REMEMBERED = 30_000
 """Of each kind. That is every hand of `garden`, in 13 MB. The largest board has two million."""
@@ -48,11 +59,17 @@ class Track:
     """A board as the cones meet it. Threads may share one: at worst they work something out twice."""
 
     def __init__(
-        self, finish: int, boosters: frozenset[int], rejoins: Mapping[str, int], bay_of: Mapping[int, str]
+        self,
+        finish: int,
+        boosters: frozenset[int],
+        rejoins: Mapping[str, int],
+        bay_of: Mapping[int, str],
+        rules: Collection[str],
     ) -> None:
         self.finish = finish
         self.boosters = boosters
         self.bay_of = bay_of
+        self._stop_short, self._one_spare = STOP_SHORT in rules, ONE_SPARE in rules
         self._first_point: dict[Place, int] = {point: point + 1 for point in range(finish - 1, 0, -1)}
         self._first_point.update(sorted(rejoins.items(), key=lambda bay: -bay[1]))
         self._first_point[HOME] = 1
@@ -67,7 +84,8 @@ class Track:
         }
         self.all_parked = self.hand([PARKED] * CONES)
         self.known_options: dict[Hand, Options] = {}
-        self.known_effects: list[dict[Move, Effect]] = [{} for _ in range(SIX + 1)]
+        self.known_effects: list[dict[Move | tuple[Hand, Move], Effect]] = [{} for _ in range(SIX + 1)]
+        """By die, then by move. Under `stop-short` an effect depends on the hand, which joins the key."""
         self._known_cones: dict[Hand, Cones] = {}
         self._known_strides: dict[Place, dict[int, Stride]] = {}
 
@@ -99,6 +117,15 @@ class Track:
             self._known_strides[origin] = {pips: self._stride(origin, pips) for pips in DICE}
         return self._known_strides[origin]
 
+    def stride(self, hand: Hand, origin: Place, pips: int) -> Stride:
+        """The way that a cone of this hand takes. Under `stop-short` it ends on the first own cone."""
+        strides = self.strides(origin)
+        if self._stop_short:
+            for counted, point in enumerate(strides[pips].path[:-1], 1):
+                if hand & self._bits[point]:
+                    return strides[counted]
+        return strides[pips]
+
     def options(self, hand: Hand) -> Options:
         if known := self.known_options.get(hand):
             return known
@@ -109,10 +136,14 @@ class Track:
             for strides in ways:
                 stride = strides[die]
                 if hand & stride.blocker_bits:
-                    continue
+                    stride = self.stride(hand, stride.move[0], die) if self._stop_short else stride
+                    if hand & stride.blocker_bits:
+                        continue
                 moves += (stride.move,)
                 if stride.spare:
                     onward = self.options(hand + stride.change)[stride.spare]
+                    if self._one_spare:
+                        onward = tuple([rest for rest in onward if len(rest) == 1 and type(rest[0]) is int])
                     moves += tuple([stride.move + rest for rest in onward])
             # Most dice allow the same moves, and one copy of them will do.
             by_die.append(by_die[-1] if by_die[-1] == moves else moves)
@@ -120,16 +151,19 @@ class Track:
         options = self.known_options[hand] = tuple(by_die)
         return options
 
-    def effect(self, die: int, move: Move) -> Effect:
-        """Work out what a legal move does."""
+    def effect(self, hand: Hand, die: int, move: Move) -> Effect:
+        """What a legal move of this hand does."""
+        key = (hand, move) if self._stop_short else move
+        if known := self.known_effects[die].get(key):
+            return known
         change, cleared, pips = 0, 0, die
         for origin in move:
-            stride = self.strides(origin)[pips]
+            stride = self.stride(hand + change, origin, pips)
             change += stride.change
             cleared |= sum([self._bits[point] for point in stride.path if point in self.bay_of])
             pips = stride.spare
         _make_room(self.known_effects[die])
-        effect = self.known_effects[die][move] = (change, cleared, die == SIX or stride.to in self.boosters)
+        effect = self.known_effects[die][key] = (change, cleared, die == SIX or stride.to in self.boosters)
         return effect
 
     def evict(self, hand: Hand, cleared: int) -> Hand:

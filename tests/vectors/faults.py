@@ -86,7 +86,7 @@ def _tables():
     def last_row(**changes):
         return table(rows=(*rows[:2], rows[2]._replace(**changes)))
 
-    yield "newer-rules", "", "The rules' version is 2.", 0, table(rules=2)
+    yield "newer-rules", "", "The rules' version is 3.", 0, table(rules=3)
     yield "bad-seats", "one-seat", "One seat is no table.", 0, table(rows=rows[:1])
     yield "bad-seats", "same-name", "Two seats are called Ann.", 0, last_row(name="Ann")
     yield "bad-seats", "escape-in-name", "A name holds a control character.", 0, last_row(name="\x1b[2J")
@@ -111,7 +111,7 @@ def _tables():
     }
     for variant, (about, board) in boards.items():
         yield "bad-board", variant, about, 0, table(board=board)
-    yield "bad-board", "settings", "These rules have no settings.", 0, table(settings=(1,))
+    yield "bad-board", "settings", "Rules 1 have no settings.", 0, table(settings=(1,))
     entry = forge.table_entry()
     short = log_file(None, replace(entry, signatures=entry.signatures[:2]))
     yield "wrong-signers", "table", "A seat has not signed the Table.", 0, short
