@@ -15,6 +15,9 @@ def data_dir(tmp_path, monkeypatch):
     folder = tmp_path / "data"
     monkeypatch.setenv("SPEEDMADE_BIND", "127.0.0.1")
     monkeypatch.setenv("SPEEDMADE_DATA_DIR", str(folder))
+    # Tests that run side by side must not take the port that another's paused seat wants back.
+    first_port = 28000 + 100 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+    monkeypatch.setenv("SPEEDMADE_PORTS", f"{first_port}-{first_port + 99}")
     monkeypatch.setenv("LANGUAGE", "en")
     return folder
 

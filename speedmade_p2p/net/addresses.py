@@ -9,11 +9,10 @@ import os
 import re
 import socket
 from collections.abc import Iterable
-from dataclasses import dataclass
-
-import ifaddr
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice
+from speedmade_p2p.net.interfaces import Interface, interfaces, zones
 from speedmade_protocol.limits import MAX_ADDRESSES
 
 LOOPBACK = "127.0.0.1"
@@ -23,22 +22,6 @@ _HOST_AND_PORT = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^:]+))(?::
 _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?")
 # Python takes any text for an IPv6 zone, and ZeroMQ would read a second address out of it.
 _ZONE = re.compile(r"[A-Za-z0-9_.-]{1,32}")
-# What container, virtual machine and VPN software calls its interfaces on Linux, macOS and Windows.
-_VIRTUAL_INTERFACE = re.compile(
-    r"^(br-|bridge1|cni|docker|ipsec|lx[cd]br|podman|ppp|tap|u?tun|veth|virbr|vmnet|wg|zt)"
-    r"|hamachi|hyper-v|tailscale|tunnel|vbox|virtual|vmware|vpn|wireguard|zerotier",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Interface:
-    """One address of this computer. A `virtual` one seems to belong to a container, a VM or a VPN."""
-
-    name: str
-    address: str
-    prefix_bits: int
-    virtual: bool
 
 
 def parse_address(text: str, default_port: int | None = None) -> tuple[str, int]:
@@ -84,7 +67,8 @@ def resolve(text: str, default_port: int | None = None, bind: str | None = None)
 def dialable(addresses: Iterable[str], bind: str | None = None) -> list[str]:
     """Those of a peer's or an announcement's addresses that are safe to dial, each once and in order.
 
-    Names are left out, so that a peer can neither cause a look-up nor stall us with one.
+    Names are left out, so that a peer can neither cause a look-up nor stall us with one. An `fe80::`
+    address without a zone stands for one on each interface, since only the dialler can know the zone.
     """
     confined = is_confined(bind)
     safe = {}
@@ -95,7 +79,9 @@ def dialable(addresses: Iterable[str], bind: str | None = None) -> list[str]:
             continue
         ip = _as_ip(host)
         if ip and (ip.is_loopback or not (confined or ip.is_multicast or ip.is_unspecified)):
-            safe[format_address(str(ip), port)] = True
+            bare = ip.version == 6 and ip.is_link_local and not ip.scope_id
+            for each in [f"{ip}%{zone}" for zone in zones()] if bare else [str(ip)]:
+                safe[format_address(each, port)] = True
     return list(safe)
 
 
@@ -114,16 +100,6 @@ def bind_address(bind: str | None = None) -> str | None:
     return None if ip.is_unspecified else str(ip)
 
 
-def cannot_listen(host: str | None, error: Exception) -> SpeedmadeError:
-    """Why no port at all could be opened on `host`, a result of `bind_address`."""
-    number = getattr(error, "errno", None)
-    return SpeedmadeError(
-        "Cannot listen on {address} ({reason}). `speedmade doctor` lists the addresses that --bind takes.",
-        address=host or "0.0.0.0",
-        reason=os.strerror(number) if number else error,
-    )
-
-
 def is_loopback(host: str) -> bool:
     ip = _as_ip(host)
     return ip is not None and ip.is_loopback
@@ -132,28 +108,6 @@ def is_loopback(host: str) -> bool:
 def is_confined(bind: str | None = None) -> bool:
     """Whether nothing may leave this computer."""
     return is_loopback(bind_address(bind) or "")
-
-
-def interfaces() -> list[Interface]:
-    """The addresses at which other computers might reach this one, likeliest first."""
-    found = []
-    try:
-        adapters = ifaddr.get_adapters()
-    except OSError:
-        # Such as a moment without a free file. Every caller that lasts looks again.
-        return []
-    for adapter in adapters:
-        for entry in adapter.ips:
-            ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            # An IPv6 link-local address needs a zone, which only the computer that dials it can know.
-            if ip.is_loopback or ip.is_unspecified or (ip.version == 6 and ip.is_link_local):
-                continue
-            if not _is_usable(ip):
-                continue
-            point_to_point = ip.version == 4 and entry.network_prefix == 32
-            virtual = point_to_point or bool(_VIRTUAL_INTERFACE.search(adapter.nice_name))
-            found.append(Interface(adapter.nice_name, str(ip), entry.network_prefix, virtual))
-    return sorted(found, key=_unlikeliness)
 
 
 def local_addresses(bind: str | None = None) -> list[str]:
@@ -172,21 +126,38 @@ def announced_addresses(bind: str | None = None) -> list[str]:
     return ([host for host in hosts if not is_loopback(host)] or hosts)[:MAX_ADDRESSES]
 
 
-def _is_usable(ip: _IP) -> bool:
-    """Systems also list addresses that are still being set up, or whose cable is out."""
-    try:
-        with socket.socket(
-            socket.AF_INET if ip.version == 4 else socket.AF_INET6, socket.SOCK_DGRAM
-        ) as probe:
-            probe.bind((str(ip), 0))
-    except OSError:
-        return False
-    return True
+def shown_address(bind: str | None = None) -> tuple[str | None, Notice | None]:
+    """The address to show to people, or None if others can reach none; and what is amiss with the network."""
+    if host := bind_address(bind):
+        return None if is_loopback(host) else host, None
+    for best in interfaces():
+        return None if best.behind_nat else best.address, network_warning(best)
+    return None, None
 
 
-def _unlikeliness(interface: Interface) -> tuple[bool, bool, int, bool]:
-    ip = ipaddress.ip_address(interface.address)
-    return interface.virtual, ip.is_link_local, ip.version, not interface.address.startswith("192.168.")
+def network_warning(best: Interface) -> Notice | None:
+    """Why others may not get through, if even the `best` address is not one of an ordinary network."""
+    if best.behind_nat:
+        return Notice(
+            "This seems to be a virtual machine or container behind NAT, and then other computers cannot "
+            "reach {address}. Host on another computer, or set its network to bridged.",
+            {"address": best.address},
+            warning=True,
+        )
+    if best.virtual:
+        return Notice(
+            "Only a VPN or a virtual network was found. To play at home, connect to the Wi-Fi or a cable.",
+            {},
+            warning=True,
+        )
+    if best.link_local:
+        return Notice(
+            "No router gave this computer an address. Unless a cable joins the computers directly, "
+            "connect to the network again.",
+            {},
+            warning=True,
+        )
+    return None
 
 
 def _as_ip(host: str) -> _IP | None:

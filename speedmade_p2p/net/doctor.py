@@ -11,17 +11,16 @@ from typing import Literal
 
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import (
-    Interface,
     announced_addresses,
     bind_address,
-    cannot_listen,
-    interfaces,
     is_confined,
     is_loopback,
 )
 from speedmade_p2p.net.discovery.service import Discovery, FoundTable, Heard
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.handshake import DoorError, OtherVersion
+from speedmade_p2p.net.interfaces import Interface, interfaces
+from speedmade_p2p.net.ports import cannot_listen
 from speedmade_protocol.limits import HANDSHAKE_SECONDS
 
 Multicast = Literal["works", "unconfirmed", "blocked", "unavailable", "local"]

@@ -11,10 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
-from speedmade_p2p.net.addresses import Interface
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.doctor import CheckedTable, Diagnosis, diagnose
 from speedmade_p2p.net.door import handshake
+from speedmade_p2p.net.interfaces import Interface
 
 WIFI = Interface("wlan0", "192.168.1.5", 24, virtual=False)
 VPN = Interface("tun0", "10.8.0.2", 32, virtual=True)

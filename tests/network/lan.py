@@ -111,8 +111,8 @@ class Computer(Namespace):
         return self.lan.nodes.run(*args, **self._settings(), **settings)
 
     def _settings(self):
-        variables = {"SPEEDMADE_BIND": "", "SPEEDMADE_DATA_DIR": str(self.folder / "data"), "LANGUAGE": "en"}
-        return {"prefix": self.prefix, "env": variables}
+        defaults = {"SPEEDMADE_BIND": "", "SPEEDMADE_PORTS": "", "LANGUAGE": "en"}
+        return {"prefix": self.prefix, "env": defaults | {"SPEEDMADE_DATA_DIR": str(self.folder / "data")}}
 
 
 class Lan:

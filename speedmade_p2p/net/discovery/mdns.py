@@ -19,16 +19,15 @@ from zeroconf.asyncio import AsyncZeroconf
 
 from speedmade_p2p.net.addresses import (
     LOOPBACK,
-    Interface,
     announced_addresses,
     bind_address,
     dialable,
     format_address,
-    interfaces,
     is_confined,
     is_loopback,
 )
 from speedmade_p2p.net.discovery.service import TAG_BYTES, Announcement, Discovery, Heard, Kind
+from speedmade_p2p.net.interfaces import Interface, interfaces
 from speedmade_p2p.text import printable
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_ANNOUNCEMENTS, MAX_NAME_CHARACTERS
 

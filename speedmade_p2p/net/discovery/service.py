@@ -13,7 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from speedmade_p2p.net.addresses import Interface, bind_address, parse_address
+from speedmade_p2p.net.addresses import bind_address, parse_address
+from speedmade_p2p.net.interfaces import Interface
 from speedmade_protocol.limits import MAX_ADDRESSES
 
 TAG_BYTES = 8

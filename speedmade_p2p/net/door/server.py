@@ -1,23 +1,21 @@
 """The door: the one socket that strangers can talk to. Only those who prove the code get a `Channel`."""
 
 import asyncio
-import errno
 import secrets
 import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 
-from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.addresses import bind_address, cannot_listen
 from speedmade_p2p.net.door import handshake as door_keys
 from speedmade_p2p.net.door.channel import Channel, Connection
 from speedmade_p2p.net.door.handshake import DoorError, Handshake, Keys, OtherVersion, WrongCode
 from speedmade_p2p.net.door.throttle import Throttle
+from speedmade_p2p.net.ports import HOST_PORT
 from speedmade_p2p.net.tasks import cancel, either
 from speedmade_protocol import limits
 
-DEFAULT_PORT = 27470
+DEFAULT_PORT = HOST_PORT
 
 # asyncio accepts a whole backlog in one go. In a flood that would use up macOS's 256 descriptors, and
 # displace a guest before its hello is read. So asyncio is told of a short one, and the system of a long one.
@@ -142,31 +140,3 @@ class Door:
         allowance.give_back()
         connection.write(keys.confirmation)
         return keys
-
-
-def listen(bind: str | None, port: int = 0, *, insist: bool = False) -> socket.socket:
-    """A socket for a `Door`, on a free port if `port` cannot be had and we do not `insist`."""
-    host = bind_address(bind)
-    try:
-        return _listen(host, port)
-    except OSError as error:
-        if not port or error.errno == errno.EADDRNOTAVAIL:
-            raise cannot_listen(host, error) from error
-        if not insist:
-            return listen(bind)
-        if error.errno == errno.EADDRINUSE:
-            raise SpeedmadeError(
-                "Port {port} is in use. Choose another with --port, or leave that out to get a free one.",
-                port=port,
-            ) from error
-        raise SpeedmadeError(
-            "Port {port} is not allowed. Choose another with --port, or leave that out to get a free one.",
-            port=port,
-        ) from error
-
-
-def _listen(host: str | None, port: int) -> socket.socket:
-    if host is None and socket.has_dualstack_ipv6():
-        return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
-    family, _, _, _, address = socket.getaddrinfo(host or "0.0.0.0", port, flags=socket.AI_NUMERICHOST)[0]
-    return socket.create_server(address, family=family)

@@ -17,9 +17,10 @@ from typing import Self
 import zmq
 from zmq.utils import z85
 
-from speedmade_p2p.net.addresses import LOOPBACK, bind_address, cannot_listen, dialable, parse_address
+from speedmade_p2p.net.addresses import LOOPBACK, bind_address, dialable, parse_address
 from speedmade_p2p.net.mesh.listener import Listener
 from speedmade_p2p.net.mesh.peer import NOW, Dial, Peer, Socket
+from speedmade_p2p.net.ports import candidates, cannot_listen
 from speedmade_protocol.limits import (
     HANDSHAKE_SECONDS,
     MAX_FRAME_BYTES,
@@ -68,7 +69,7 @@ class Network:
         self.close()
 
     def listen(self, link_secret: bytes, port: int | None = 0) -> "Endpoint":
-        """Open a seat's endpoint, on a free port if `port` is 0 or taken.
+        """Open a seat's endpoint, on another port if `port` is 0 or taken.
 
         With None it opens no port, which is enough when every seat is in this Network.
         """
@@ -161,13 +162,13 @@ class Endpoint:
         self._listener: Listener | None = None
         if port is None:
             return
-        try:
-            with suppress(zmq.ZMQError):
-                self._open_listener(port)
-            if self._listener is None:
-                self._open_listener(0)
-        except zmq.ZMQError as error:
-            raise cannot_listen(network._host, error) from error
+        for candidate in candidates("mesh", port):
+            try:
+                self._open_listener(candidate)
+                return
+            except zmq.ZMQError as error:
+                if not candidate:
+                    raise cannot_listen(network._host, error) from error
 
     def admit(self, own_seat: int, link_keys: Mapping[int, bytes]) -> None:
         """Let in these seats and no others. `link_keys` may include our own."""

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NoReturn
 
 from speedmade_p2p.events import Notice, TableOpened
-from speedmade_p2p.net.addresses import format_address, is_loopback, local_addresses
+from speedmade_p2p.net.addresses import LOOPBACK, format_address, is_loopback, local_addresses, shown_address
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.server import DEFAULT_PORT
@@ -28,11 +28,16 @@ class Placard:
 
     def show(self) -> None:
         self._hosts = hosts = local_addresses(self._node.options.bind)
-        best = hosts[0] if self.port == DEFAULT_PORT else format_address(hosts[0], self.port)
-        reachable = tuple(host for host in hosts if not is_loopback(host))
+        shown, warning = shown_address(self._node.options.bind)
+        best = shown or (hosts[0] if is_loopback(hosts[0]) else LOOPBACK)
+        if self.port != DEFAULT_PORT:
+            best = format_address(best, self.port)
+        reachable = tuple(host for host in hosts if shown and not is_loopback(host))
         lines = command_line("join", self.code), command_line("join", self.code, best)
         self._node.discovery.announce_table(self._reception.table_name, self.port)
         self._node.emit(TableOpened(self.code, self.port, reachable, *lines))
+        if warning:
+            self._node.emit(warning)
 
     async def keep_current(self) -> NoReturn:
         """Show the table again when this computer joins a network, or gets another address."""

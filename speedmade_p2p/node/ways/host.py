@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from speedmade_p2p.events import Notice
-from speedmade_p2p.net.door import server as door
+from speedmade_p2p.net import ports
 from speedmade_p2p.node.lobby import players as sitters
 from speedmade_p2p.node.lobby.host import Lobby
 from speedmade_p2p.node.lobby.invitation import Placard
@@ -25,8 +25,8 @@ class Hosting:
 
     async def run(self, node: Node) -> None:
         with sitters.person(node.folder, node.options) as person:
-            wanted = door.DEFAULT_PORT if self.port is None else self.port
-            listener = door.listen(node.options.bind, wanted, insist=self.port is not None)
+            wanted = ports.HOST_PORT if self.port is None else self.port
+            listener = ports.listen("door", node.options.bind, wanted, insist=self.port is not None)
             async with Reception(node, listener, person.name) as reception:
                 if wanted and reception.door.port != wanted:
                     values: dict[str, object] = {"wanted": wanted, "port": reception.door.port}

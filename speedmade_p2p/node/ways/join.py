@@ -9,7 +9,7 @@ from functools import partial
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice, Waiting
-from speedmade_p2p.net.door import server as door
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.net.door.handshake import DoorError
@@ -84,7 +84,7 @@ class _Guest:
 
     async def play(self, *, patient: bool) -> bool:
         """One game, and whether it was finished. A `patient` guest waits for it if the table is busy."""
-        async with Reception(self._node, door.listen(self._node.options.bind)) as reception:
+        async with Reception(self._node, ports.listen("door", self._node.options.bind)) as reception:
             seats, entry = await self._find_a_game(reception.door.port, patient)
             with seats:
                 await reception.open_for_game(self._seeker.code, entry.table.game)

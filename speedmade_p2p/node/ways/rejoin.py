@@ -9,9 +9,9 @@ from functools import partial
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import dialable, format_address, parse_address, resolve
 from speedmade_p2p.net.door import client
-from speedmade_p2p.net.door import server as door
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.handshake import DoorError, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Message, Where, receive, send
@@ -37,11 +37,11 @@ async def rejoin(
 ) -> bool:
     """Whether the game was finished. `addresses` are where people say that peers are."""
     options = node.options
-    async with Reception(node, door.listen(options.bind, _port(stores[0].settings.door_port))) as reception:
+    async with Reception(node, ports.listen("door", options.bind, stores[0].settings.door_port)) as reception:
         with Seats(options.bind) as seats:
             for store in stores:
                 settings = settings_of(options, store.settings)
-                endpoint = seats.network.listen(Seed(store.seed).link_secret(), _port(settings.mesh_port))
+                endpoint = seats.network.listen(Seed(store.seed).link_secret(), settings.mesh_port or 0)
                 seats.add(store, endpoint)
                 store.save_settings(replace(settings, mesh_port=endpoint.port))
             race = reception.prepare_race(
@@ -79,10 +79,6 @@ def _are_up_to_date(game: StoredGame, stores: Sequence[SeatStore]) -> bool:
     return all(len(store.entries) == game.entries for store in stores)
 
 
-def _port(stored: int | None) -> int:
-    return stored if stored and stored <= 65535 else 0
-
-
 class _Finder:
     """Finds a peer's mesh ports from what people know: its computer, and perhaps its door's port."""
 
@@ -92,7 +88,7 @@ class _Finder:
         self._tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
 
     async def search(self, address: str) -> None:
-        look_up = partial(resolve, address, door.DEFAULT_PORT, self._node.options.bind)
+        look_up = partial(resolve, address, ports.HOST_PORT, self._node.options.bind)
         try:
             places = [parse_address(found) for found in await in_thread(look_up, "look-up")]
         except SpeedmadeError as error:

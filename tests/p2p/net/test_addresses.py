@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net import addresses
+from speedmade_p2p.net import addresses, interfaces
 from speedmade_p2p.net.addresses import bind_address, dialable, format_address, parse_address, resolve
 
 ALL = "0.0.0.0"
@@ -100,7 +100,7 @@ def test_the_home_network_comes_first_and_loopback_last(monkeypatch):
     ]
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, bits, name)]) for name, ip, bits in listed]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    monkeypatch.setattr(addresses, "_is_usable", lambda ip: True)
+    monkeypatch.setattr(interfaces, "_is_usable", lambda *_: True)
     best_first = ["10.0.0.5", "fd00::5", "169.254.3.4", "192.168.56.1", "172.17.0.1", "10.8.0.2"]
     assert addresses.announced_addresses(ALL) == best_first
     assert addresses.local_addresses(ALL) == [*best_first, "127.0.0.1"]

@@ -7,6 +7,7 @@ from contextlib import ExitStack, asynccontextmanager, closing
 
 from speedmade_p2p import node
 from speedmade_p2p.events import Closed, Ended, LobbyChanged, Notice, TableOpened
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door import server as door
 from speedmade_p2p.net.door.messages import Sit, receive, send, sit_payload
@@ -110,7 +111,7 @@ def be_the_door(party, script, then):
                 served.set_result(asyncio.ensure_future(script(channel)))
                 await asyncio.wait([served.result()])
 
-        false_door = door.Door(door.listen(None), admit, lambda *_: None)
+        false_door = door.Door(ports.listen("door", None), admit, lambda *_: None)
         await false_door.open(CODE)
         party.code, party.address = CODE, f"127.0.0.1:{false_door.port}"
         try:

@@ -6,8 +6,8 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import Leave
 from speedmade_p2p.events import Closed, Notice, Started, TableOpened
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.door import client
-from speedmade_p2p.net.door import server as door
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.node import Options
@@ -129,13 +129,13 @@ def test_a_late_guest_is_told_how_to_watch(party):
 
 
 def test_a_busy_default_port_falls_back_and_the_line_names_the_other(party, monkeypatch):
-    with door.listen(None) as busy:
-        monkeypatch.setattr(door, "DEFAULT_PORT", busy.getsockname()[1])
+    with ports.listen("door", None) as busy:
+        monkeypatch.setattr(ports, "HOST_PORT", busy.getsockname()[1])
         host = party.host(port=None)
         (opened,) = host.all(TableOpened)
         assert opened.address_line == f"speedmade join {opened.code} --address 127.0.0.1:{opened.port}"
-        assert opened.port != door.DEFAULT_PORT and opened.addresses == ()
-        assert "is in use" in party.start(node.host(Options(), port=door.DEFAULT_PORT)).error()
+        assert opened.port != ports.HOST_PORT and opened.addresses == ()
+        assert "is in use" in party.start(node.host(Options(), port=ports.HOST_PORT)).error()
 
 
 def test_a_line_to_type_survives_the_shell():

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
-from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.door import client, handshake
 from speedmade_p2p.net.door import server as door
 from speedmade_p2p.net.door.handshake import DoorError, OtherVersion, WrongCode
@@ -17,7 +17,9 @@ from tests.p2p.node.parties import CODE, inside
 class Echo(door.Door):
     def __init__(self, bind=None):
         self.refusals = []
-        super().__init__(door.listen(bind), self.echo, lambda *refusal: self.refusals.append(refusal))
+        super().__init__(
+            ports.listen("door", bind), self.echo, lambda *refusal: self.refusals.append(refusal)
+        )
         self.address = f"[{bind}]:{self.port}" if bind else f"127.0.0.1:{self.port}"
 
     async def echo(self, channel):
@@ -216,12 +218,3 @@ async def test_a_guessers_queue_does_not_hold_up_another_address(monkeypatch):
 async def test_a_guesser_with_many_addresses_is_slowed_too(monkeypatch):
     monkeypatch.setattr(limits, "DOOR_TRY_GAP_SECONDS", 3600)
     assert len(await passing(Throttle(), list(map(str, range(50))))) == limits.DOOR_TRIES_AT_ONCE
-
-
-def test_a_port_in_use_falls_back_unless_it_was_asked_for():
-    with door.listen(None) as first:
-        port = first.getsockname()[1]
-        with door.listen(None, port) as second:
-            assert second.getsockname()[1] != port
-        with pytest.raises(SpeedmadeError, match=f"Port {port} is in use"):
-            door.listen(None, port, insist=True)
