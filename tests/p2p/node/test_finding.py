@@ -146,6 +146,7 @@ def test_a_line_to_type_survives_the_shell():
 def test_the_line_to_type_follows_the_hosts_address(party, monkeypatch):
     monkeypatch.setattr(placard, "OWN_ADDRESSES_SECONDS", 0.01)
     host = party.host()
+    monkeypatch.setattr(placard, "shown_address", lambda _: ("192.0.2.7", None))
     monkeypatch.setattr(placard, "local_addresses", lambda _: ["192.0.2.7", "127.0.0.1"])
     opened = host.until(TableOpened)
     assert opened.addresses == ("192.0.2.7",) and opened.address_line.endswith(f"192.0.2.7:{opened.port}")
