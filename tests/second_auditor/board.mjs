@@ -15,7 +15,7 @@ function isLegalBay([colour, rejoin, obstacles]) {
     rejoin >= 1 &&
     obstacles.length >= 1 &&
     rises(obstacles) &&
-    obstacles.every((point) => point >= rejoin && point <= Number(rejoin) + 12)
+    obstacles.every((point) => point >= Number(rejoin) - 1 && point <= Number(rejoin) + 12)
   );
 }
 
@@ -31,6 +31,7 @@ export function isLegalBoard(value) {
     4 * boosters.length <= finish &&
     bays.length <= 24 &&
     bays.every(isLegalBay) &&
+    bays.every(([, rejoin]) => rejoin < finish) &&
     allDiffer(bays.map(([colour]) => colour)) &&
     allDiffer(marked) &&
     marked.every((point) => point >= 1 && point < finish)

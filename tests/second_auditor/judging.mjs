@@ -6,6 +6,7 @@ import { commitmentOf, dieOf, drawOf, hash, isSigned, isSound } from "./crypto.m
 import { same, toUint } from "./encoding.mjs";
 import { check } from "./refusal.mjs";
 import { drawn, isOver, played, startRace, without } from "./rules.mjs";
+import { isNormal, versionOf } from "./settings.mjs";
 import { statementOf } from "./shapes.mjs";
 
 const NAME = /^[^\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]{1,40}$/u;
@@ -57,13 +58,14 @@ export function judgeFirst(entry) {
   check(rows.length >= 2 && rows.length <= 6 && names.every((name) => NAME.test(name)), "bad-seats");
   check(allDiffer(names) && allDiffer(colours), "bad-seats");
   check(keys.every(isSound) && allDiffer(keys.map(hex)) && allDiffer(links.map(hex)), "bad-key");
-  check(rules <= 1, "newer-rules");
-  check(rules === 1 && same(settings, []) && isLegalBoard(board), "bad-board");
+  check(rules <= 2, "newer-rules");
+  check(isLegalBoard(board) && isNormal(settings, board, rows.length), "bad-board");
+  check(rules === versionOf(settings, board), "bad-board");
   check(colours.every((colour) => COLOURS.includes(colour)), "bad-seats");
   check(signatures.length === rows.length, "wrong-signers");
   check(keys.every((key, seat) => isSigned(key, body, signatures[seat])), "bad-signature");
 
-  const race = startRace(boardOf(board), rows.length);
+  const race = startRace(boardOf(board), rows.length, settings);
   return {
     table: { game: hash(body), nonce, names, keys },
     parent: null,

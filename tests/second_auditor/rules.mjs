@@ -1,10 +1,10 @@
-// docs/rules.md: R1 to R8. A race is never changed; each function gives a new one.
+// docs/rules.md: R1 to R8, and the house rules. A race is never changed; each function gives a new one.
 // Seats are rows of the Table. `order` is null before the draw, and `roller` is undefined after the end.
 
-export function startRace(board, seats) {
+export function startRace(board, seats, [houseRules = [], headStarts = []]) {
   const racing = [...Array(seats).keys()];
-  const cones = racing.map(() => ["home", "home", "home"]);
-  return { board, cones, racing, order: null, roller: 0, places: [] };
+  const cones = racing.map((seat) => Array(3).fill(headStarts[seat] || "home"));
+  return { board, houseRules, cones, racing, order: null, roller: 0, places: [] };
 }
 
 export const isOver = (race) => race.racing.length === 0;
@@ -35,11 +35,12 @@ export function without(race, leavers) {
 }
 
 /** Moves the roller's cone on `place` by `pips`. Null if the rules forbid it. */
-function step({ board, roller }, cones, place, pips) {
+function step({ board, houseRules, roller }, cones, place, pips) {
   const own = cones[roller];
   if (place === "parked" || !own.includes(place)) return null;
   const first = place === "home" ? 1 : (board.rejoin.get(place) ?? place + 1);
-  const reach = first + pips - 1;
+  const ahead = own.filter((other) => typeof other === "number" && other >= first);
+  const reach = Math.min(first + pips - 1, ...(houseRules.includes("stop-short") ? ahead : []));
   const stop = Math.min(reach, board.finish);
   const isCounted = (point) => typeof point === "number" && point >= first && point <= stop;
   const parks = stop === board.finish;
@@ -59,6 +60,9 @@ function step({ board, roller }, cones, place, pips) {
 /** The race after the roller makes `move` with `die`. Null if the move is not legal. */
 export function played(race, die, move) {
   if (!Array.isArray(move) || move.length === 0) return null;
+  const takers = move.slice(1);
+  const isOnePoint = takers.length <= 1 && takers.every((place) => typeof place === "number");
+  if (race.houseRules.includes("one-spare") && !isOnePoint) return null;
   let last = { cones: race.cones, spare: die };
   for (const place of move) {
     last = last.spare > 0 ? step(race, last.cones, place, last.spare) : null;

@@ -38,6 +38,7 @@ const newerEntry = tuple(newerTable, list(b64));
 const cheat = (value) => str(value) && /^C[1-7]$/.test(value);
 const claim = tuple(is("speedmade proof"), cheat, list(tuple(statement, b64), 2));
 
+export const isSettings = tuple(list(str), list(uint));
 export const isBoard = tuple(str, uint, list(uint), list(tuple(str, uint, list(uint))));
 
 const PARTS = {

@@ -36,12 +36,12 @@ def fixed(*words):
 class Forge:
     """`changes` replace fields of the Table before it is signed. Another `label` gives another game."""
 
-    def __init__(self, seats=3, label="", board=YARD, names=NAMES, **changes):
+    def __init__(self, seats=3, label="", board=YARD, names=NAMES, head_starts=(), **changes):
         self.keys = [SigningKey(fixed("key", seat)) for seat in range(seats)]
         self.seeds = [Seed(fixed("seed", label, seat)) for seat in range(seats)]
         nonce = fixed("nonce", label)
         rows = [Row.make(names[n], COLOURS[n], self.keys[n].key, self.seeds[n], nonce) for n in range(seats)]
-        self.table = replace(make_table(board, nonce, rows), **changes)
+        self.table = replace(make_table(board, nonce, rows, head_starts), **changes)
         self.game = self.table.game
         self._secrets = {
             row.commitment: seed.first_secret() for row, seed in zip(rows, self.seeds, strict=True)

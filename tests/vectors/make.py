@@ -6,7 +6,7 @@ Each verdict, entry, reason and culprit is stated where its case is built. No au
 import json
 from pathlib import Path
 
-from tests.vectors import cheats, faults, logs
+from tests.vectors import cheats, faults, house_rules, logs
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
 
@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
 def build():
     """The bytes of every file, by its path below FOLDER."""
     made, index = {}, []
-    for case in (*logs.cases(), *faults.cases(), *cheats.cases()):
+    for case in (*logs.cases(), *faults.cases(), *cheats.cases(), *house_rules.cases()):
         marks = [""] if len(case.contents) == 1 else ["--a", "--b"]
         names = [
             f"{case.name}{mark}.{'smproof' if data.startswith(b'speedmade proof') else 'smlog'}"
