@@ -1,17 +1,23 @@
 """The language that people read. JSON is never translated.
 
-The choice is kept in the `LANGUAGE` variable, where click's own gettext calls and worker processes find it.
+The process's choice is kept in the `LANGUAGE` variable, where click's own gettext calls and worker processes
+find it. A view with another language, such as a phone's, uses `speaking`.
 """
 
 import functools
 import gettext
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Protocol
 
 LANGUAGES = ("en", "de")
 DOMAIN = "speedmade"
 LOCALE_DIR = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
+
+_view_language: ContextVar[str] = ContextVar("language", default="")
 
 
 class Message(Protocol):
@@ -31,9 +37,19 @@ def set_language(code: str | None = None) -> None:
     gettext.textdomain(DOMAIN)
 
 
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Speak `code` within this block, in this thread or task only. An unknown one means English."""
+    token = _view_language.set(code if code in LANGUAGES else "en")
+    try:
+        yield
+    finally:
+        _view_language.reset(token)
+
+
 def language() -> str:
     """The language that is spoken now."""
-    return _first_known(os.environ.get("LANGUAGE", ""))
+    return _view_language.get() or _first_known(os.environ.get("LANGUAGE", ""))
 
 
 def system_language() -> str:

@@ -1,7 +1,7 @@
 """Places, moves and events in the reader's language, as plain text for every view."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p import events
@@ -28,6 +28,29 @@ def colour(name: str) -> str:
         "pink": _("pink"),
         "brown": _("brown"),
     }.get(name, name)
+
+
+def level(name: str) -> str:
+    return {"random": _("random"), "easy": _("easy"), "normal": _("normal"), "expert": _("expert")}[name]
+
+
+def house_rule(name: str) -> str:
+    """What a house rule changes, in one sentence."""
+    return {
+        "stop-short": _("Stop short: a cone that would pass one of your own stops beside it."),
+        "one-spare": _("One spare: spare pips go only once, and only to a cone on the track."),
+    }[name]
+
+
+def choices(rules: Iterable[str], head_starts: Mapping[str, int]) -> str:
+    """`stop-short and Ann starts on point 10`."""
+    line = _("{name} starts on point {number}")
+    return listed([*rules, *(line.format(name=name, number=at) for name, at in head_starts.items() if at)])
+
+
+def device(label: str, people: Sequence[str]) -> str:
+    """`iPhone (Ann and Ben)`."""
+    return f"{label} ({listed(people)})" if people else label
 
 
 def place(where: Place) -> str:
@@ -162,7 +185,7 @@ def sentences(event: events.Event, players: Players) -> list[str]:
         case events.Notice():
             return [explain(event)]
         case events.Started():
-            order = listed(f"{player.name} ({colour(player.colour)})" for player in event.players)
+            order = listed(f"{player.name} ({colour(player.colour)})" for player in players)
             line = _("The game begins on the board {board}. The lot gave this order: {order}.")
             return [line.format(board=event.position.board.name, order=order)]
         case events.Moved():

@@ -1,13 +1,11 @@
 """The colours of the game, and what this terminal can draw."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
-from string import ascii_uppercase
 
 from textual.color import Color, ColorParseError
 
+from speedmade_cli.model.names import initials as initials
 from speedmade_cli.screen.art.canvas import Ink
 
 BLACK = "#16181d"
@@ -27,8 +25,6 @@ CONES = {
     "purple": "#c58cff",
     "white": "#f4f4f4",
 }
-
-_UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
 
 _NAMED_BAYS = {"orange": "#ff942c", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
 _OTHER_BAYS = ("#e8705a", "#5cc4e8", "#a6cf4f", "#d98ae8", "#d9b36c", "#8c9cf2", "#6fd6a4", "#c7c7c7")
@@ -83,20 +79,3 @@ def bay_colour(name: str, index: int) -> str:
     if colour is None or colour.is_transparent:
         return _OTHER_BAYS[index % len(_OTHER_BAYS)]
     return blend(colour.hex6, WHITE, max(0.0, 0.5 - colour.brightness))
-
-
-def initials(names: Iterable[str]) -> tuple[str, ...]:
-    """A different capital for each of up to 24 names: its initial if that is free, else a later letter.
-
-    The order of the names does not matter, so a player keeps a letter from the lobby to the rematch.
-    """
-    capitals = sorted((name.upper(), index) for index, name in enumerate(names))
-    owners: dict[str, int] = {}
-    for name, index in capitals:
-        if name[:1] in tuple(ascii_uppercase):
-            owners.setdefault(name[0], index)
-    for name, index in capitals:
-        if index not in owners.values():
-            letters = chain((word[0] for word in name.split()), name, _UNLIKE_DIGITS)
-            owners[next(each for each in letters if each in _UNLIKE_DIGITS and each not in owners)] = index
-    return tuple(sorted(owners, key=owners.__getitem__))

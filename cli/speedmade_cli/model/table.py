@@ -1,0 +1,248 @@
+"""The table as it stands. This is the only place in which the views' events are folded into state."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from speedmade_cli.model import names
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.phones import Device, PhonesChanged
+from speedmade_p2p import actions, events
+from speedmade_p2p.actions import Action
+from speedmade_p2p.audit import Report
+from speedmade_p2p.events import Event
+
+NEWS_KEPT = 20
+NOBODY_AWAITED = events.Waiting((), can_vote=False, wishing=())
+
+Stage = Literal["opening", "lobby", "race", "podium"]
+Offer = events.TableChanged | events.CodeSuggested | events.WatchOffered | events.ForgetOffered
+
+
+@dataclass(frozen=True, slots=True)
+class Audited(Event):
+    """The hub's audit of a game's log. It comes just before `Ended`."""
+
+    report: Report
+
+
+@dataclass(frozen=True, slots=True)
+class TableState:
+    """Immutable. People are given by their `who`, and every name is the one to show."""
+
+    cause: Event | Action = field(default_factory=Event)
+    """The event or the action that led to this state."""
+    stage: Stage = "opening"
+    invitation: events.TableOpened | None = None
+    phones: PhonesChanged | None = None
+    lobby: events.LobbyChanged | None = None
+    booked: tuple[str, ...] = ()
+    """The people here who wait for a seat at the next game."""
+    last_choices: events.ChoicesOffered | None = None
+    offer: Offer | None = None
+    """What the node has asked about getting to a table, or giving one up."""
+    game: Game | None = None
+    """Set during the race and on the podium."""
+    ended_games: tuple[Game, ...] = ()
+    rolled: events.Rolled | None = None
+    """The die whose move is being chosen."""
+    wanted: events.RollWanted | events.MoveWanted | None = None
+    autopilot: frozenset[str] = frozenset()
+    waiting: events.Waiting = NOBODY_AWAITED
+    to_vote: frozenset[str] = frozenset()
+    """The people who are asked whether to go on without the awaited."""
+    voted: frozenset[str] = frozenset()
+    """The people who want to."""
+    may_leave: bool = False
+    cheats: tuple[events.CheatProved, ...] = ()
+    to_rematch: tuple[str, ...] | None = None
+    """The people who have yet to say whether they play again. None while no rematch is on offer."""
+    rematch_taken: bool = False
+    news: tuple[Event, ...] = ()
+    """The latest events of this stage that are worth a sentence, the oldest first."""
+    leaving: bool = False
+    closed: events.Closed | None = None
+
+    @property
+    def seated(self) -> tuple[events.Member, ...] | tuple[events.Player, ...]:
+        return self.game.players if self.game else self.lobby.members if self.lobby else ()
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """All people of this node, seated or booked."""
+        return tuple(dict.fromkeys([*(each.who for each in self.seated if each.who), *self.booked]))
+
+    @property
+    def at_keyboard(self) -> tuple[str, ...]:
+        return tuple(who for who in self.people if not self.device_of(who))
+
+    @property
+    def notices(self) -> list[events.Notice]:
+        return [event for event in self.news if isinstance(event, events.Notice)]
+
+    def device_of(self, who: str | None) -> Device | None:
+        return next((each for each in self.phones.devices if who in each.people), None) if self.phones else None
+
+    def name_of(self, who: str) -> str:
+        """The name that the table shows for a person here, such as "Sam 2"."""
+        return next((each.name for each in self.seated if each.who == who), who)
+
+    def after(self, *causes: Event | Action) -> "TableState":
+        """The state after these events of the node and actions of the views."""
+        for cause in causes:
+            if isinstance(cause, Action):
+                self = _acted(replace(self, cause=cause), cause)
+            else:
+                event = _renamed(self, cause)
+                self = _with_news(self, _heard(replace(self, cause=event), event))
+        return self
+
+
+def _heard(state: TableState, event: Event) -> TableState:
+    match event:
+        case events.TableOpened():
+            return replace(state, invitation=event)
+        case PhonesChanged():
+            return replace(state, phones=event)
+        case events.LobbyChanged():
+            lobby = replace(event, members=names.shown(event.members))
+            return replace(state if state.stage == "lobby" else _begin(state, "lobby"), lobby=lobby)
+        case events.Booked():
+            return replace(state, booked=event.who)
+        case events.ChoicesOffered():
+            return replace(state, last_choices=event)
+        case events.TableChanged(who=()):
+            return replace(state, offer=None)
+        case events.TableChanged() | events.CodeSuggested() | events.WatchOffered() | events.ForgetOffered():
+            return replace(state, offer=event)
+        case events.Started():
+            return replace(_begin(state, "race"), game=Game(event, names.shown(event.players)), lobby=None)
+        case events.Waiting():
+            # A vote is about exactly those who were awaited when it was cast.
+            if _seats(event) == _seats(state.waiting) and event.can_vote:
+                return replace(state, waiting=event)
+            offer = None if isinstance(state.offer, events.ForgetOffered) and not event.absent else state.offer
+            voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
+            to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
+            return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
+        case events.VoteWanted():
+            waiting = replace(state.waiting, absent=event.absent, can_vote=True)
+            return replace(state, waiting=waiting, to_vote=frozenset(event.who or state.people))
+        case events.AutopilotChanged():
+            return _piloted(state, event.on, event.who or state.people)
+        case events.MayLeave():
+            return replace(state, may_leave=True)
+        case events.CheatProved():
+            return replace(state, cheats=(*state.cheats, event))
+        case events.RematchOffered():
+            return replace(state, to_rematch=event.who or state.people)
+        case events.Closed():
+            return replace(state, closed=event, wanted=None, offer=None, to_rematch=None)
+    return _raced(state, state.game, event) if state.game else state
+
+
+def _raced(state: TableState, game: Game, event: Event) -> TableState:
+    match event:
+        case events.TurnBegan():
+            return replace(state, wanted=None, rolled=None)
+        case events.RollWanted():
+            return replace(state, wanted=None if event.who in state.autopilot else event, rolled=None)
+        case events.Rolled():
+            return replace(state, wanted=None, rolled=event)
+        case events.MoveWanted():
+            rolled = events.Rolled(event.entry, event.seat, event.die)
+            return replace(state, wanted=None if event.who in state.autopilot else event, rolled=rolled)
+        case events.Moved():
+            return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
+        case events.Removed():
+            absent = tuple(each for each in state.waiting.absent if each.seat not in event.seats)
+            state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
+            return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
+        case Audited():
+            return replace(state, game=replace(game, report=event.report))
+        case events.Ended():
+            game = replace(game, ended=event, cheats=state.cheats)
+            return replace(_begin(state, "podium"), game=game, ended_games=(*state.ended_games, game))
+    return state
+
+
+def _begin(state: TableState, stage: Stage) -> TableState:
+    """Enter a stage, with only what outlasts the one before."""
+    if stage == "race" and state.stage != "podium":
+        # What the log does not tell may come before `Started`, and still holds if that is told again.
+        warnings = tuple(notice for notice in state.notices if notice.warning and state.stage != "lobby")
+        return replace(state, stage=stage, news=warnings, wanted=None, rolled=None, offer=None)
+    hosting = isinstance(state.cause, events.LobbyChanged) and state.cause.hosting
+    return TableState(
+        state.cause,
+        stage,
+        state.invitation,
+        state.phones,
+        booked=state.booked,
+        last_choices=state.last_choices if stage == "lobby" else None,
+        ended_games=state.ended_games,
+        autopilot=state.autopilot if stage == "race" else frozenset(),
+        news=state.news if hosting and state.stage == "opening" else (),
+        leaving=state.leaving,
+    )
+
+
+def _acted(state: TableState, action: Action) -> TableState:
+    """Close the question that an action answers at once, so that no view answers it a second time."""
+    people = state.people if action.who is None else (action.who,)
+    match action:
+        case actions.Roll() | actions.Play():
+            return replace(state, wanted=None)
+        case actions.SetAutopilot():
+            return _piloted(state, action.on, people)
+        case actions.VoteOut():
+            voted = state.voted.union(people) if action.seats else state.voted.difference(people)
+            return replace(state, voted=voted, to_vote=state.to_vote.difference(people))
+        case actions.Resign() if state.wanted and state.wanted.who in people:
+            return replace(state, wanted=None) if action.seat in (None, state.wanted.seat) else state
+        case actions.Leave(who=None) | actions.Forget():
+            return replace(state, leaving=True, wanted=None, offer=None, to_rematch=None)
+        case actions.Rematch() | actions.Leave() if state.to_rematch is not None:
+            left = tuple(who for who in state.to_rematch if who not in people)
+            taken = state.rematch_taken or isinstance(action, actions.Rematch)
+            return replace(state, to_rematch=left if left or not taken else None, rematch_taken=taken)
+        case actions.ConfirmTable() if isinstance(state.offer, events.TableChanged):
+            left = tuple(who for who in state.offer.who if who not in people)
+            return replace(state, offer=replace(state.offer, who=left) if left else None)
+        case actions.UseCode() | actions.WatchUntilRematch():
+            return replace(state, offer=None)
+        case actions.UseChoices():
+            return replace(state, last_choices=None)
+    return state
+
+
+def _piloted(state: TableState, on: bool, people: tuple[str, ...]) -> TableState:
+    autopilot = state.autopilot.union(people) if on else state.autopilot.difference(people)
+    wanted = None if state.wanted and state.wanted.who in autopilot else state.wanted
+    return replace(state, autopilot=autopilot, wanted=wanted)
+
+
+def _with_news(before: TableState, state: TableState) -> TableState:
+    event = state.cause
+    # While someone is away that is shown all the time, so only the return is news.
+    back = isinstance(event, events.Waiting) and before.waiting.absent and not event.absent
+    told = events.Notice | events.Started | events.Moved | events.Removed | events.CheatProved
+    if isinstance(event, Event) and (back or isinstance(event, told | events.AutopilotChanged)):
+        return replace(state, news=(*state.news[1 - NEWS_KEPT :], event))
+    return state
+
+
+def _renamed(state: TableState, event: Event) -> Event:
+    """An event that names players by their signed names, with the names that are shown instead."""
+    if not (state.game and isinstance(event, events.Waiting | events.VoteWanted | events.CheatProved)):
+        return event
+    pairs = zip(state.game.started.players, state.game.players, strict=True)
+    shown = {signed.name: player.name for signed, player in pairs}
+    if isinstance(event, events.CheatProved):
+        return replace(event, name=shown.get(event.name, event.name))
+    if isinstance(event, events.Waiting):
+        event = replace(event, wishing=tuple(shown.get(name, name) for name in event.wishing))
+    return replace(event, absent=tuple(replace(a, name=shown.get(a.name, a.name)) for a in event.absent))
+
+
+def _seats(waiting: events.Waiting) -> set[int]:
+    return {absence.seat for absence in waiting.absent}
