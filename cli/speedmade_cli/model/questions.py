@@ -81,15 +81,19 @@ class _Asker:
             yes, no = (tuple(actions.ConfirmTable(ok, who=who) for who in actors) for ok in (True, False))
             answers = [Answer("yes", _("Play at this table"), yes), Answer("no", _("Leave"), no)]
             text = " ".join(map(explain, offer.changes))
-            yield Question("confirm", _("The table has changed. Do you still want to play?"), answers, text, True)
+            yield Question(
+                "confirm", _("The table has changed. Do you still want to play?"), answers, text, True
+            )
         elif not self.keyboard:
             return
         elif isinstance(offer, events.CodeSuggested):
-            yes = (actions.UseCode(offer.code),)
-            answers = [Answer("yes", _("Yes, take that code"), yes, harmless=True), leave]
+            use = (actions.UseCode(offer.code),)
+            answers = [Answer("yes", _("Yes, take that code"), use, harmless=True), leave]
             yield Question("code", _("Did you mean '{code}'?").format(code=offer.code), answers, "", True)
         elif isinstance(offer, events.WatchOffered):
-            watch = Answer("yes", _("Watch, and then sit down"), (actions.WatchUntilRematch(),), harmless=True)
+            watch = Answer(
+                "yes", _("Watch, and then sit down"), (actions.WatchUntilRematch(),), harmless=True
+            )
             title = _("The game has begun. Watch it, and play the next one?")
             yield Question("watch", title, [watch, leave], "", True)
         elif isinstance(offer, events.ForgetOffered):
@@ -119,23 +123,21 @@ class _Asker:
         rules = [
             Answer(
                 rule,
-                f"[{'x' if rule in board.rules else ' '}] {words.house_rule(rule)}",
+                f"[{'x' if rule in board.rules else ' '}] {rule}: {_(meaning)}",
                 (actions.SetRules(tuple(sorted({rule}.symmetric_difference(board.rules)))),),
             )
-            for rule in HOUSE_RULES
+            for rule, meaning in HOUSE_RULES.items()
         ]
         if last := self.state.last_choices:
             label = _("As last time: {choices}").format(choices=words.choices(last.rules, last.head_starts))
             rules.append(Answer("again", label, (actions.UseChoices(),)))
         yield Question("rule", _("House rules"), rules)
-        obstacles = {point for bay in board.bays for point in bay.obstacles}
-        points = [point for point in range(board.finish) if point not in obstacles]
         starters = []
         for number, member in enumerate(members, 1):
             title = _("Where do the cones of {name} begin?").format(name=member.name)
             starts = [
                 Answer(str(point), words.place(point or "home"), (actions.SetHeadStart(member.id, point),))
-                for point in points
+                for point in (0, *board.head_start_points)
             ]
             starters.append(Answer(str(number), member.name, then=Question("point", title, starts)))
         yield Question("head-start", _("Who gets a head start?"), starters)
@@ -144,7 +146,7 @@ class _Asker:
         state, game, wanted = self.state, self.state.game, self.state.wanted
         if not game or game.ended:
             return
-        if wanted and wanted.who in self.mine:
+        if wanted and (wanted.who in self.mine or (self.keyboard and wanted.who in state.away)):
             yield _turn(game, wanted)
         awaited = tuple(sorted(absence.seat for absence in state.waiting.absent))
         voters = [who for who, seat in game.racing_people.items() if seat not in awaited]
@@ -205,7 +207,9 @@ class _Asker:
             if len(game.started.local) < len(game.players):
                 text.append(_("The others will wait for you, or may vote to go on without you."))
             if game.bots_hold_up_others:
-                line = _("Careful: your bots ({names}) stop when you leave, and the others must wait for them.")
+                line = _(
+                    "Careful: your bots ({names}) stop when you leave, and the others must wait for them."
+                )
                 text.append(line.format(names=words.names(game.racing_bots, game.players)))
             if len(own) < len(game.racing_people):
                 text.append(_("The phones stop too, until you resume."))
@@ -235,7 +239,9 @@ class _Asker:
         for who in state.people:
             name, holder = state.name_of(who), state.device_of(who)
             places = [
-                Answer(str(number), words.device(each.label, each.people), (phones.HandOver(each.id, who=who),))
+                Answer(
+                    str(number), words.device(each.label, each.people), (phones.HandOver(each.id, who=who),)
+                )
                 for number, each in enumerate(served.devices, 1)
                 if each != holder
             ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from speedmade_cli.model import names
+from speedmade_cli.model import looks
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import Device, PhonesChanged
 from speedmade_p2p import actions, events
@@ -76,11 +76,18 @@ class TableState:
         return tuple(who for who in self.people if not self.device_of(who))
 
     @property
+    def away(self) -> tuple[str, ...]:
+        """The people whose device is not connected. The keyboard may take their turns."""
+        return tuple(who for who in self.people if (device := self.device_of(who)) and not device.connected)
+
+    @property
     def notices(self) -> list[events.Notice]:
         return [event for event in self.news if isinstance(event, events.Notice)]
 
     def device_of(self, who: str | None) -> Device | None:
-        return next((each for each in self.phones.devices if who in each.people), None) if self.phones else None
+        return (
+            next((each for each in self.phones.devices if who in each.people), None) if self.phones else None
+        )
 
     def name_of(self, who: str) -> str:
         """The name that the table shows for a person here, such as "Sam 2"."""
@@ -104,7 +111,7 @@ def _heard(state: TableState, event: Event) -> TableState:
         case PhonesChanged():
             return replace(state, phones=event)
         case events.LobbyChanged():
-            lobby = replace(event, members=names.shown(event.members))
+            lobby = replace(event, members=looks.shown(event.members))
             return replace(state if state.stage == "lobby" else _begin(state, "lobby"), lobby=lobby)
         case events.Booked():
             return replace(state, booked=event.who)
@@ -115,12 +122,14 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.TableChanged() | events.CodeSuggested() | events.WatchOffered() | events.ForgetOffered():
             return replace(state, offer=event)
         case events.Started():
-            return replace(_begin(state, "race"), game=Game(event, names.shown(event.players)), lobby=None)
+            return replace(_begin(state, "race"), game=Game(event, looks.shown(event.players)), lobby=None)
         case events.Waiting():
             # A vote is about exactly those who were awaited when it was cast.
             if _seats(event) == _seats(state.waiting) and event.can_vote:
                 return replace(state, waiting=event)
-            offer = None if isinstance(state.offer, events.ForgetOffered) and not event.absent else state.offer
+            offer = (
+                None if isinstance(state.offer, events.ForgetOffered) and not event.absent else state.offer
+            )
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
             return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)

@@ -34,14 +34,6 @@ def level(name: str) -> str:
     return {"random": _("random"), "easy": _("easy"), "normal": _("normal"), "expert": _("expert")}[name]
 
 
-def house_rule(name: str) -> str:
-    """What a house rule changes, in one sentence."""
-    return {
-        "stop-short": _("Stop short: a cone that would pass one of your own stops beside it."),
-        "one-spare": _("One spare: spare pips go only once, and only to a cone on the track."),
-    }[name]
-
-
 def choices(rules: Iterable[str], head_starts: Mapping[str, int]) -> str:
     """`stop-short and Ann starts on point 10`."""
     line = _("{name} starts on point {number}")
@@ -103,6 +95,8 @@ def effects(step: Step, players: Players) -> list[str]:
         ).format(count=count, name=players[seat].name, colour=_bay_colour(bay))
         for (seat, bay), count in sent.items()
     ]
+    if step.stopped_short:
+        lines.append(_("It stops short, at a cone of its own colour."))
     return [*lines, _("That is a booster.")] if step.boosted else lines
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 from textual.color import Color, ColorParseError
 
-from speedmade_cli.model.names import initials as initials
+from speedmade_cli.model.looks import CONES as CONES
+from speedmade_cli.model.looks import initials as initials
 from speedmade_cli.screen.art.canvas import Ink
 
 BLACK = "#16181d"
@@ -16,15 +17,6 @@ ALARM = "#d92b2b"
 ROAD = ("#30343f", "#3d4250")
 KERB = "#b8bfce"
 FLOWERS = ("#ffe27a", "#ffffff", "#ff9ec4")
-
-CONES = {
-    "red": "#ff5d5d",
-    "blue": "#55b0ff",
-    "green": "#62dd62",
-    "yellow": "#ffe14d",
-    "purple": "#c58cff",
-    "white": "#f4f4f4",
-}
 
 _NAMED_BAYS = {"orange": "#ff942c", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
 _OTHER_BAYS = ("#e8705a", "#5cc4e8", "#a6cf4f", "#d98ae8", "#d9b36c", "#8c9cf2", "#6fd6a4", "#c7c7c7")

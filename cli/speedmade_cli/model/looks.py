@@ -1,4 +1,4 @@
-"""The names and letters that players wear. A bot's name is only shown: it signs as `Bot` or `Bot 2`."""
+"""The names, letters and colours of players. A bot's name is only shown: it signs as `Bot` or `Bot 2`."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,8 +9,29 @@ from typing import TypeVar
 
 from speedmade_p2p.events import Member, Player
 
+CONES = {
+    "red": "#ff5d5d",
+    "blue": "#55b0ff",
+    "green": "#62dd62",
+    "yellow": "#ffe14d",
+    "purple": "#c58cff",
+    "white": "#f4f4f4",
+}
+
 # Eleven initials, so that six are left whatever five other players are called.
-_BOT_NAMES = ("Zippy", "Wuzzy", "Quirky", "Yoyo", "Ufo", "Pixel", "Gizmo", "Nibbles", "Fuzzy", "Turbo", "Volt")
+_BOT_NAMES = (
+    "Zippy",
+    "Wuzzy",
+    "Quirky",
+    "Yoyo",
+    "Ufo",
+    "Pixel",
+    "Gizmo",
+    "Nibbles",
+    "Fuzzy",
+    "Turbo",
+    "Volt",
+)
 _SIGNED_BOT = re.compile(r"Bot(?: ([2-6]))?")
 _UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
 
