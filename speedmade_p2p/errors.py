@@ -14,3 +14,7 @@ class SpeedmadeError(Exception):
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
+
+
+class Refusal(SpeedmadeError):
+    """An action does not fit the moment. Its sender is told, and the session goes on."""

@@ -13,6 +13,7 @@ from typing import Literal
 
 from speedmade_p2p.actions import Action
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.rules import Board, Move, Position
 
 
@@ -72,6 +73,11 @@ class Notice(Event):
     template: str
     values: dict[str, object]
     warning: bool = False
+
+    @classmethod
+    def of(cls, error: SpeedmadeError) -> "Notice":
+        """The warning for an error that the node outlives."""
+        return cls(error.template, error.values, warning=True)
 
     def __str__(self) -> str:
         return self.template.format(**self.values)
@@ -148,9 +154,9 @@ class Started(Event):
     game: str
     players: tuple[Player, ...]
     position: Position
-    local: tuple[int, ...] = ()
+    local: tuple[SeatNumber, ...] = ()
     """The seats of this node."""
-    people: tuple[int, ...] = ()
+    people: tuple[SeatNumber, ...] = ()
     """Those of them that belong to people, with or without autopilot."""
 
 
@@ -158,7 +164,7 @@ class Started(Event):
 class Reveal:
     """One seat's part in a die, in hex."""
 
-    seat: int
+    seat: SeatNumber
     commitment: str
     secret: str
 
@@ -168,7 +174,7 @@ class Moved(Event):
     """A verified Turn. `before.describe(die, move)` says what it did."""
 
     entry: int
-    seat: int
+    seat: SeatNumber
     die: int
     move: Move
     before: Position
@@ -183,9 +189,9 @@ class Removed(Event):
     """`seats` left the game, with the agreement of those in `by`. Those not in `resigned` were voted out."""
 
     entry: int
-    seats: tuple[int, ...]
-    resigned: tuple[int, ...]
-    by: tuple[int, ...]
+    seats: tuple[SeatNumber, ...]
+    resigned: tuple[SeatNumber, ...]
+    by: tuple[SeatNumber, ...]
     after: Position
 
 
@@ -195,7 +201,7 @@ class Ended(Event):
 
     verdict: Literal["finished", "unfinished"]
     game: str
-    places: tuple[int, ...]
+    places: tuple[SeatNumber, ...]
     head: str
     log: Path
     resumable: bool = False
@@ -210,7 +216,7 @@ class TurnBegan(Event):
     """It is `seat`'s roll, which will make entry number `entry`."""
 
     entry: int
-    seat: int
+    seat: SeatNumber
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,7 +224,7 @@ class RollWanted(Event):
     """A person here is to roll: answer with `Roll`. Any later question or turn replaces this one."""
 
     entry: int
-    seat: int
+    seat: SeatNumber
     who: str = ""
 
 
@@ -227,7 +233,7 @@ class Rolled(Event):
     """Every secret is revealed, and the roller is choosing. A quick bot's `Moved` may come without it."""
 
     entry: int
-    seat: int
+    seat: SeatNumber
     die: int
 
 
@@ -236,7 +242,7 @@ class MoveWanted(Event):
     """A person here is to pick from `position.moves(die)`: answer with `Play`."""
 
     entry: int
-    seat: int
+    seat: SeatNumber
     die: int
     position: Position
     who: str = ""
@@ -246,7 +252,7 @@ class MoveWanted(Event):
 class Absence:
     """A racing seat that cannot be reached. It comes by name too, since the order may not be drawn yet."""
 
-    seat: int
+    seat: SeatNumber
     name: str
     seconds: float
     idle: bool = False
@@ -283,7 +289,7 @@ class ForgetOffered(Event):
 class CheatProved(Event):
     """Signed statements convict a seat. `cheat` is "C1" to "C7"."""
 
-    seat: int
+    seat: SeatNumber
     name: str
     cheat: str
     proof: Path

@@ -1,10 +1,12 @@
 """Tells a checked log as events. Live play, spectators and replays all hear it from here."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Removed, Reveal, Started
+from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Removed, Reveal, Started, TurnBegan
+from speedmade_p2p.numbering import RowNumber, SeatNumber
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move
 from speedmade_p2p.text import printable
@@ -12,7 +14,11 @@ from speedmade_protocol import vote
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import fingerprint
 from speedmade_protocol.entries import Regroup, TurnEntry
+from speedmade_protocol.proofs import proof_name
 from speedmade_protocol.witness import Proof
+
+LIVE_ENTRIES = 3
+"""More new entries than this at once were played while the node was away."""
 
 
 def players_of(link: Link) -> tuple[Player, ...]:
@@ -21,9 +27,20 @@ def players_of(link: Link) -> tuple[Player, ...]:
     return tuple(Player(printable(row.name), row.colour, row.key.hex(), fingerprint(row.key)) for row in rows)
 
 
-def seats_of(link: Link, rows: Iterable[int]) -> tuple[int, ...]:
-    """The numbers that events give to these rows of the Table, in rising order."""
-    return tuple(sorted(map(standing_of(link).order.index, rows)))
+def seat_of(link: Link, row: int) -> SeatNumber:
+    """The place in the turn order of this row of the Table."""
+    return SeatNumber(standing_of(link).order.index(row))
+
+
+def row_of(link: Link, seat: int) -> RowNumber | None:
+    """The row of the Table at this place in the turn order, or None if there is no such place."""
+    order = standing_of(link).order
+    return RowNumber(order[seat]) if seat in range(len(order)) else None
+
+
+def seats_of(link: Link, rows: Iterable[int]) -> tuple[SeatNumber, ...]:
+    """The places in the turn order of these rows of the Table, in rising order."""
+    return tuple(sorted(seat_of(link, row) for row in rows))
 
 
 def removals_of(link: Link) -> list[Removed]:
@@ -31,39 +48,64 @@ def removals_of(link: Link) -> list[Removed]:
 
 
 def ended(link: Link, log: Path) -> Ended:
-    places = standing_of(link).position.places
+    places = tuple(map(SeatNumber, standing_of(link).position.places))
     return Ended(
         "finished" if link.over else "unfinished", link.table.game.hex(), places, link.head.hash.hex(), log
     )
 
 
-def cheat_proved(link: Link, proof: Proof, path: Path) -> CheatProved:
-    (seat,) = seats_of(link, [proof.culprit])
-    return CheatProved(seat, players_of(link)[seat].name, proof.cheat.value, path)
-
-
 class Narrator:
-    """Remembers how far it has told. `local` and `people` are rows of the Table."""
+    """Remembers how far it has told. `local` gives this node's rows, each with its `Player.who` and level."""
 
-    def __init__(self, local: Collection[int] = (), people: Collection[int] = ()) -> None:
-        self.told: Link | None = None
-        self._local, self._people = local, people
+    def __init__(self, local: Mapping[RowNumber, tuple[str | None, str | None]] | None = None) -> None:
+        self._local = local or {}
+        self._told: Link | None = None
+        self._followed: Link | None = None
+        self._culprits: set[int] = set()
 
     def tell(self, link: Link, *, missed: bool = False, last: bool = False) -> list[Event]:
         """What is new in this log. Before the draw numbers the seats, only a `last` call tells anything."""
         if link.order is None and not (last or link.over):
             return []
-        told, self.told = self.told, link
+        told, self._told = self._told, link
         events: list[Event] = []
         if told is None or not link.contains(told.head):
-            start = referee(link.table, standing_of(link).order).position
-            local, people = seats_of(link, self._local), seats_of(link, self._people)
-            events.append(Started(link.table.game.hex(), players_of(link), start, local, people))
+            events.append(self._started(link))
             missed, told = missed or told is not None, link.ancestor(0)
         for step in link.since(told.number):
             if event := _moved(step, missed) or _removed(step, link):
                 events.append(event)
         return events
+
+    def follow(self, link: Link) -> list[Event]:
+        """For a game that is being played: what is new in its log, and then whose turn it is."""
+        before, self._followed = self._followed, link
+        if before and before.head == link.head:
+            return []
+        events = self.tell(link, missed=not before or link.number - before.number > LIVE_ENTRIES)
+        if link.order is not None and link.roller is not None:
+            events.append(TurnBegan(link.number + 1, seat_of(link, link.roller)))
+        return events
+
+    def cheats(self, link: Link, proofs: Iterable[Proof], path_of: Callable[[str], Path]) -> Iterator[Event]:
+        """The first proof against each seat, once. `path_of` says where a proof of that name is stored."""
+        for proof in proofs:
+            if proof.culprit not in self._culprits:
+                self._culprits.add(proof.culprit)
+                seat = seat_of(link, proof.culprit)
+                yield CheatProved(
+                    seat, players_of(link)[seat].name, proof.cheat.value, path_of(proof_name(proof))
+                )
+
+    def _started(self, link: Link) -> Started:
+        players = list(players_of(link))
+        for row, (who, level) in self._local.items():
+            seat = seat_of(link, row)
+            players[seat] = replace(players[seat], who=who, level=level)
+        local = seats_of(link, self._local)
+        people = tuple(seat for seat in local if players[seat].who)
+        start = referee(link.table, standing_of(link).order).position
+        return Started(link.table.game.hex(), tuple(players), start, local, people)
 
 
 def _moved(link: Link, missed: bool) -> Moved | None:
@@ -76,10 +118,10 @@ def _moved(link: Link, missed: bool) -> Moved | None:
     } | parent.carried
     opened = parent.commitments | {row: parent.commitment_to(row, secrets[row]) for row in parent.carried}
     reveals = tuple(
-        [Reveal(before.order.index(row), opened[row].hex(), secrets[row].hex()) for row in sorted(secrets)]
+        [Reveal(seat_of(parent, row), opened[row].hex(), secrets[row].hex()) for row in sorted(secrets)]
     )
     move = cast(Move, turn.move)
-    seat = before.order.index(turn.seat)
+    seat = seat_of(parent, turn.seat)
     return Moved(
         link.number, seat, link.die, move, before.position, standing_of(link).position, reveals, missed
     )

@@ -15,6 +15,9 @@ class Profile:
 
     name: str | None = None
     colour: str | None = None
+    rules: tuple[str, ...] = ()
+    head_starts: dict[str, int] = field(default_factory=dict)
+    """The house rules, and the head starts by name, of the last table that was set up here."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,6 +29,7 @@ class Settings:
     level: str | None = None
     pace_seconds: float | None = None
     grace_seconds: float | None = None
+    clock_seconds: float | None = None
     engine: str | None = None
     think_seconds: float | None = None
     code: str | None = None
@@ -38,6 +42,12 @@ class Settings:
     guest_name: str | None = None
     host_address: str | None = None
     """The name and the address with which a guest asked for its seat, and would for a rematch."""
+    who: str | None = None
+    """A person's name on this node, which the table may have numbered."""
+    left: bool = False
+    """She has gone and left the seat to the autopilot, so she takes no rematch."""
+    table_seats: int | None = None
+    """On the host's node, the number of seats at which its table starts by itself."""
 
 
 _Kind = TypeVar("_Kind", Profile, Settings)

@@ -67,7 +67,7 @@ def house_bot(folder: DataFolder, options: Options, level: str | None = None) ->
 def settings_of(options: Options, earlier: Settings | None = None) -> Settings:
     """The `earlier` settings, with those that `options` gives anew. No seat gains an engine here."""
     settings = earlier or Settings()
-    names = "level", "pace_seconds", "grace_seconds", "think_seconds"
+    names = "level", "pace_seconds", "grace_seconds", "think_seconds", "clock_seconds"
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
     engine = settings.engine and (options.engine or settings.engine)
     return replace(settings, autopilot=settings.autopilot or options.autopilot, engine=engine, **given)

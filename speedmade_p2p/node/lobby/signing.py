@@ -2,46 +2,22 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
-from typing import Self
 
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
 from speedmade_p2p.net.door.messages import Offer
-from speedmade_p2p.net.mesh.network import Endpoint, Network
+from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.lobby.players import Sitter
 from speedmade_p2p.node.lobby.state import Chair
+from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.referee import make_table, referee
 from speedmade_p2p.rules import Board
-from speedmade_p2p.storage import DataFolder, SeatStore, Settings
+from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.dice import Seed, commit
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import check_table
 from speedmade_protocol.limits import MAX_ADDRESSES
 from speedmade_protocol.table import Row, Table
-
-
-class Seats:
-    """What a `Race` runs on. Closing it keeps every seat for `resume`."""
-
-    def __init__(self, bind: str | None) -> None:
-        self.bind = bind
-        self.pairs: list[tuple[SeatStore, Endpoint]] = []
-        self._open = ExitStack()
-        self.network = self._open.enter_context(Network(bind))
-
-    def add(self, store: SeatStore, endpoint: Endpoint) -> None:
-        self._open.callback(store.close)
-        self.pairs.append((store, endpoint))
-
-    def close(self) -> None:
-        self._open.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 class Signing(Seats):
@@ -97,14 +73,14 @@ class Signing(Seats):
                 table_body=table.payload,
                 settings=settings,
             )
-            self.add(store, endpoint)
+            self.stores[endpoint] = store
             signatures[row] = sitter.signer.sign(table.payload)
         return signatures
 
     def discard(self) -> None:
         """The game will never be played, so close and keep nothing of it."""
         with self:
-            for store, _ in self.pairs:
+            for store in self.stores.values():
                 store.discard()
 
     def _reachable(self, settings: Settings, code: str, own: Offer, peers: Mapping[int, Offer]) -> Settings:

@@ -29,4 +29,4 @@ class Engines:
         return self._by_key[key]
 
     def _report(self, fault: SpeedmadeError) -> None:
-        self._emit(Notice(fault.template, fault.values, warning=True))
+        self._emit(Notice.of(fault))

@@ -7,21 +7,25 @@ from dataclasses import replace
 from functools import partial
 
 from speedmade_p2p.actions import Action, Leave, Play, Resign, Roll, SetAutopilot, VoteOut
-from speedmade_p2p.events import AutopilotChanged, Ended, Event, MayLeave, Notice
+from speedmade_p2p.errors import Refusal
+from speedmade_p2p.events import ActionRefused, AutopilotChanged, Ended, Event, MayLeave, Notice
+from speedmade_p2p.narrator import row_of
 from speedmade_p2p.net.discovery.service import Discovery
-from speedmade_p2p.net.mesh.network import Endpoint, Network
 from speedmade_p2p.node.race.absence import ASK_AFTER_SECONDS, Absences
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.peers import Peers
-from speedmade_p2p.node.race.report import Feed, Reporter
+from speedmade_p2p.node.race.report import Reporter
 from speedmade_p2p.node.race.seat import LocalSeat
-from speedmade_p2p.referee import standing_of
-from speedmade_p2p.storage import SeatStore
+from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import ABSENT_SECONDS, PULSE_SECONDS
 from speedmade_protocol.seat import Seat
 from speedmade_protocol.statements import Share, Yes
+
+ACTIONS = Roll, Play, SetAutopilot, VoteOut, Resign, Leave
+"""What `Race.do` takes."""
 
 CHORE_SECONDS = PULSE_SECONDS / 2
 
@@ -36,39 +40,37 @@ HAND_OVER_SECONDS = 3.0
 
 
 class Race:
-    """`do` and `dial` may be called from any thread. The caller opens and closes the stores and network,
-    and the `engines` if a seat has one.
+    """One game on this node. `do` and `dial` may be called from any thread.
 
-    `entry` is the Table if it has just been signed, and `other_logs` are copies to catch up from.
-    A `patient` race starts a seat's grace only once it has seen that seat.
-    One that is to `serve` a finished game stays until every seat has the end.
+    `entry` is the Table if it has just been signed, and is then stored at once. `other_logs` are copies to
+    catch up from. A `patient` race starts a seat's grace only once it has seen that seat. One that is to
+    `serve` a finished game stays until every seat has the end. The caller closes the seats and engines.
     """
 
     def __init__(
         self,
-        seats: Sequence[tuple[SeatStore, Endpoint]],
-        network: Network,
+        seats: Seats,
         emit: Callable[[Event], None],
+        engines: Engines,
+        discovery: Discovery | None = None,
         *,
         entry: TableEntry | None = None,
-        other_logs: Iterable[Sequence[bytes]] = (),
-        discovery: Discovery | None = None,
-        bind: str | None = None,
+        other_logs: Sequence[Sequence[bytes]] = (),
         patient: bool = False,
         serve: bool = False,
-        feed: Feed | None = None,
-        engines: Engines | None = None,
     ) -> None:
-        self._network, self._emit, self._serve = network, emit, serve
+        self.stores = seats.stores
+        self._network, self._emit, self._serve = seats.network, emit, serve
         # Seats of one node trust each other's checks, so each signature is verified once.
         verifier = Verifier()
-        engines = engines or Engines(emit)
-        made = [LocalSeat(store, endpoint, verifier, engines, network.wake) for store, endpoint in seats]
-        self._seats = sorted(made, key=lambda local: not local.person)
-        self._by_endpoint = {local.endpoint: local for local in self._seats}
-        self._peers = Peers(self._seats, discovery, bind)
-        self._absences = Absences(self._seats, emit, patient)
-        self._reporter = Reporter(self._seats, emit, feed)
+        self._by_endpoint = {
+            endpoint: LocalSeat(store, endpoint, verifier, engines, seats.network.wake)
+            for endpoint, store in seats.stores.items()
+        }
+        self._seats = sorted(self._by_endpoint.values(), key=lambda local: not local.who)
+        self._peers = Peers(self._seats, discovery, seats.bind)
+        self.absences = Absences(self._seats, emit, patient)
+        self.reporter = Reporter(self._seats, emit)
         self._requests: deque[Callable[[], None]] = deque()
         self._now = self._chores_at = 0.0
         self._clock = time.monotonic()
@@ -76,11 +78,11 @@ class Race:
         self._over_at: float | None = None
         self._ended: Ended | None = None
         self._told_may_leave = self._told_no_table = False
-        copies = list(other_logs)
         for local in self._seats:
             if entry:
                 local.driver.begin(entry)
-            for records in copies:
+                local.driver.flush()
+            for records in other_logs:
                 local.read_log(records)
 
     def do(self, action: Action) -> None:
@@ -90,13 +92,13 @@ class Race:
         self._request(partial(self._peers.dial, row, list(addresses)))
 
     def run(self) -> bool:
-        """Whether the game was finished."""
+        """Play until the game is over or this node leaves it. Return True if it was finished."""
         try:
             for local in self._seats:
                 for notice in local.store.notices:
                     self._emit(notice)
-            if any(local.person and local.automatic for local in self._seats):
-                self._emit(AutopilotChanged(True))
+            if on_autopilot := tuple(local.who for local in self._seats if local.who and local.automatic):
+                self._emit(AutopilotChanged(True, on_autopilot))
             self._clock = time.monotonic()
             while self._step():
                 self._wait()
@@ -121,7 +123,7 @@ class Race:
             self._by_endpoint[endpoint].driver.receive(peer, data)
 
     def _step(self) -> bool:
-        """Whether to go on."""
+        """Run one round of the game loop. Return False when the node should stop."""
         while self._requests:
             self._requests.popleft()()
         for local in self._seats:
@@ -135,15 +137,15 @@ class Race:
             return self._await_table()
         local, seat = lead
         if self._ended is None:
-            self._reporter.report(local, seat)
+            self.reporter.report(local, seat)
             if chores and not seat.held.over:
-                self._absences.update(seat, self._now)
+                self.absences.update(seat, self._now)
                 self._tell_may_leave(seat)
         if seat.held.over and seat.held is seat.best:
             return self._linger(local, seat)
         self._over_at = None
         if self._ended is None and self._is_leaving(seat):
-            self._ended = self._reporter.end(local, seat)
+            self._ended = self.reporter.end(local, seat)
         return self._ended is None
 
     def _lead(self) -> tuple[LocalSeat, Seat] | None:
@@ -164,33 +166,50 @@ class Race:
         return self._leave_at is None
 
     def _act(self, action: Action) -> None:
-        people = [local for local in self._seats if local.person]
-        lead = self._lead()
-        order = standing_of(lead[1].held).order if lead else ()
-        rows = dict(enumerate(order))
+        try:
+            self._carry_out(action)
+        except Refusal as refusal:
+            self._emit(ActionRefused(action, Notice.of(refusal)))
+
+    def _carry_out(self, action: Action) -> None:
+        people = [local for local in self._seats if local.who and action.who in (None, local.who)]
         match action:
+            case Leave(who=None):
+                self._leave_at = self._leave_at or self._now + HAND_OVER_SECONDS
+            case Leave():
+                self._set_autopilot(people, on=True, left=True)
+            case _ if not people:
+                raise Refusal("Only someone with a seat in this game can do that.")
+            case Roll(entry) | Play(entry) if not any(local.is_rolling(entry) for local in people):
+                raise Refusal("It is not your turn.")
             case Roll(entry):
-                for local in people:
-                    if local.is_rolling(entry):
-                        local.roll()
+                next(local for local in people if local.is_rolling(entry)).roll()
             case Play(entry, move):
-                for local in people:
-                    if local.is_rolling(entry) and not local.play(move):
-                        self._reporter.ask_again()
-            case SetAutopilot(on) if people:
-                for local in people:
-                    local.automatic = on
-                    local.store.save_settings(replace(local.store.settings, autopilot=on))
-                self._emit(AutopilotChanged(on))
-                self._reporter.ask_again()
+                if not any(local.is_rolling(entry) and local.play(move) for local in people):
+                    self.reporter.ask_again()
+                    raise Refusal("That move cannot be made now.")
+            case SetAutopilot(on):
+                self._set_autopilot([it for it in people if not it.store.settings.left] or people, on=on)
             case VoteOut(seats):
-                self._absences.vote_out([rows[seat] for seat in seats if seat in rows])
+                self.absences.vote_out(people, self._rows(seats))
             case Resign(seat):
-                for local in people:
-                    if seat is None or rows.get(seat) == local.row:
-                        local.resign()
-            case Leave() if self._leave_at is None:
-                self._leave_at = self._now + HAND_OVER_SECONDS
+                resigning = [it for it in people if seat is None or it.row in self._rows([seat])]
+                if not resigning:
+                    raise Refusal("Only someone with a seat in this game can do that.")
+                for local in resigning:
+                    local.resign()
+
+    def _set_autopilot(self, people: Sequence[LocalSeat], *, on: bool, left: bool = False) -> None:
+        for local in people:
+            local.automatic = on
+            local.store.save_settings(replace(local.store.settings, autopilot=on, left=left))
+        if people:
+            self._emit(AutopilotChanged(on, tuple(local.who for local in people if local.who)))
+            self.reporter.ask_again()
+
+    def _rows(self, seats: Iterable[int]) -> list[RowNumber]:
+        lead = self._lead()
+        return [row for seat in seats if lead and (row := row_of(lead[1].held, seat)) is not None]
 
     def _is_leaving(self, seat: Seat) -> bool:
         if self._leave_at is None:
@@ -200,8 +219,8 @@ class Race:
     def _is_stranded(self, seat: Seat) -> bool:
         """Whether the racers have gone, while no seat here races or holds a Turn that they may still need."""
         link = seat.held
-        return self._absences.seconds_alone >= ASK_AFTER_SECONDS and all(
-            self._absences.seconds_alone >= local.grace_seconds
+        return self.absences.seconds_alone >= ASK_AFTER_SECONDS and all(
+            self.absences.seconds_alone >= local.grace_seconds
             and local.row not in link.racing
             and not (
                 local.row in link.standing.places and local.seat and local.seat.journal.anchor == link.head
@@ -227,7 +246,7 @@ class Race:
         racing = seat.held.racing
         if (
             self._told_may_leave
-            or not self._seats[0].person
+            or not self._seats[0].who
             or any(local.row in racing for local in self._seats)
         ):
             return
@@ -257,5 +276,5 @@ class Race:
                 reached or not signers.isdisjoint(behind)
             ) and self._now < self._over_at + LINGER_SECONDS
         if self._ended is None and not (staying and reached):
-            self._ended = self._reporter.end(local, seat)
+            self._ended = self.reporter.end(local, seat)
         return staying

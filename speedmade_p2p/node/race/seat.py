@@ -8,6 +8,7 @@ from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.race.engines import Engines
+from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
@@ -27,6 +28,8 @@ DEFAULT_GRACE_SECONDS = 60.0
 
 
 class LocalSeat:
+    """A `Seat` with its I/O. A bot plays it while it is `automatic`."""
+
     def __init__(
         self,
         store: SeatStore,
@@ -36,8 +39,7 @@ class LocalSeat:
         wake: Callable[[], None],
     ) -> None:
         settings = store.settings
-        self.store, self.endpoint, self.row = store, endpoint, store.seat
-        self.person = not settings.bot
+        self.store, self.endpoint, self.row = store, endpoint, RowNumber(store.seat)
         self.automatic = settings.bot or settings.autopilot
         self.grace_seconds = _given(settings.grace_seconds, DEFAULT_GRACE_SECONDS)
         self.resigning = False
@@ -60,6 +62,9 @@ class LocalSeat:
         self._rolled: bytes | None = None
         self._thought: Future[Move] | None = None
         level = settings.level or DEFAULT_LEVEL
+        self.who = None if settings.bot else settings.who or self.table.rows[self.row].name
+        """The person whose seat this is, or None for a bot's."""
+        self.level = level if settings.bot and not settings.engine else None
         self._bot: Bot = make_bot(level)
         if settings.engine:
             key = self.table.rows[self.row].key
@@ -98,7 +103,7 @@ class LocalSeat:
             self.seat.roll()
 
     def play(self, move: Move) -> bool:
-        """Whether the move was made. One that is not legal now is ignored."""
+        """Make the move. Return False, having done nothing, if it is not legal now."""
         try:
             return self.seat is not None and self.seat.play(tuple(move))
         except ValueError:
@@ -145,7 +150,7 @@ class LocalSeat:
             seat.play(move)
 
     def _choose(self, position: Position, die: int) -> Move | None:
-        """None while the bot is still thinking."""
+        """Return the bot's move, or None while it is still thinking."""
         if self._thinker is None:
             return self._bot.choose(position, die)
         if self._thought is None:

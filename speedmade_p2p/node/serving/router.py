@@ -13,9 +13,9 @@ from speedmade_p2p.net.door.handshake import DOOR_ID_BYTES, VERSION, OtherVersio
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import Door
 from speedmade_p2p.net.tasks import Changes, in_thread
-from speedmade_p2p.node.lobby.signing import Seats
 from speedmade_p2p.node.node import Node
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.serving.spectators import Gallery
 from speedmade_protocol.crypto import digest
 from speedmade_protocol.entries import TableEntry
@@ -66,23 +66,21 @@ class Reception:
         serve: bool = False,
     ) -> Race:
         """The race of these seats, which spectators and returning seats can then find at this door."""
-        node, (first, _) = self._node, seats.pairs[0]
+        node, first = self._node, next(iter(seats.stores.values()))
         gallery = Gallery(first.game, first.settings.doors)
         race = Race(
-            seats.pairs,
-            seats.network,
+            seats,
             emit or node.emit,
+            node.engines,
+            node.discovery,
             entry=entry,
-            other_logs=other_logs,
-            discovery=node.discovery,
-            bind=seats.bind,
+            other_logs=list(other_logs),
             patient=patient,
             serve=serve,
-            feed=gallery.feed,
-            engines=node.engines,
         )
+        race.reporter.feed = gallery.feed
         self._gallery = gallery
-        self._ports = tuple((store.seat, endpoint.port) for store, endpoint in seats.pairs)
+        self._ports = tuple((store.seat, endpoint.port) for endpoint, store in seats.stores.items())
         node.discovery.announce_table(self.table_name, self.door.port, first.game)
         self._changes.tell()
         return race

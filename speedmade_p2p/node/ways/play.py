@@ -15,6 +15,7 @@ from speedmade_p2p.node.lobby.players import Sitter
 from speedmade_p2p.node.lobby.signing import Signing
 from speedmade_p2p.node.lobby.state import Roster
 from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Desk
 from speedmade_p2p.rules import Board
@@ -53,7 +54,7 @@ class AtHome:
             except SpeedmadeError:
                 seats.discard()
                 raise
-            run_race(Race(seats.pairs, seats.network, desk.emit, entry=entry), desk)
+            run_race(Race(seats, desk.emit, Engines(desk.emit), entry=entry), desk)
 
 
 def run_race(race: Race, desk: Desk) -> None:

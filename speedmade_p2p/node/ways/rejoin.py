@@ -18,9 +18,9 @@ from speedmade_p2p.net.door.messages import Here, Message, Where, receive, send
 from speedmade_p2p.net.door.throttle import Allowance
 from speedmade_p2p.net.tasks import cancel, in_thread
 from speedmade_p2p.node.lobby.players import settings_of
-from speedmade_p2p.node.lobby.signing import Seats
 from speedmade_p2p.node.node import Node
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.serving.router import Reception
 from speedmade_p2p.storage import SeatStore, StoredGame
 from speedmade_p2p.storage.logs import read_records
@@ -42,7 +42,7 @@ async def rejoin(
             for store in stores:
                 settings = settings_of(options, store.settings)
                 endpoint = seats.network.listen(Seed(store.seed).link_secret(), settings.mesh_port or 0)
-                seats.add(store, endpoint)
+                seats.stores[endpoint] = store
                 store.save_settings(replace(settings, mesh_port=endpoint.port))
             race = reception.prepare_race(
                 seats,

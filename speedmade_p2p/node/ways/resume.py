@@ -10,10 +10,11 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import LOOPBACK
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.node.lobby.players import Sitter, settings_of
-from speedmade_p2p.node.lobby.signing import Seats
 from speedmade_p2p.node.node import Node
 from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.session import Desk
 from speedmade_p2p.node.ways.join import Visiting
 from speedmade_p2p.node.ways.play import run_race
@@ -66,9 +67,9 @@ class Resuming:
                 with Seats(LOOPBACK) as seats:
                     for store in stores:
                         store.save_settings(settings_of(self.options, store.settings))
-                        seats.add(store, seats.network.listen(Seed(store.seed).link_secret(), None))
+                        seats.stores[seats.network.listen(Seed(store.seed).link_secret(), None)] = store
                     logs = other_logs(self.game, stores)
-                    run_race(Race(seats.pairs, seats.network, desk.emit, other_logs=logs), desk)
+                    run_race(Race(seats, desk.emit, Engines(desk.emit), other_logs=logs), desk)
             else:
                 Node.run(self.options, partial(self._rejoin, stores), desk)
 

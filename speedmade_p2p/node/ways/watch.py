@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from speedmade_p2p import narrator
-from speedmade_p2p.events import Notice, TurnBegan
+from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import dialable
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code
@@ -15,9 +15,8 @@ from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Hold, Message
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.search import Seeker
 from speedmade_p2p.node.node import Node
-from speedmade_p2p.node.race.report import LIVE_ENTRIES
 from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
-from speedmade_p2p.referee import referee, standing_of
+from speedmade_p2p.referee import referee
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, decode_entry, encode_entry
 from speedmade_protocol.faults import Fault
@@ -112,7 +111,6 @@ class _Copy:
         self._narrator = narrator.Narrator()
         self._held: Link | None = None
         self._saved_proofs = 0
-        self._culprits: set[int] = set()
         with suppress(Fault):
             for record in self._store.entries:
                 self._held = self._tree.add(decode_entry(record))
@@ -141,24 +139,17 @@ class _Copy:
                 self._emit(narrator.ended(self._held, self._store.log_path))
 
     def _follow_the_best(self) -> None:
-        best, told = self._tree.best(), self._narrator.told
+        best, proofs = self._tree.best(), self._tree.witness.proofs
         if best is not self._held or not self._intact:
             self._keep(best)
-        if best is not told:
-            for event in self._narrator.tell(
-                best, missed=not told or best.number - told.number > LIVE_ENTRIES
-            ):
-                self._emit(event)
-            roller = standing_of(best).position.seat
-            if best.order is not None and roller is not None:
-                self._emit(TurnBegan(best.number + 1, roller))
-        proofs = self._tree.witness.proofs
         for proof in proofs[self._saved_proofs :]:
             self._store.save_proof(proof_name(proof), encode_proof(proof, self._tree))
-            if proof.culprit not in self._culprits:
-                self._culprits.add(proof.culprit)
-                self._emit(narrator.cheat_proved(best, proof, self._store.proof_path(proof_name(proof))))
         self._saved_proofs = len(proofs)
+        for event in (
+            *self._narrator.follow(best),
+            *self._narrator.cheats(best, proofs, self._store.proof_path),
+        ):
+            self._emit(event)
 
     def _keep(self, best: Link) -> None:
         held = self._held

@@ -18,7 +18,11 @@ class Watchers:
         self.table, self.events, self.nodes = table, [], {}
         for row in rows:
             local = SimpleNamespace(
-                row=row, seat=table[row], person=person, automatic=not person, grace_seconds=GRACE_SECONDS
+                row=row,
+                seat=table[row],
+                who=NAMES[row] if person else None,
+                automatic=not person,
+                grace_seconds=GRACE_SECONDS,
             )
             self.nodes[row] = Absences([local], self.events.append, patient)
 
@@ -29,8 +33,8 @@ class Watchers:
                 node.update(self.table[row], self.table.now)
 
     def vote_out(self, row):
-        for node in self.nodes.values():
-            node.vote_out([row])
+        for voter, node in self.nodes.items():
+            node.vote_out([SimpleNamespace(row=voter)], [row])
 
     def questions(self):
         asked = (event for event in self.events if isinstance(event, VoteWanted))
@@ -58,7 +62,7 @@ def test_people_are_asked_once_and_a_return_takes_their_vote_back():
     table.stop(2)
     people.wait(3 * GRACE_SECONDS)
     assert people.questions() == [("Cem", False)] * 2
-    people.nodes[0].vote_out([2])
+    people.nodes[0].vote_out([SimpleNamespace(row=0)], [2])
     people.wait(1)
     assert table[0].wishes == (2,)
     table.start(2)
@@ -99,3 +103,43 @@ def test_a_replayed_pulse_does_not_start_the_grace_of_a_seat_that_has_not_resume
     assert table[0].presence.is_present(2)
     bot.wait(2 * GRACE_SECONDS)
     assert table[0].wishes == ()
+
+
+def share_a_node(table, people, bots=()):
+    """One node with these people and bots, and the seats of the people by row."""
+    watchers = Watchers(table, [], person=True)
+    seats = {
+        row: SimpleNamespace(
+            row=row, seat=table[row], who=None if row in bots else NAMES[row], automatic=row in bots
+        )
+        for row in (*people, *bots)
+    }
+    watchers.nodes[people[0]] = node = Absences(list(seats.values()), watchers.events.append, False)
+    return watchers, node, seats
+
+
+def test_each_person_of_a_node_votes_alone_and_its_bots_follow_them_all():
+    table = MemoryTable(4).play(4)
+    here, node, seats = share_a_node(table, [0, 1], bots=[2])
+    table.stop(3)
+    here.wait(GRACE_SECONDS + 5)
+    node.vote_out([seats[0]], [3])
+    here.wait(2)
+    assert [table[row].wishes for row in range(3)] == [(3,), (), ()]
+    assert [event.who for event in here.events if isinstance(event, VoteWanted)] == [("Ann", "Ben"), ("Ben",)]
+    node.vote_out([seats[1]], [3])
+    here.wait(2)
+    assert table.head.racing == (0, 1, 2)
+
+
+def test_a_person_who_holds_up_her_own_node_is_named_to_the_others_there():
+    table = MemoryTable(3).play(4)
+    sulker = table.head.roller
+    rest = others(table, sulker)
+    here, node, seats = share_a_node(table, [*rest, sulker])
+    here.wait(IDLE_SECONDS + 3)
+    assert here.questions() == [(NAMES[sulker], True)]
+    assert here.events[-1].who == tuple(NAMES[row] for row in rest)
+    node.vote_out(seats.values(), [sulker])
+    here.wait(2)
+    assert list(table.head.racing) == rest

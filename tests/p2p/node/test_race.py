@@ -10,9 +10,10 @@ from speedmade_p2p.actions import Leave, Resign
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, RollWanted, Started
-from speedmade_p2p.net.mesh.network import Network
 from speedmade_p2p.node import Options
+from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.messages import News, encode_message
 from speedmade_protocol.statements import Share
@@ -25,7 +26,8 @@ def two_bots_and_cem():
     """A race for the first two seats of a table, and a way to send them anything as the third."""
     table, told = MemoryTable(3, TINY), SimpleQueue()
     with ExitStack() as stack:
-        network, seats = stack.enter_context(Network()), []
+        seats = stack.enter_context(Seats(None))
+        network = seats.network
         for row in (0, 1):
             store = DataFolder(None).create_seat(
                 table.table.game,
@@ -35,8 +37,8 @@ def two_bots_and_cem():
                 table_body=table.table.payload,
                 settings=Settings(bot=True),
             )
-            seats.append((stack.enter_context(store), network.listen(table.seeds[row].link_secret(), None)))
-        race = Race(seats, network, told.put, entry=table.entry)
+            seats.stores[network.listen(table.seeds[row].link_secret(), None)] = store
+        race = Race(seats, told.put, Engines(told.put), entry=table.entry)
         cem = network.listen(table.seeds[2].link_secret(), None)
         cem.admit(2, {number: row.link for number, row in enumerate(table.table.rows)})
 
@@ -74,7 +76,7 @@ def test_a_seat_that_is_shown_a_signature_which_it_has_forgotten_stops_and_says_
 def test_a_race_that_begins_on_autopilot_says_so(party):
     game = party.start(node.play(replace(ANN, autopilot=True), board=TINY))
     game.finish()
-    assert game.all(AutopilotChanged) == [AutopilotChanged(True)]
+    assert game.all(AutopilotChanged) == [AutopilotChanged(True, ("Ann",))]
 
 
 def test_resume_prefers_a_paused_game_to_a_later_one_that_was_resigned(party, tmp_path):
