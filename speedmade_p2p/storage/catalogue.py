@@ -1,19 +1,22 @@
-"""What the stored games came to. A listing checks no signature, so it is no audit."""
+"""Lists the stored games, from a summary that is kept beside each. A listing checks no signature."""
 
+import os
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Player
-from speedmade_p2p.narrator import players_of
+from speedmade_p2p.narrator import players_of, removals_of
+from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.referee import referee, standing_of
-from speedmade_p2p.storage.copies import ranks
+from speedmade_p2p.storage.copies import distinct, ranks
 from speedmade_p2p.storage.documents import SeatSecrets, read_document, read_secrets, write_document
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, SEAT_FILE, GameFolders
-from speedmade_p2p.storage.reader import Reading, Trusting, load, read_bytes
+from speedmade_p2p.storage.reader import Reading, Trusting, read_file
 from speedmade_protocol import codec
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import TableEntry
@@ -21,108 +24,148 @@ from speedmade_protocol.faults import Fault
 from speedmade_protocol.judge import judge
 from speedmade_protocol.table import Table
 
+_SUMMARY = "summary.json"
+_Stamp: TypeAlias = list[Any]
+"""A file's name, size, and time of change in nanoseconds."""
+
 
 @dataclass(frozen=True, slots=True)
 class StoredGame:
+    """One game of a data folder. Its seats count in turn order, as `players` lists them."""
+
     game: str
     played: datetime
     board: str
     players: tuple[Player, ...]
-    """In turn order, which `places` counts by."""
-    places: tuple[int, ...]
+    places: tuple[SeatNumber, ...]
+    resigned: tuple[SeatNumber, ...]
+    voted_out: tuple[SeatNumber, ...]
+    local: tuple[SeatNumber, ...]
+    """The seats that were played from this data folder."""
+    racing: bool
+    """One of those is still in the race."""
+    behind: bool
+    """One of those has a log that differs from the highest-ranked copy."""
     finished: bool
     entries: int
     log: Path | None
     """The highest-ranked copy. None if no copy can be read, in which case `resume` fetches one."""
-    copies: tuple[Path, ...]
-    seats: tuple[int, ...]
-    """The rows of the Table that were played from this data folder."""
-    racing: bool
-    """One of those is still in the race."""
+    folders: GameFolders
+
+    @property
+    def copies(self) -> list[str]:
+        return self.folders.files(LOG_SUFFIX)
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return tuple(self.folders.rows())
 
 
 def describe(folders: GameFolders) -> StoredGame | None:
-    """None if nothing in the folders says what the game was."""
-    logs, seats = folders.files(LOG_SUFFIX), folders.seats()
-    paths = [*logs, *folders.files(PROOF_SUFFIX)]
-    stamps = _stamps([*paths, *(folders.seat(seat) / SEAT_FILE for seat in seats)])
+    """The game in these folders, or None if no file says what it was."""
+    paths = folders.files(LOG_SUFFIX, PROOF_SUFFIX)
+    stamps = _stamps([*paths, *folders.seat_files().values()])
     if not stamps:
         return None
-    played = datetime.fromtimestamp(max(changed_ns for _, _, changed_ns in stamps) / 1e9).astimezone()
-
-    def game_of(summary: dict[str, Any]) -> StoredGame:
-        return StoredGame(
-            game=summary["game"],
-            played=played,
-            board=summary["board"],
-            players=tuple(Player(*player) for player in summary["players"]),
-            places=tuple(summary["places"]),
-            finished=summary["finished"],
-            entries=summary["entries"],
-            log=summary["log"] and folders.shared / summary["log"],
-            copies=tuple(logs),
-            seats=seats,
-            racing=any(row in summary["racing"] for row in seats),
-        )
-
-    cache = folders.private / "summary.json"
     with suppress(SpeedmadeError, KeyError, TypeError):
-        if (summary := read_document(cache))["stamps"] == stamps:
-            return game_of(summary)
-    link, log = _best_copy(folders, paths) or (_unsigned_table(folders, seats), None)
+        if (summary := read_document(folders.private + _SUMMARY))["stamps"] == stamps:
+            return _game_of(summary, folders)
+    link, log = _best_copy(folders, paths) or (_unsigned_table(folders), None)
     if link is None:
         return None
-    summary = _sum_up(link, log)
-    # Only a saving of time, which a full or read-only disk does without.
+    summary = _sum_up(link, log, folders, stamps)
+    # The summary only saves time, so a full or read-only disk does without it.
     with suppress(SpeedmadeError):
-        write_document(cache, {"stamps": stamps, **summary})
-    return game_of(summary)
+        write_document(Path(folders.private, _SUMMARY), summary)
+    return _game_of(summary, folders)
 
 
-def _stamps(paths: list[Path]) -> list[list[Any]]:
-    """The name, size and time of each file that is still there."""
+def glance(folders: GameFolders) -> tuple[bool, float] | None:
+    """For a game whose finished log is unchanged: whether it was played from here, and when. Else None."""
+    with suppress(SpeedmadeError, KeyError, TypeError, ValueError):
+        summary = read_document(folders.private + _SUMMARY)
+        stamps = summary["stamps"]
+        if summary["finished"] and any(
+            stamp in stamps for stamp in _stamps([folders.shared + summary["log"]])
+        ):
+            return any(name == SEAT_FILE for name, _, _ in stamps), _played_seconds(stamps)
+    return None
+
+
+def _stamps(paths: Iterable[str]) -> list[_Stamp]:
+    """The stamp of each of these files that is there."""
     stamps = []
     for path in paths:
-        with suppress(OSError):
-            status = path.stat()
-            stamps.append([path.name, status.st_size, status.st_mtime_ns])
+        try:
+            status = os.stat(path)
+        except OSError:
+            continue
+        stamps.append([path.rpartition(os.sep)[2], status.st_size, status.st_mtime_ns])
     return stamps
 
 
-def _sum_up(link: Link, log: Path | None) -> dict[str, Any]:
-    position = standing_of(link).position
+def _played_seconds(stamps: list[_Stamp]) -> float:
+    return float(max([changed_ns for _, _, changed_ns in stamps]) / 1e9)
+
+
+def _game_of(summary: dict[str, Any], folders: GameFolders) -> StoredGame:
+    return StoredGame(
+        game=summary["game"],
+        played=datetime.fromtimestamp(_played_seconds(summary["stamps"])).astimezone(),
+        board=summary["board"],
+        players=tuple([Player(*player) for player in summary["players"]]),
+        places=tuple(summary["places"]),
+        resigned=tuple(summary["resigned"]),
+        voted_out=tuple(summary["voted_out"]),
+        local=tuple(summary["local"]),
+        racing=summary["racing_here"],
+        behind=summary["behind"],
+        finished=summary["finished"],
+        entries=summary["entries"],
+        log=summary["log"] and Path(folders.shared + summary["log"]),
+        folders=folders,
+    )
+
+
+def _sum_up(link: Link, log: Path | None, folders: GameFolders, stamps: list[_Stamp]) -> dict[str, Any]:
+    standing, rows, removals = standing_of(link), folders.rows(), removals_of(link)
+    resigned = [seat for removal in removals for seat in removal.resigned]
+    sizes = {name: size for name, size, _ in stamps}
     return {
+        "stamps": stamps,
         "game": link.table.game.hex(),
-        "board": position.board.name,
-        "players": [astuple(player) for player in players_of(link)],
-        "places": position.places,
+        "board": standing.position.board.name,
+        "players": [(each.name, each.colour, each.key, each.fingerprint) for each in players_of(link)],
+        "places": standing.position.places,
+        "resigned": resigned,
+        "voted_out": [seat for removal in removals for seat in removal.seats if seat not in resigned],
+        "local": [seat for seat, row in enumerate(standing.order) if row in rows],
+        "racing_here": any(row in link.racing for row in rows),
+        "behind": log is not None
+        and any(sizes.get(folders.seat(row).name + LOG_SUFFIX) != sizes.get(log.name) for row in rows),
         "finished": link.over,
-        "racing": link.racing,
         "entries": link.number + 1 if log else 0,
         "log": log and log.name,
     }
 
 
-def _best_copy(folders: GameFolders, paths: list[Path]) -> tuple[Link, Path] | None:
-    # The copies of a finished game are mostly the same bytes.
-    distinct: dict[bytes, Path] = {}
-    for path in sorted(paths, key=lambda path: len(path.name)):
-        with suppress(Fault, SpeedmadeError):
-            distinct.setdefault(load(path), path)
+def _best_copy(folders: GameFolders, paths: list[str]) -> tuple[Link, Path] | None:
     readings: dict[Path, Reading] = {}
-    for data, path in distinct.items():
-        found = read_bytes(data, Trusting())
-        if found.link and found.link.table.game.hex().startswith(folders.name):
-            readings[path] = found
+    for path in distinct(map(Path, sorted(paths, key=len))):
+        with suppress(SpeedmadeError):
+            found = read_file(path, Trusting())
+            if found.link and found.link.table.game.hex().startswith(folders.name):
+                readings[path] = found
     rank = ranks(readings)
     best = max(rank, key=lambda path: (rank[path], readings[path].fault is None), default=None)
     return (link, best) if best and (link := readings[best].link) else None
 
 
-def _unsigned_table(folders: GameFolders, seats: tuple[int, ...]) -> Link | None:
-    for seat in seats:
+def _unsigned_table(folders: GameFolders) -> Link | None:
+    """The Table as a seat stored it before signing, for a game that has no log."""
+    for path in folders.seat_files().values():
         with suppress(Fault, SpeedmadeError):
-            if secrets := read_secrets(folders.seat(seat) / SEAT_FILE, SeatSecrets):
+            if secrets := read_secrets(Path(path), SeatSecrets):
                 table = Table.read(codec.unpack(secrets.table_body))
                 return judge(None, TableEntry(table, (b"",) * len(table.rows)), referee, Trusting())
     return None

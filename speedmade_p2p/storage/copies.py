@@ -1,14 +1,36 @@
 """Compares the copies of one game: which ranks highest, and which cheats they show together."""
 
-from collections.abc import Mapping, Set
+import hashlib
+import os
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.referee import referee
+from speedmade_p2p.storage.disk import open_to_read
 from speedmade_p2p.storage.reader import Reading
 from speedmade_protocol.chain import Link, Rank
+from speedmade_protocol.limits import MAX_FILE_BYTES
 from speedmade_protocol.statements import Yes
 from speedmade_protocol.witness import Proof, Witness
+
+
+def digest(path: str | Path) -> str | None:
+    """The hash of a file's bytes, or None if it is unreadable or too large to be ours."""
+    with suppress(SpeedmadeError), open_to_read(path) as file:
+        if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    """The files whose bytes no earlier one has. The copies of a finished game are mostly the same."""
+    first: dict[str | Path, Path] = {}
+    for path in paths:
+        first.setdefault(digest(path) or path, path)
+    return list(first.values())
 
 
 def ranks(readings: Mapping[Path, Reading]) -> dict[Path, tuple[bool, Rank]]:
@@ -21,7 +43,7 @@ def ranks(readings: Mapping[Path, Reading]) -> dict[Path, tuple[bool, Rank]]:
 
 
 def discredited(link: Link, convicting: Set[Yes]) -> Link | None:
-    """The log's first Regroup of which every Yes convicts."""
+    """The log's first Regroup that only cheats agreed to: each of its Yeses is part of a proof."""
     made = (on.number + 1 for on, regroup in link.regroups() if convicting >= set(regroup.yeses()))
     return next(map(link.ancestor, made), None)
 

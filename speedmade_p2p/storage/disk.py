@@ -9,10 +9,12 @@ import os
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from speedmade_p2p.errors import SpeedmadeError
 
@@ -20,6 +22,13 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_T = TypeVar("_T")
+
+# Windows refuses a file that another program has open, as a virus scanner does for about 50 ms.
+_PATIENCE_SECONDS = 5.0 if sys.platform == "win32" else 0.0
+_RETRY_SECONDS = 0.02
+# There 0o700 would give a folder that an elevated run makes to the administrators, and lock its user out.
+_FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
 
 if sys.platform == "darwin":
     import fcntl
@@ -35,6 +44,18 @@ if sys.platform == "darwin":
 
 else:
     _sync = getattr(os, "fdatasync", os.fsync)
+
+
+def _patiently(call: Callable[[], _T]) -> _T:
+    """Make a call on a file, and repeat it for a while if another program may be in the way."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            return call()
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(_RETRY_SECONDS)
 
 
 def _write_error(path: Path, error: OSError) -> SpeedmadeError:
@@ -61,7 +82,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(path: str | Path) -> Iterator[None]:
     """Turn the system's refusal to read `path` into advice."""
     try:
         yield
@@ -73,14 +94,20 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
-def read_start(path: Path, limit_bytes: int) -> bytes:
-    """At most `limit_bytes` of an ordinary file. A pipe or a device is refused without waiting for it."""
+@contextmanager
+def open_to_read(path: str | Path) -> Iterator[BufferedReader]:
+    """Open an ordinary file. A pipe or a device is refused without waiting for it."""
     with reading(path):
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(os.stat(path).st_mode):
             raise SpeedmadeError("{path} is not an ordinary file. Name the file itself.", path=path)
-        with path.open("rb") as file:
-            return file.read(min(limit_bytes, status.st_size))
+        with _patiently(lambda: open(path, "rb")) as file:
+            yield file
+
+
+def read_start(path: str | Path, limit_bytes: int) -> bytes:
+    """Read at most `limit_bytes` of an ordinary file."""
+    with open_to_read(path) as file:
+        return file.read(min(limit_bytes, os.fstat(file.fileno()).st_size))
 
 
 def _sync_folder(folder: Path) -> None:
@@ -101,7 +128,7 @@ def make_folder(folder: Path) -> None:
     """Make a folder, and the missing ones above it, for the owner alone."""
     with writing(folder):
         for missing in reversed([each for each in (folder, *folder.parents) if not each.is_dir()]):
-            missing.mkdir(mode=0o700, exist_ok=True)
+            missing.mkdir(mode=_FOLDER_MODE, exist_ok=True)
             _sync_folder(missing.parent)
 
 
@@ -119,12 +146,17 @@ def write_file(path: Path, data: bytes, *, shareable: bool = False) -> None:
                 # FAT has no modes to change.
                 with suppress(PermissionError):
                     os.chmod(draft, 0o644)
-            os.replace(draft, path)
+            _patiently(lambda: os.replace(draft, path))
         except BaseException:
             with suppress(OSError):
                 os.unlink(draft)
             raise
         _sync_folder(path.parent)
+
+
+def remove_file(path: Path) -> None:
+    with writing(path):
+        _patiently(lambda: path.unlink(missing_ok=True))
 
 
 class Appender:
@@ -133,7 +165,7 @@ class Appender:
     def __init__(self, path: Path) -> None:
         self._path = path
         with writing(path):
-            self._file = path.open("r+b", buffering=0)
+            self._file = _patiently(lambda: path.open("r+b", buffering=0))
             self._size_bytes = self._file.seek(0, os.SEEK_END)
             # A process that was killed between its write and its sync left bytes that we now rely on.
             _sync(self._file.fileno())
@@ -151,12 +183,18 @@ class Appender:
             raise _write_error(self._path, error) from error
         self._size_bytes += len(data)
 
+    def contents(self) -> bytes:
+        """All that the file holds, even if it has been deleted."""
+        with reading(self._path):
+            self._file.seek(0)
+            return self._file.readall()
+
     def close(self) -> None:
         self._file.close()
 
 
-def try_lock(path: Path) -> "BaseFileLock | None":
-    """Take an exclusive lock, or None if it is held. The system frees it when its process dies."""
+def try_lock(path: Path, wait_seconds: float = 0) -> "BaseFileLock | None":
+    """Take an exclusive lock, or return None if it stays held. The system frees it when its process dies."""
     # filelock brings asyncio with it, which those who only read should not wait for.
     from filelock import FileLock, Timeout
 
@@ -165,7 +203,7 @@ def try_lock(path: Path) -> "BaseFileLock | None":
     lock = FileLock(path, mode=0o600, thread_local=False)
     with writing(path):
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(wait_seconds)
         except Timeout:
             return None
     return lock

@@ -14,7 +14,7 @@ from speedmade_protocol.limits import MAX_DOCUMENT_BYTES
 FORMAT = 1
 
 
-def newer_format(path: Path, theirs: int, ours: int) -> SpeedmadeError:
+def newer_format(path: str | Path, theirs: int, ours: int) -> SpeedmadeError:
     return SpeedmadeError(
         "{path} has format {theirs}, and this speedmade reads format {ours}. "
         "Update speedmade on this computer.",
@@ -28,8 +28,8 @@ def write_document(path: Path, fields: Mapping[str, object]) -> None:
     write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n")
 
 
-def read_document(path: Path) -> dict[str, Any]:
-    """The fields of a document; none if it is missing or damaged."""
+def read_document(path: str | Path) -> dict[str, Any]:
+    """Read a document's fields. One that is missing or damaged has none."""
     if not os.path.exists(path):
         return {}
     try:
@@ -52,19 +52,20 @@ class SeatSecrets(NamedTuple):
     seed: bytes
     table_body: bytes
     seat: bytes
+    """The row of the Table, as one byte."""
 
 
 _Secrets = TypeVar("_Secrets", KeySecret, SeatSecrets)
 
 
 def write_secrets(path: Path, secrets: KeySecret | SeatSecrets) -> None:
-    """In hex, with a checksum: a seat that went on with a changed seed would be proved a cheat."""
+    """Store secrets with a checksum: a seat that went on with a changed seed would be proved a cheat."""
     fields = {name: value.hex() for name, value in secrets._asdict().items()}
     write_document(path, {**fields, "check": _checksum(secrets)})
 
 
 def read_secrets(path: Path, kind: type[_Secrets]) -> _Secrets | None:
-    """None if they are missing or damaged."""
+    """Read what `write_secrets` stored. Return None if it is missing or damaged."""
     fields = read_document(path)
     try:
         secrets = kind(*(bytes.fromhex(fields[name]) for name in kind._fields))

@@ -1,25 +1,32 @@
 """The data folder: the one way in to keys, settings and games."""
 
 import os
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
 import platformdirs
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.names import is_fit_name, login_name
+from speedmade_p2p.numbering import RowNumber
+from speedmade_p2p.storage import history
 from speedmade_p2p.storage import settings as settings_file
-from speedmade_p2p.storage.catalogue import StoredGame, describe
-from speedmade_p2p.storage.disk import lock_first_free
+from speedmade_p2p.storage.catalogue import StoredGame, describe, glance
+from speedmade_p2p.storage.disk import lock_first_free, remove_file, try_lock, write_file
 from speedmade_p2p.storage.documents import SeatSecrets
-from speedmade_p2p.storage.identities import Identity
+from speedmade_p2p.storage.identities import Identity, first_secret
 from speedmade_p2p.storage.layout import NAME_DIGITS, PRIVATE, GameFolders
 from speedmade_p2p.storage.logs import LogStore
-from speedmade_p2p.storage.seats import SeatStore
-from speedmade_p2p.storage.settings import Profile, Settings
+from speedmade_p2p.storage.seats import SeatInUse, SeatStore, lock_seat
+from speedmade_p2p.storage.settings import Kind, Profile, Remembered, Settings
+
+# Another process holds a game only while it opens the seats, unless it has been frozen just then.
+_TAKING_SECONDS = 10.0
 
 
 class DataFolder:
-    """`path`, else SPEEDMADE_DATA_DIR, else the platform's. It is made at the first write.
+    """The data folder at `path`, else at SPEEDMADE_DATA_DIR, else the platform's. The first write makes it.
 
     Any number of processes may use one at once. Every failure is a SpeedmadeError.
     """
@@ -29,53 +36,114 @@ class DataFolder:
             path or os.environ.get("SPEEDMADE_DATA_DIR") or platformdirs.user_data_dir("speedmade", False)
         )
         self.path = Path(os.path.abspath(os.path.expanduser(chosen)))
-        self._profile_path = self.path / PRIVATE / "profile.json"
+
+    def load(self, kind: type[Kind]) -> Kind:
+        """Read a private document. What is missing or does not fit has its default."""
+        return settings_file.load(self.path / PRIVATE, kind)
+
+    def save(self, document: Remembered) -> None:
+        settings_file.save(self.path / PRIVATE, document)
 
     def profile(self) -> Profile:
-        return settings_file.load(self._profile_path, Profile)
+        return self.load(Profile)
+
+    def person_name(self) -> str:
+        """The name of the person at this computer: the one last chosen, or else the login's."""
+        name = self.profile().name
+        return name if name and is_fit_name(name) else login_name()
 
     def remember(self, name: str | None = None, colour: str | None = None) -> None:
         """Keep a person's choices for next time. What is not given stays as it was."""
         before = self.profile()
         after = Profile(name or before.name, colour or before.colour)
         if after != before:
-            settings_file.save(self._profile_path, after)
+            self.save(after)
 
     def claim_identity(self, name: str, bot: bool = False) -> Identity:
         return Identity(self.path / PRIVATE / "keys", name, bot=bot)
 
+    def first_secret(self, name: str, bot: bool = False) -> bytes:
+        return first_secret(self.path / PRIVATE / "keys", name, bot=bot)
+
     def create_seat(
         self,
         game: bytes,
-        seat: int,
+        row: int,
         *,
         signing_secret: bytes,
         seed: bytes,
         table_body: bytes,
         settings: Settings,
     ) -> SeatStore:
-        """To be called before the seat signs the Table, whose encoded body is `table_body`."""
-        secrets = SeatSecrets(signing_secret, seed, table_body, bytes([seat]))
-        return SeatStore.create(GameFolders.of(self.path, game), game, seat, secrets, settings)
+        """Store a new seat, before it signs the Table whose encoded body is `table_body`."""
+        secrets = SeatSecrets(signing_secret, seed, table_body, bytes([row]))
+        return SeatStore.create(GameFolders.of(self.path, game), game, RowNumber(row), secrets, settings)
 
-    def open_seat(self, game: bytes, seat: int) -> SeatStore:
-        """Raises SeatInUse while another node holds it."""
-        return SeatStore.open(GameFolders.of(self.path, game), game, seat)
+    def open_seat(self, game: bytes, row: int) -> SeatStore:
+        """Open one stored seat. Raises SeatInUse while another node holds it."""
+        return SeatStore.open(GameFolders.of(self.path, game), game, RowNumber(row))
+
+    def open_seats(self, game: StoredGame, held: ExitStack) -> tuple[list[SeatStore], list[SpeedmadeError]]:
+        """Open a game's free seats until `held` closes, and return them with the errors of damaged ones.
+
+        Two callers never split the seats, and a game that was played without a network is taken whole or not
+        at all. Raises if no seat can be had.
+        """
+        stores, damage, rows = [], [], game.folders.rows()
+        with _lock_game(game.folders), ExitStack() as opened:
+            for row in rows:
+                try:
+                    stores.append(opened.enter_context(self.open_seat(bytes.fromhex(game.game), row)))
+                except SeatInUse:
+                    continue
+                except SpeedmadeError as error:
+                    damage.append(error)
+            if damage and not stores:
+                raise damage[0]
+            offline = len(rows) == len(game.players) and not any(store.settings.code for store in stores)
+            if not stores or (offline and len(stores) + len(damage) < len(rows)):
+                raise _game_in_use()
+            held.push(opened.pop_all())
+        return stores, damage
 
     def spectator_log(self, game: bytes) -> LogStore:
-        """A copy that no other spectator is writing, with whatever an earlier one left in it."""
+        """Open a copy that no other spectator is writing, with whatever an earlier one left in it."""
         folders = GameFolders.of(self.path, game)
-        name, lock = lock_first_free(folders.private, "spectator")
+        remove_file(folders.forgotten)
+        name, lock = lock_first_free(Path(folders.private), "spectator")
         with ExitStack() as held:
             held.callback(lock.release)
             return LogStore(folders, name, held)
 
     def games(self, start_of_id: str = "") -> list[StoredGame]:
-        """The latest first."""
+        """The games whose ids begin so, the one played last first."""
         start = start_of_id.lower()
         named = (each for each in GameFolders.all_in(self.path) if each.name.startswith(start[:NAME_DIGITS]))
-        found = (game for game in map(describe, named) if game and game.game.startswith(start))
-        return sorted(found, key=lambda game: game.played, reverse=True)
+        return [game for game in self._latest_first(named) if game.game.startswith(start)]
+
+    def resumable(self) -> list[StoredGame]:
+        """The unfinished games that were played from here, and the latest finished one. The latest first."""
+        order, wanted, finished = history.order(self.path), [], {}
+        for folders in GameFolders.all_in(self.path):
+            match glance(folders):
+                case None:
+                    wanted.append(folders)
+                case True, played_seconds:
+                    finished[folders] = order.get(folders.name, 0), played_seconds
+        wanted += sorted(finished, key=finished.__getitem__)[-1:]
+        return [game for game in self._latest_first(wanted) if game.local]
+
+    def forget(self, game: StoredGame | str) -> StoredGame:
+        """Take a game, given by the start of its id, out of every list and of `resume`.
+
+        Nothing is deleted, so its journals still say what each key has signed.
+        """
+        game = self.find_game(game) if isinstance(game, str) else game
+        with _lock_game(game.folders) as held:
+            for row in game.folders.rows():
+                held.push(lock_seat(game.folders.seat(row)))
+            write_file(game.folders.forgotten, b"")
+        return game
 
     def find_game(self, start_of_id: str) -> StoredGame:
         game = self._only_game(start_of_id)
@@ -87,7 +155,7 @@ class DataFolder:
         return game
 
     def find_log(self, argument: str) -> Path:
-        """A path that exists, or else the highest-ranked copy of the game whose id begins so."""
+        """The path `argument` if it exists, or else the best copy of the game whose id begins so."""
         if os.path.exists(argument):
             return Path(argument)
         game = self._only_game(argument)
@@ -105,6 +173,11 @@ class DataFolder:
             )
         return game.log
 
+    def _latest_first(self, folders: Iterable[GameFolders]) -> list[StoredGame]:
+        """The clock orders only games that the history lacks, such as those of version 1.0."""
+        order, games = history.order(self.path), filter(None, map(describe, folders))
+        return sorted(games, key=lambda game: (order.get(game.folders.name, 0), game.played), reverse=True)
+
     def _only_game(self, start_of_id: str) -> StoredGame | None:
         games = self.games(start_of_id) if start_of_id else []
         if len(games) > 1:
@@ -114,3 +187,16 @@ class DataFolder:
                 start=start_of_id,
             )
         return games[0] if games else None
+
+
+def _lock_game(folders: GameFolders) -> ExitStack:
+    lock = try_lock(Path(folders.private, "seats.lock"), _TAKING_SECONDS)
+    if lock is None:
+        raise _game_in_use()
+    held = ExitStack()
+    held.callback(lock.release)
+    return held
+
+
+def _game_in_use() -> SeatInUse:
+    return SeatInUse("Every seat of that game is in use in another window. Go on there, or close it.")

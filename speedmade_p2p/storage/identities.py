@@ -14,17 +14,14 @@ _SECRET_BYTES = 32
 
 
 class Identity:
-    """The first key of this name that no running seat holds, made if need be, and held until `close`.
+    """A name's signing key, locked until `close`. It is the first that no running seat holds, or a new one.
 
     Keys go by name, so people who share a computer each keep their own, and a bot never gets a person's.
     Only the holder of a key's lock writes the key, so processes that start together cannot race.
     """
 
     def __init__(self, folder: Path, name: str, *, bot: bool) -> None:
-        # Hashed, because a name can hold anything and a file name cannot.
-        spelling = unicodedata.normalize("NFKC", name).casefold().encode(errors="replace")
-        stem = f"{'bot' if bot else 'person'}-{sha256(spelling).hexdigest()[:12]}"
-        free, self._lock = lock_first_free(folder, stem)
+        free, self._lock = lock_first_free(folder, _stem(name, bot))
         try:
             self.secret = _load_or_make(folder / f"{free}.key")
         except BaseException:
@@ -39,6 +36,22 @@ class Identity:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def first_secret(folder: Path, name: str, *, bot: bool) -> bytes:
+    """The key that this name plays with when it plays once at a time, even while a seat holds it."""
+    first = folder / f"{_stem(name, bot)}-1.key"
+    if first.exists():
+        return _load_or_make(first)
+    with Identity(folder, name, bot=bot) as identity:
+        # If another process held the first key's lock, it has made that key meanwhile.
+        return _load_or_make(first) if first.exists() else identity.secret
+
+
+def _stem(name: str, bot: bool) -> str:
+    # Hashed, because a name can hold anything and a file name cannot.
+    spelling = unicodedata.normalize("NFKC", name).casefold().encode(errors="replace")
+    return f"{'bot' if bot else 'person'}-{sha256(spelling).hexdigest()[:12]}"
 
 
 def _load_or_make(path: Path) -> bytes:

@@ -2,16 +2,17 @@
 
 import os
 import re
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage.disk import reading
 
 LOG_SUFFIX = ".smlog"
 PROOF_SUFFIX = ".smproof"
 SHARED = "games"
 PRIVATE = "private"
+FORGOTTEN = "forgotten"
 SEAT_FILE = "seat.json"
 
 # Short enough for Windows's paths. Each game id holds a fresh commitment of ours, so none can be aimed at.
@@ -20,12 +21,16 @@ _GAME_NAME = re.compile(f"[0-9a-f]{{{NAME_DIGITS}}}")
 _SEAT_NAME = re.compile("seat-([0-9])")
 
 
-@dataclass(frozen=True)
 class GameFolders:
-    """The two folders of one game, both named by the start of its id."""
+    """The two folders of one game, both named by the start of its id.
 
-    root: Path
-    name: str
+    Their paths are strings, since making a `Path` takes longer than a `stat`, and a listing makes thousands.
+    """
+
+    def __init__(self, root: Path, name: str) -> None:
+        self.root, self.name = root, name
+        self.shared = f"{root}{os.sep}{SHARED}{os.sep}{name}{os.sep}"
+        self.private = f"{root}{os.sep}{PRIVATE}{os.sep}{SHARED}{os.sep}{name}{os.sep}"
 
     @classmethod
     def of(cls, root: Path, game: bytes) -> "GameFolders":
@@ -33,34 +38,38 @@ class GameFolders:
 
     @classmethod
     def all_in(cls, root: Path) -> list["GameFolders"]:
+        """Those of every game that has not been forgotten."""
         names = {*names_in(root / SHARED), *names_in(root / PRIVATE / SHARED)}
+        names.difference_update(names_in(root / PRIVATE / FORGOTTEN))
         return [cls(root, name) for name in sorted(names) if _GAME_NAME.fullmatch(name)]
 
     @property
-    def shared(self) -> Path:
-        return self.root / SHARED / self.name
+    def forgotten(self) -> Path:
+        """The empty file that hides this game."""
+        return self.root / PRIVATE / FORGOTTEN / self.name
 
-    @property
-    def private(self) -> Path:
-        return self.root / PRIVATE / SHARED / self.name
+    def seat(self, row: RowNumber) -> Path:
+        return Path(self.private, f"seat-{row}")
 
-    def seat(self, seat: int) -> Path:
-        return self.private / f"seat-{seat}"
+    def seat_files(self) -> dict[RowNumber, str]:
+        """Where the secrets of each seat's folder belong. A seat that was never signed for has none."""
+        matches = filter(None, map(_SEAT_NAME.fullmatch, names_in(self.private)))
+        return {RowNumber(int(each[1])): f"{self.private}{each[0]}{os.sep}{SEAT_FILE}" for each in matches}
 
-    def seats(self) -> tuple[int, ...]:
-        found = (int(match[1]) for match in map(_SEAT_NAME.fullmatch, names_in(self.private)) if match)
-        return tuple(seat for seat in found if os.path.exists(self.seat(seat) / SEAT_FILE))
+    def rows(self) -> list[RowNumber]:
+        """The rows of the Table that were played from this data folder."""
+        return [row for row, path in self.seat_files().items() if os.path.exists(path)]
 
-    def files(self, suffix: str) -> list[Path]:
-        return [self.shared / name for name in names_in(self.shared) if name.endswith(suffix)]
+    def files(self, *suffixes: str) -> list[str]:
+        return [self.shared + name for name in names_in(self.shared) if name.endswith(suffixes)]
 
 
 def is_data_folder(folder: Path) -> bool:
     return os.path.isdir(folder / PRIVATE / SHARED)
 
 
-def names_in(folder: Path) -> list[str]:
-    """Sorted. A folder that is not there is an empty one."""
+def names_in(folder: str | Path) -> list[str]:
+    """The sorted names in a folder. One that is not there counts as empty."""
     with reading(folder):
         try:
             return sorted(os.listdir(folder))
@@ -68,6 +77,7 @@ def names_in(folder: Path) -> list[str]:
             return []
 
 
-def unused(folder: Path, stem: str, suffix: str) -> Path:
-    paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
+def unused(folder: str, stem: str, suffix: str) -> Path:
+    """The first of `stem`-1, `stem`-2, ... that does not exist."""
+    paths = (Path(folder, f"{stem}-{number}{suffix}") for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))

@@ -8,18 +8,17 @@ from typing import Self
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
-from speedmade_p2p.storage import catalogue
-from speedmade_p2p.storage.disk import Appender, read_start, write_file, writing
+from speedmade_p2p.storage import catalogue, history
+from speedmade_p2p.storage.disk import Appender, read_start, remove_file, write_file
 from speedmade_p2p.storage.documents import newer_format
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders, unused
-from speedmade_p2p.storage.reader import load
 from speedmade_protocol import files
 from speedmade_protocol.faults import Fault, NewerVersion
 from speedmade_protocol.limits import MAX_FILE_BYTES, MAX_SET_ASIDE_LOGS
 
 
 def read_records(path: Path, kind: files.Kind) -> tuple[bytes, files.Contents | None]:
-    """One of our own files, and its contents unless it is missing or its first line is wrong."""
+    """Read one of our own files: its bytes, and its records unless it is missing or of another kind."""
     data = read_start(path, MAX_FILE_BYTES) if os.path.exists(path) else b""
     try:
         contents = files.parse(data)
@@ -31,17 +30,19 @@ def read_records(path: Path, kind: files.Kind) -> tuple[bytes, files.Contents | 
 
 
 class LogStore:
-    """The caller holds the lock that makes this its only writer, and hands it over in `held`.
+    """One log file, open for appending. `held` has the lock that makes this its only writer.
 
-    The file appears with its first entry. Opening it keeps its good beginning, which peers then refill.
+    The file appears with its first entry. Opening a damaged one keeps its good beginning, and peers send the
+    rest again. One that is deleted while it is open is written again.
     """
 
     def __init__(self, folders: GameFolders, name: str, held: ExitStack) -> None:
-        self.log_path = folders.shared / f"{name}{LOG_SUFFIX}"
+        self.log_path = Path(folders.shared, name + LOG_SUFFIX)
         self.notices: list[Notice] = []
         """What opening had to mend."""
         self._folders = folders
         self._log: Appender | None = None
+        self._played = False
         self.entries = self._mend_log()
         """What the log held when it was opened."""
         self._held = held.pop_all()
@@ -51,18 +52,21 @@ class LogStore:
             self._write_log(entries)
         else:
             self._log.append(files.frame(entries))
+            self._restore_log()
+        self._note_play()
 
     def replace_log(self, entries: Sequence[bytes]) -> None:
-        """Atomic. What the log held is kept beside it."""
+        """Replace the log in one step, and keep what it held beside it."""
         if self._log is not None:
             stem = f"{self.log_path.stem}-set-aside"
-            last = self._folders.shared / f"{stem}-{MAX_SET_ASIDE_LOGS}{LOG_SUFFIX}"
+            last = Path(self._folders.shared, f"{stem}-{MAX_SET_ASIDE_LOGS}{LOG_SUFFIX}")
             aside = last if os.path.exists(last) else unused(self._folders.shared, stem, LOG_SUFFIX)
-            write_file(aside, read_start(self.log_path, MAX_FILE_BYTES), shareable=True)
+            write_file(aside, self._log.contents(), shareable=True)
         self._write_log(entries)
+        self._note_play()
 
     def proof_path(self, name: str) -> Path:
-        return self._folders.shared / f"{name}{PROOF_SUFFIX}"
+        return Path(self._folders.shared, name + PROOF_SUFFIX)
 
     def save_proof(self, name: str, data: bytes) -> None:
         path = self.proof_path(name)
@@ -74,16 +78,27 @@ class LogStore:
         """The proof files of this game. Peers pass on again any that cannot be read."""
         found = []
         for path in self._folders.files(PROOF_SUFFIX):
-            with suppress(Fault, SpeedmadeError):
-                found.append(load(path))
+            with suppress(SpeedmadeError):
+                data, contents = read_records(Path(path), "proof")
+                found += [data] if contents else []
         return found
 
     def close(self) -> None:
         with self._held:
-            if self._close_log():
-                # Summed up now, one at a time, hundreds of games can be listed at once.
-                with suppress(SpeedmadeError):
-                    catalogue.describe(self._folders)
+            if self._log is None:
+                return
+            try:
+                self._restore_log()
+            finally:
+                self._close_log()
+            if self._played:
+                history.note(self._folders)
+            game = None
+            # Each game is summed up as it closes, so that listing thousands reads no log.
+            with suppress(SpeedmadeError):
+                game = catalogue.describe(self._folders)
+            if game and not game.finished:
+                self._check_resumable()
 
     def __enter__(self) -> Self:
         return self
@@ -91,17 +106,32 @@ class LogStore:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _close_log(self) -> bool:
+    def _check_resumable(self) -> None:
+        """Raise if an unfinished game cannot be taken up again. A spectator's always can."""
+
+    def _note_play(self) -> None:
+        """Note the game at its first write too, since a node that is killed never closes it."""
+        if not self._played:
+            self._played = True
+            history.note(self._folders)
+
+    def _close_log(self) -> None:
         log, self._log = self._log, None
         if log is not None:
             log.close()
-        return log is not None
+
+    def _restore_log(self) -> None:
+        if self._log is not None and not os.path.exists(self.log_path):
+            self._put_log(self._log.contents())
 
     def _write_log(self, entries: Sequence[bytes]) -> None:
+        self._put_log(files.header("log") + files.frame(entries))
+
+    def _put_log(self, data: bytes) -> None:
         # Windows cannot replace an open file.
         self._close_log()
         try:
-            write_file(self.log_path, files.header("log") + files.frame(entries), shareable=True)
+            write_file(self.log_path, data, shareable=True)
         finally:
             if os.path.exists(self.log_path):
                 self._log = Appender(self.log_path)
@@ -116,9 +146,8 @@ class LogStore:
             self._keep_damaged(data, len(entries))
         if entries:
             self._write_log(entries)
-        elif os.path.exists(self.log_path):
-            with writing(self.log_path):
-                self.log_path.unlink()
+        else:
+            remove_file(self.log_path)
         return entries
 
     def _keep_damaged(self, data: bytes, good_entries: int) -> None:

@@ -8,8 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import settings as settings_file
-from speedmade_p2p.storage.disk import Appender, try_lock, write_file, writing
+from speedmade_p2p.storage.disk import Appender, remove_file, try_lock, write_file
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets, write_secrets
 from speedmade_p2p.storage.layout import SEAT_FILE, GameFolders
 from speedmade_p2p.storage.logs import LogStore, read_records
@@ -17,7 +18,6 @@ from speedmade_p2p.storage.settings import Settings
 from speedmade_protocol import files
 
 _JOURNAL = "journal"
-_SETTINGS = "settings.json"
 _SECTOR_BYTES = 512
 _FRAMING_BYTES = len(files.frame([b""]))
 
@@ -27,16 +27,17 @@ class SeatInUse(SpeedmadeError):
 
 
 class SeatStore(LogStore):
-    """The protocol's `Store` for one seat, which is locked until `close`. `seat` is its row in the Table."""
+    """The protocol's `Store` for one seat, which is locked until `close`."""
 
-    def __init__(self, folders: GameFolders, game: bytes, seat: int, held: ExitStack) -> None:
-        self.game, self.seat = game, seat
-        self._folder = folders.seat(seat)
+    def __init__(self, folders: GameFolders, game: bytes, row: RowNumber, held: ExitStack) -> None:
+        self.game, self.row = game, row
+        self.seat = row
+        self._folder = folders.seat(row)
         secrets = read_secrets(self._folder / SEAT_FILE, SeatSecrets)
-        if secrets is None or sha256(secrets.table_body).digest() != game or secrets.seat != bytes([seat]):
+        if secrets is None or sha256(secrets.table_body).digest() != game or secrets.seat != bytes([row]):
             raise _cannot_go_on(self._folder / SEAT_FILE)
         self.signing_secret, self.seed, self.table_body, _ = secrets
-        self.settings = settings_file.load(self._folder / _SETTINGS, Settings)
+        self.settings = settings_file.load(self._folder, Settings)
         self.journal, whole = _read_journal(self._folder / _JOURNAL)
         """What the journal held when it was opened."""
         super().__init__(folders, self._folder.name, held)
@@ -51,50 +52,60 @@ class SeatStore(LogStore):
 
     @classmethod
     def create(
-        cls, folders: GameFolders, game: bytes, seat: int, secrets: SeatSecrets, settings: Settings
+        cls, folders: GameFolders, game: bytes, row: RowNumber, secrets: SeatSecrets, settings: Settings
     ) -> "SeatStore":
-        folder = folders.seat(seat)
-        with _lock(folder) as held:
+        folder = folders.seat(row)
+        with lock_seat(folder) as held:
             if os.path.exists(folder / SEAT_FILE):
                 raise SpeedmadeError("This seat has been taken before. Go on with `speedmade resume`.")
             # The secrets come last, so a seat that has them and no journal has lost it.
             write_file(folder / _JOURNAL, files.header("journal"))
-            settings_file.save(folder / _SETTINGS, settings)
+            settings_file.save(folder, settings)
             write_secrets(folder / SEAT_FILE, secrets)
-            return cls(folders, game, seat, held)
+            return cls(folders, game, row, held)
 
     @classmethod
-    def open(cls, folders: GameFolders, game: bytes, seat: int) -> "SeatStore":
-        if seat not in folders.seats():
+    def open(cls, folders: GameFolders, game: bytes, row: RowNumber) -> "SeatStore":
+        if row not in folders.rows():
             raise SpeedmadeError(
                 "{path} holds no such seat of that game. Resume it on the computer where you played it.",
                 path=folders.root,
             )
-        with _lock(folders.seat(seat)) as held:
-            return cls(folders, game, seat, held)
+        with lock_seat(folders.seat(row)) as held:
+            return cls(folders, game, row, held)
 
     def append_journal(self, records: Sequence[bytes]) -> None:
         self._journal.append(files.frame(records))
+        self._note_play()
 
     def save_settings(self, settings: Settings) -> None:
         if settings != self.settings:
-            settings_file.save(self._folder / _SETTINGS, settings)
+            settings_file.save(self._folder, settings)
             self.settings = settings
 
     def discard(self) -> None:
-        """Close, and forget a seat whose Table never started. One that has a log is only closed."""
+        """Close the seat, and delete its files unless it has a log, which means that its game began."""
         started = os.path.exists(self.log_path)
         if not started:
-            with writing(self._folder):
-                (self._folder / SEAT_FILE).unlink(missing_ok=True)
+            remove_file(self._folder / SEAT_FILE)
         self.close()
         if not started:
             shutil.rmtree(self._folder, ignore_errors=True)
             with suppress(OSError):
                 self._folder.parent.rmdir()
 
+    def _check_resumable(self) -> None:
+        # The secrets are not written again: if the folder was only moved, two copies of the seat would exist.
+        if not os.path.exists(self._folder / SEAT_FILE):
+            raise SpeedmadeError(
+                "{folder} was deleted or moved during the game, so this seat cannot be resumed from there. "
+                "The log has been written again: {path}",
+                folder=self._folder,
+                path=self.log_path,
+            )
 
-def _lock(folder: Path) -> ExitStack:
+
+def lock_seat(folder: Path) -> ExitStack:
     lock = try_lock(folder / "journal.lock")
     if lock is None:
         raise SeatInUse("This seat is being played in another window. Close that one first.")
@@ -104,7 +115,7 @@ def _lock(folder: Path) -> ExitStack:
 
 
 def _read_journal(path: Path) -> tuple[list[bytes], bool]:
-    """The records, and whether nothing follows them."""
+    """Read a journal's records, and say whether the file ends cleanly after them."""
     data, contents = read_records(path, "journal")
     if contents is None or (contents.tail is files.Tail.DAMAGED and not _is_torn(data, contents.good_bytes)):
         raise _cannot_go_on(path)

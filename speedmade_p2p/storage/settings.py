@@ -1,17 +1,33 @@
-"""What is remembered about a person and about a seat. People may edit these files, so no value is trusted."""
+"""What is remembered about a person and about a seat. People may edit these files, so no value is trusted.
+
+To store one more setting, add a field with a default: files that lack it still open. A field may hold a
+bool, str, int or float (never negative), another such dataclass, `X | None`, `tuple[X, ...]` or `dict[K, X]`.
+"""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import Field, asdict, dataclass, field, is_dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 from speedmade_p2p.storage.documents import read_document, write_document
+
+
+class Remembered(Protocol):
+    """A dataclass whose fields all have defaults, and which is stored under the name `FILE`."""
+
+    FILE: ClassVar[str]
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
+
+Kind = TypeVar("Kind", bound=Remembered)
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
     """The name and colour that the person at this computer last chose."""
+
+    FILE: ClassVar[str] = "profile.json"
 
     name: str | None = None
     colour: str | None = None
@@ -24,6 +40,10 @@ class Profile:
 class Settings:
     """What `resume` needs in order to run a seat as before. None is the default."""
 
+    FILE: ClassVar[str] = "settings.json"
+
+    who: str | None = None
+    """The name that this seat's person gave on this node, which the table may show with a number."""
     bot: bool = False
     autopilot: bool = False
     level: str | None = None
@@ -50,22 +70,23 @@ class Settings:
     """On the host's node, the number of seats at which its table starts by itself."""
 
 
-_Kind = TypeVar("_Kind", Profile, Settings)
+def save(folder: Path, remembered: Remembered) -> None:
+    write_document(folder / remembered.FILE, asdict(remembered))
 
 
-def save(path: Path, remembered: Profile | Settings) -> None:
-    write_document(path, asdict(remembered))
-
-
-def load(path: Path, kind: type[_Kind]) -> _Kind:
+def load(folder: Path, kind: type[Kind]) -> Kind:
     """Read what `save` wrote. A value that is missing or does not fit falls back to its default."""
-    document, values = read_document(path), {}
+    return kind(**_fitting(read_document(folder / kind.FILE), kind))
+
+
+def _fitting(document: dict[str, Any], kind: Any) -> dict[str, Any]:
+    values = {}
     for name, hint in get_type_hints(kind).items():
         try:
             values[name] = _convert(document[name], hint)
-        except (KeyError, ValueError):
+        except (KeyError, TypeError, ValueError):
             continue
-    return kind(**values)
+    return values
 
 
 def _convert(value: object, hint: Any) -> Any:
@@ -76,6 +97,8 @@ def _convert(value: object, hint: Any) -> Any:
         return tuple(_convert(item, parts[0]) for item in value)
     if origin is dict and isinstance(value, dict):
         return {parts[0](key): _convert(item, parts[1]) for key, item in value.items()}
+    if isinstance(hint, type) and is_dataclass(hint) and isinstance(value, dict):
+        return hint(**_fitting(value, hint))
     fits = type(value) is hint or (hint is float and type(value) is int)
     if not fits or (isinstance(value, int | float) and not 0 <= value <= math.inf):
         raise ValueError(value)

@@ -1,10 +1,14 @@
 import errno
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
-from dataclasses import replace
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 import pytest
 
@@ -43,6 +47,10 @@ def reopen(seat=0):
 def only(folder, pattern):
     (path,) = folder.rglob(pattern)
     return path
+
+
+def names(game):
+    return [game.players[seat].name for seat in game.local]
 
 
 def snapshot(folder):
@@ -156,7 +164,7 @@ def test_secrets_are_the_owners_alone_and_none_lies_among_the_games(stored):
 def test_only_a_seat_that_never_started_can_be_discarded(stored):
     create(forge=Forge(label="never")).discard()
     reopen().discard()
-    assert [(game.game, game.seats) for game in DataFolder().games()] == [(FORGE.game.hex(), (0,))]
+    assert [(game.game, names(game)) for game in DataFolder().games()] == [(FORGE.game.hex(), ["Ann"])]
     assert len(list(stored.rglob("seat.json"))) == 1
 
 
@@ -179,7 +187,7 @@ def test_a_harmed_log_keeps_its_good_beginning_and_can_be_refilled(stored, harm,
     harmed = harm(path.read_bytes())
     path.unlink() if harmed is None else path.write_bytes(harmed)
     (game,) = DataFolder().games()
-    assert (game.entries, game.seats, len(game.players)) == (kept, (0,), 3)
+    assert (game.entries, names(game), len(game.players)) == (kept, ["Ann"], 3)
     with reopen() as store:
         assert store.entries == ENTRIES[:kept]
         assert [notice.values["path"].read_bytes() for notice in store.notices] == (
@@ -295,7 +303,7 @@ def test_spectators_at_once_have_logs_of_their_own_and_a_later_one_goes_on():
         assert one.log_path != other.log_path
     with DataFolder().spectator_log(FORGE.game) as later:
         assert later.entries == ENTRIES
-    assert DataFolder().games()[0].seats == ()
+    assert DataFolder().games()[0].local == ()
 
 
 def test_the_copies_of_a_game_are_one_game_whose_log_is_the_highest_ranked():
@@ -304,7 +312,7 @@ def test_the_copies_of_a_game_are_one_game_whose_log_is_the_highest_ranked():
     for seat, link in enumerate([longer, voted, LINK.ancestor(2)]):
         create(seat, entries=records(link)).close()
     (game,) = DataFolder().games()
-    assert (game.log.name, len(game.copies), game.seats, game.finished) == (
+    assert (game.log.name, len(game.copies), game.local, game.finished) == (
         "seat-1.smlog",
         3,
         (0, 1, 2),
@@ -324,16 +332,146 @@ def test_a_copy_with_a_forged_vote_ranks_below_the_true_one():
     ]
 
 
-def test_games_are_listed_latest_first_and_read_again_only_once_changed(stored, monkeypatch):
-    other = Forge(label="other")
-    with create(forge=other, entries=records(other.play(2))) as store:
-        for path in (store.log_path, only(stored / "private" / "games" / other.game.hex()[:16], "seat.json")):
-            os.utime(path, (0, 1e9))
+def test_games_are_read_again_only_once_changed(stored, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(catalogue, "read_bytes", None)
-        assert [game.entries for game in DataFolder().games()] == [5, 3]
-    store.log_path.write_bytes(log_file(other.play(3)))
-    assert DataFolder().find_game(other.game.hex()).entries == 4
+        patch.setattr(catalogue, "read_file", None)
+        (game,) = DataFolder().games()
+    game.log.write_bytes(log_file(FORGE.play(5)))
+    assert (game.entries, DataFolder().find_game(game.game).entries) == (5, 6)
+
+
+def test_the_clock_orders_only_games_that_the_history_lacks(stored):
+    def entries():
+        return [game.entries for game in DataFolder().games()]
+
+    other = Forge(label="other")
+    create(forge=other, entries=records(other.play(2))).close()
+    for path in stored.glob(f"**/{other.game.hex()[:16]}/**/*"):
+        os.utime(path, (0, 1e9))
+    assert entries() == [3, 5]
+    reopen().close()
+    assert entries() == [3, 5]
+    with reopen() as store:
+        store.append_journal([b"start"])
+        assert entries() == [5, 3]
+        with DataFolder().open_seat(other.game, 0) as meanwhile:
+            meanwhile.append_journal([b"start"])
+        assert entries() == [3, 5]
+    assert entries() == [5, 3]
+    (stored / "private/played.txt").unlink()
+    assert entries() == [5, 3]
+
+
+def test_only_unfinished_games_and_the_last_finished_one_are_resumable(stored, monkeypatch):
+    early, late, watched = (Forge(2, label).play() for label in "abc")
+    for label, link in zip("ab", (early, late), strict=True):
+        create(forge=Forge(2, label), entries=records(link)).close()
+    with DataFolder().spectator_log(watched.table.game) as log:
+        log.append_log(records(watched))
+    assert [game.game for game in DataFolder().resumable()] == [late.table.game.hex(), FORGE.game.hex()]
+    DataFolder().find_game(early.table.game.hex()).log.write_bytes(log_file(early.parent))
+    assert [game.finished for game in DataFolder().resumable()] == [True, False, False]
+
+
+def test_a_stored_game_counts_every_seat_in_turn_order():
+    left = FORGE.vote(LINK, [ANN, BEN], resigns=[FORGE.resign(LINK, CEM)])
+    create(CEM, entries=records(left)).close()
+    (game,) = DataFolder().games()
+    assert LINK.order.index(CEM) != CEM and game.local == game.resigned == (LINK.order.index(CEM),)
+    assert (game.voted_out, game.racing, game.behind) == ((), False, False)
+    create(BEN, entries=ENTRIES).close()
+    (game,) = DataFolder().games()
+    assert (sorted(names(game)), game.racing, game.behind) == (["Ben", "Cem"], True, True)
+
+
+def test_a_forgotten_game_is_in_no_list_and_its_seat_can_never_be_taken_anew(stored):
+    with reopen(), pytest.raises(SeatInUse):
+        DataFolder().forget(FORGE.game.hex())
+    assert len(DataFolder().games()) == 1
+    before = snapshot(stored)
+    DataFolder().forget(FORGE.game.hex()[:4])
+    assert DataFolder().games() == DataFolder().resumable() == []
+    assert before.items() <= snapshot(stored).items()
+    with pytest.raises(SpeedmadeError, match="No stored game"):
+        DataFolder().find_game(FORGE.game.hex())
+    with pytest.raises(SpeedmadeError, match="taken before"):
+        create()
+
+
+@pytest.mark.parametrize(("code", "taken"), [(None, None), ("maple otter river", [0, 2])])
+def test_only_a_networked_game_shares_its_seats_with_another_node(code, taken):
+    for row in range(3):
+        with create(row, entries=ENTRIES) as store:
+            store.save_settings(Settings(code=code))
+    (game,) = DataFolder().games()
+    with reopen(1), ExitStack() as held:
+        if taken:
+            assert [store.row for store in DataFolder().open_seats(game, held)[0]] == taken
+        with pytest.raises(SeatInUse):
+            DataFolder().open_seats(game, held)
+    with ExitStack() as held:
+        assert len(DataFolder().open_seats(game, held)[0]) == 3
+
+
+@posix
+@pytest.mark.parametrize("last", ["append", "replace", "close"])
+def test_a_deleted_log_is_written_again_and_a_lost_seat_is_told(stored, last):
+    store, later = reopen(), FORGE.play(1, LINK)
+    shutil.rmtree(stored)
+    if last != "close":
+        store.append_log(records(later)[-1:]) if last == "append" else store.replace_log(records(later))
+        assert store.log_path.read_bytes() == log_file(later)
+    with pytest.raises(SpeedmadeError, match="deleted or moved during the game"):
+        store.close()
+    assert store.log_path.read_bytes() == log_file(LINK if last == "close" else later)
+    assert not list(stored.rglob("seat.json"))
+
+
+def test_a_file_that_another_program_has_open_is_replaced_once_it_lets_go(tmp_path, monkeypatch):
+    """Windows refuses by itself. Elsewhere the refusal is imitated."""
+    path, refused, real_replace = tmp_path / "file", threading.Event(), os.replace
+    path.write_bytes(b"old")
+
+    def replace_as_on_windows(*paths):
+        try:
+            if sys.platform != "win32" and not scanner.closed:
+                raise PermissionError(errno.EACCES, "Access is denied")
+            real_replace(*paths)
+        except PermissionError:
+            refused.set()
+            raise
+
+    monkeypatch.setattr(os, "replace", replace_as_on_windows)
+    with path.open("rb") as scanner:
+        monkeypatch.setattr(disk, "_PATIENCE_SECONDS", 0)
+        with pytest.raises(SpeedmadeError, match="Cannot write"):
+            disk.write_file(path, b"new")
+        refused.clear()
+        monkeypatch.setattr(disk, "_PATIENCE_SECONDS", 600)
+        threading.Thread(target=lambda: refused.wait() and scanner.close(), daemon=True).start()
+        disk.write_file(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"new"]
+
+
+@dataclass(frozen=True)
+class Device:
+    token: str
+    people: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Devices:
+    FILE: ClassVar[str] = "devices.json"
+    port: int = 0
+    known: dict[str, Device] = field(default_factory=dict)
+
+
+def test_any_dataclass_can_be_remembered_and_fields_come_and_go(data_dir):
+    assert DataFolder().load(Devices) == Devices()
+    DataFolder().save(saved := Devices(80, {"phone": Device("x", ("Ann",))}))
+    assert DataFolder().load(Devices) == saved
+    only(data_dir, "devices.json").write_text('{"format": 1, "port": 9, "known": {"a": {}}, "new": 1}')
+    assert DataFolder().load(Devices) == Devices(9)
 
 
 def test_an_id_must_fit_exactly_one_game():

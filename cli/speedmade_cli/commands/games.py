@@ -36,7 +36,7 @@ def _result(game: StoredGame) -> str:
         return _("{name} won.").format(name=game.players[game.places[0]].name)
     if game.log is None:
         return _("It has no log here. If it began, resume can fetch one.")
-    return _("Unfinished.") if game.seats else _("Unfinished, and only watched from here.")
+    return _("Unfinished.") if game.local else _("Unfinished, and only watched from here.")
 
 
 def _record(game: StoredGame) -> dict[str, object]:
@@ -49,5 +49,5 @@ def _record(game: StoredGame) -> dict[str, object]:
         "places": list(game.places),
         "entries": game.entries,
         "file": game.log and str(game.log),
-        "copies": [str(path) for path in game.copies],
+        "copies": game.copies,
     }
