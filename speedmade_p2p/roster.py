@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Player
-from speedmade_p2p.names import BOT_NAME, check_name
+from speedmade_p2p.names import BOT_NAME, check_name, is_fit_name, login_name
 from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable, read_text
@@ -33,7 +33,7 @@ class Roster:
         return tuple(
             SeatNumber(seat)
             for seat, player in enumerate(players)
-            if self.name_of(player.key) != _composed(player.name)
+            if self.name_of(player.key) != unicodedata.normalize("NFC", player.name)
         )
 
 
@@ -66,7 +66,10 @@ def roster_line(
 ) -> str:
     """The roster's line for the key that this name plays with here. The key is made if there is none."""
     folder = DataFolder(data_dir)
-    name = check_name(name) if name is not None else BOT_NAME if bot else folder.person_name()
+    if name is None:
+        remembered = folder.profile().name or ""
+        name = BOT_NAME if bot else remembered if is_fit_name(remembered) else login_name()
+    name = check_name(name)
     return f"{SigningKey(folder.first_secret(name, bot=bot)).key.hex()} {name}"
 
 
@@ -74,8 +77,8 @@ def _parse_line(line: str) -> tuple[str, str]:
     key, *name = line.split(maxsplit=1)
     if not re.fullmatch("[0-9a-fA-F]+", key):
         raise SpeedmadeError(
-            'It begins with "{word}", which is no key. Write the key, a space and the name, as `speedmade key` '
-            "prints them.",
+            'It begins with "{word}", which is no key. Write the key, a space and the name, '
+            "as `speedmade key` prints them.",
             word=printable(key[: _KEY_DIGITS + 8]),
         )
     if len(key) != _KEY_DIGITS:
@@ -88,9 +91,4 @@ def _parse_line(line: str) -> tuple[str, str]:
         raise SpeedmadeError("Nobody can play with this key. Copy it again from `speedmade key`.")
     if not name:
         raise SpeedmadeError("The name after the key is missing.")
-    return key.lower(), check_name(_composed(name[0]))
-
-
-def _composed(name: str) -> str:
-    """macOS often saves `ë` as `e` and an accent."""
-    return unicodedata.normalize("NFC", name)
+    return key.lower(), check_name(name[0])

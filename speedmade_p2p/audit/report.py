@@ -1,7 +1,7 @@
 """What an audit says of one file. Seats are numbered as `Report.players` lists them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -88,7 +88,7 @@ class Report:
             "head": self.head,
             "entries": self.entries,
             "signatures": self.signatures,
-            "seats": [asdict(player) for player in self.players],
+            "seats": seats_json(self.players),
             "places": list(self.places),
             "removed": [seat for removal in self.removals for seat in removal.seats],
             "removals": [
@@ -108,6 +108,14 @@ class Report:
         elif self.fault:
             record |= {"entry": self.fault.entry, "reason": self.fault.reason, "culprit": None}
         return record
+
+
+def seats_json(players: Sequence[Player]) -> list[dict[str, str]]:
+    """What the Table says of each player, as every command's `seats` gives it."""
+    return [
+        {"name": each.name, "colour": each.colour, "key": each.key, "fingerprint": each.fingerprint}
+        for each in players
+    ]
 
 
 def with_culprits(

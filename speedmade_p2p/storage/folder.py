@@ -8,7 +8,6 @@ from pathlib import Path
 import platformdirs
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import is_fit_name, login_name
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import history
 from speedmade_p2p.storage import settings as settings_file
@@ -46,11 +45,6 @@ class DataFolder:
 
     def profile(self) -> Profile:
         return self.load(Profile)
-
-    def person_name(self) -> str:
-        """The name of the person at this computer: the one last chosen, or else the login's."""
-        name = self.profile().name
-        return name if name and is_fit_name(name) else login_name()
 
     def remember(self, name: str | None = None, colour: str | None = None) -> None:
         """Keep a person's choices for next time. What is not given stays as it was."""

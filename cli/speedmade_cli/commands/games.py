@@ -1,9 +1,8 @@
-from dataclasses import asdict
-
 from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
+from speedmade_p2p.audit.report import seats_json
 from speedmade_p2p.storage import DataFolder, StoredGame
 from speedmade_p2p.text import printable
 
@@ -44,7 +43,7 @@ def _record(game: StoredGame) -> dict[str, object]:
         "game": game.game,
         "played": game.played.isoformat(timespec="seconds"),
         "board": game.board,
-        "seats": [asdict(player) for player in game.players],
+        "seats": seats_json(game.players),
         "result": "finished" if game.finished else "unfinished",
         "places": list(game.places),
         "entries": game.entries,
