@@ -42,7 +42,6 @@ class Settings:
 
     FILE: ClassVar[str] = "settings.json"
 
-    who: str | None = None
     """The name that this seat's person gave on this node, which the table may show with a number."""
     bot: bool = False
     autopilot: bool = False
