@@ -1,5 +1,6 @@
 """Text on its way to people, and from the files that they saved."""
 
+import math
 import os
 import re
 import unicodedata
@@ -11,7 +12,8 @@ _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Persian, the Indic scripts and many emoji are spelt with these two format characters.
 _JOINERS = "\u200c\u200d"
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW_ENCODINGS = ["utf_8", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def N_(text: str) -> str:
@@ -44,7 +46,11 @@ def decode(data: bytes) -> str | None:
     """
     from charset_normalizer import from_bytes
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # Left to its statistics, the library refuses or misreads short files with symbols or foreign letters.
+    # So no text is too odd, only wide encodings have zero bytes, valid UTF-8 wins, and then an ASCII start.
+    encodings = _WIDE_ENCODINGS if 0 in data else _NARROW_ENCODINGS
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    best = max(matches, key=lambda match: (match.encoding == "utf_8", str(match)[:1].isascii()), default=None)
     # Rich text is what TextEdit and WordPad save unless told otherwise.
     if best is None or str(best).startswith("{\\rtf"):
         return None

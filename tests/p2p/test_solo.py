@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 from speedmade_p2p.bots.solo import Solo
-from speedmade_p2p.rules import DICE, HOME, PARKED, Position, load_board
-from tests.p2p.rules.boards import LARGEST, legal_boards
+from speedmade_p2p.rules import DICE, HOME, HOUSE_RULES, PARKED, Position, load_board
+from tests.p2p.rules.boards import LARGEST, boards_with_rules
 
 AT_HOME = (HOME,) * 3
 
@@ -46,8 +46,9 @@ def test_the_last_turns_can_be_worked_out_by_hand():
     assert solo.turns_left((47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
 
 
-def test_every_position_of_sprint_agrees_with_the_engine():
-    board = load_board("sprint")
+@pytest.mark.parametrize("rules", [(), "stop-short", "one-spare", HOUSE_RULES])
+def test_every_position_of_sprint_agrees_with_the_engine(rules):
+    board = load_board("sprint").with_rules(rules)
     solo = Solo(board)
     assert_solved(solo, board, combinations_with_replacement(solo.places, 3))
 
@@ -60,7 +61,7 @@ def sampled(solo):
 
 
 @settings(max_examples=20)
-@given(legal_boards())
+@given(boards_with_rules())
 def test_any_board_agrees_with_the_engine(board):
     solo = Solo(board)
     assert_solved(solo, board, sampled(solo))

@@ -2,15 +2,25 @@ from dataclasses import asdict
 
 import click
 
-from speedmade_cli.commands import options
-from speedmade_cli.output import say, say_json
+from speedmade_cli.commands import house_rules, options
+from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.league import Survey, survey_board
-from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board, builtin_boards, load_board
+from speedmade_p2p.rules import (
+    HOUSE_RULES,
+    MAX_SEATS,
+    MIN_SEATS,
+    Board,
+    BoardError,
+    builtin_boards,
+    load_board,
+)
 
 
-@options.command("board", examples=["board", "board garden", "board our-board.toml --seats 3"])
+@options.command(
+    "board", examples=["board", "board garden", "board our-board.toml --seats 3 --rule stop-short"]
+)
 @click.argument("name", metavar="[NAME|FILE]", required=False, shell_complete=options.complete_boards)
 @click.option(
     "--seats",
@@ -25,7 +35,8 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board, builtin_boards, loa
     metavar="N",
     help="How many trial games to play, or 0 for none. By default as many as take a moment.",
 )
-def command(name: str | None, seats: int, games: int | None) -> None:
+@house_rules.rule
+def command(name: str | None, seats: int, games: int | None, rules: tuple[str, ...]) -> None:
     """Check a board, draw it, and try it out: how long is a game, and does going first help?
 
     Without NAME or FILE it lists the built-in boards.
@@ -33,10 +44,15 @@ def command(name: str | None, seats: int, games: int | None) -> None:
     if name is None:
         _list_boards()
         return
-    board = load_board(name)
+    try:
+        board = load_board(name).with_rules(rules)
+    except BoardError as error:
+        for fault in error.faults:
+            warn(explain(fault))
+        raise SystemExit(1) from None
     if options.wants_json():
         survey = None if games == 0 else survey_board(board, seats, games)
-        say_json(board.to_json() | {"survey": survey and asdict(survey)})
+        say_json(board.to_json() | {"rules": list(board.rules), "survey": survey and asdict(survey)})
         return
     say(_("This board can be played.") + " " + _summary(board))
     say()
@@ -44,6 +60,8 @@ def command(name: str | None, seats: int, games: int | None) -> None:
     say()
     for line in _legend(board):
         say(line)
+    for rule in board.rules:
+        say(_("House rule {name}: {line}").format(name=rule, line=_(HOUSE_RULES[rule])))
     if games != 0:
         say()
         for line in _findings(survey_board(board, seats, games)):

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from speedmade_p2p.rules import Bay, Board
+from speedmade_p2p.rules import HOUSE_RULES, Bay, Board
 
 LARGEST = Board(
     "largest",
@@ -19,8 +19,14 @@ def legal_boards(draw):
     boosters = draw(st.sets(points, max_size=finish // 4))
     taken, bays = set(boosters), []
     for number, rejoin in enumerate(draw(st.lists(points, max_size=24))):
-        obstacles = draw(st.sets(st.integers(rejoin, min(rejoin + 12, finish - 1)), min_size=1)) - taken
+        obstacles = (
+            draw(st.sets(st.integers(max(1, rejoin - 1), min(rejoin + 12, finish - 1)), min_size=1)) - taken
+        )
         if obstacles:
             taken |= obstacles
             bays.append(Bay(f"bay-{number}", rejoin, tuple(obstacles)))
     return Board("drawn", finish, tuple(boosters), tuple(bays))
+
+
+def boards_with_rules():
+    return st.builds(Board.with_rules, legal_boards(), st.sets(st.sampled_from(list(HOUSE_RULES))))

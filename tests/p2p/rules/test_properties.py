@@ -1,4 +1,4 @@
-"""Whole games on random legal boards, checked against the rules written out pip by pip."""
+"""Whole games with random boards, house rules and head starts, against the rules written out pip by pip."""
 
 import random
 from collections import Counter
@@ -6,15 +6,17 @@ from collections import Counter
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from speedmade_p2p.rules import DICE, Position
-from tests.p2p.rules.boards import LARGEST, legal_boards
+from speedmade_p2p.rules import DICE, HOUSE_RULES, Position
+from tests.p2p.rules.boards import LARGEST, boards_with_rules
 
 MOST_ROLLS = 100_000
-games = given(legal_boards(), st.integers(2, 6), st.integers(0, 2**32))
+games = given(boards_with_rules(), st.integers(2, 6), st.integers(0, 2**32))
 
 
 def turns(board, seats, seed):
-    rng, position = random.Random(seed), Position.start(board, seats)
+    rng = random.Random(seed)
+    head_starts = [rng.choice([0, 0, rng.choice(board.head_start_points or [0])]) for _ in range(seats)]
+    position = Position.start(board, seats, head_starts)
     for _ in range(MOST_ROLLS):
         if position.over:
             return
@@ -36,7 +38,9 @@ def pip_by_pip(board, cones, seat, pips):
         while left and point < board.finish:
             point, left = point + 1, left - 1
             if left and point in after[seat]:
-                break
+                if "stop-short" not in board.rules:
+                    break
+                left = 0
             for bay in (bay for bay in board.bays if point in bay.obstacles):
                 for rival in set(range(len(cones))) - {seat}:
                     after[rival] = [f"bay:{bay.colour}" if at == point else at for at in after[rival]]
@@ -46,9 +50,9 @@ def pip_by_pip(board, cones, seat, pips):
             after[seat].append("parked" if point == board.finish else point)
             results[origin,] = (list(map(Counter, after)), point in board.boosters)
             if left:
-                results |= {
-                    (origin, *rest): end for rest, end in pip_by_pip(board, after, seat, left).items()
-                }
+                for rest, end in pip_by_pip(board, after, seat, left).items():
+                    if "one-spare" not in board.rules or (len(rest) == 1 and isinstance(rest[0], int)):
+                        results[origin, *rest] = end
     return results
 
 
@@ -64,8 +68,9 @@ def test_a_move_always_exists_cones_are_conserved_and_games_end(board, seats, se
     assert after.cones[after.places[0]] == ("parked",) * 3
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @games
+@example(LARGEST.with_rules(HOUSE_RULES), 2, 1)
 def test_the_engine_agrees_with_the_rules_played_pip_by_pip(board, seats, seed):
     played = list(turns(board, seats, seed))
     for before, die, _, _ in played[:40] + played[40:-80:10] + played[-80:]:
