@@ -56,7 +56,7 @@ def referee(table: Table, order: tuple[int, ...]) -> Standing:
 
 
 def standing_of(link: Link) -> Standing:
-    """For a link that this referee has judged."""
+    """The state of the race after a link that this referee has judged."""
     return cast(Standing, link.standing)
 
 

@@ -17,7 +17,7 @@ COSTLIEST_MOVES = 3
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """Every chance is that of one player with fair dice and as many rolls."""
+    """One player's totals. Every chance is that of one player with fair dice and as many rolls."""
 
     player: Player
     games: int
@@ -36,6 +36,9 @@ class Record:
     choices: int
     """The rolls that allowed more than one move."""
     costliest: tuple[RollReview, ...]
+    finished_games: int
+    finished_wins: int
+    """`wins` also counts a first place in a game whose other places are still open."""
 
     @property
     def rolls(self) -> int:
@@ -61,10 +64,10 @@ class Record:
         }
 
 
-def records(reviews: Iterable[GameReview]) -> list[Record]:
+def records(reviews: GameReview | Iterable[GameReview]) -> list[Record]:
     """One record for each key, under its name in the last game. Keyless players go by name and colour."""
     seats: defaultdict[object, list[tuple[GameReview, int]]] = defaultdict(list)
-    for review in reviews:
+    for review in [reviews] if isinstance(reviews, GameReview) else reviews:
         for seat, player in enumerate(review.players):
             seats[player.key or player].append((review, seat))
     return [_record(taken) for taken in seats.values()]
@@ -77,11 +80,12 @@ def _record(seats: list[tuple[GameReview, int]]) -> Record:
     counts = tuple(sum(game.count(face) for game in dice) for face in DICE)
     luck = sum(roll.luck_turns for roll in rolls)
     mistakes = [roll for roll in rolls if roll.cost_turns >= NOTICEABLE_TURNS]
+    won = [review for review, seat in seats if review.last.places[:1] == (seat,)]
     latest, seat = seats[-1]
     return Record(
         player=latest.players[seat],
         games=len(seats),
-        wins=sum(review.last.places[:1] == (seat,) for review, seat in seats),
+        wins=len(won),
         dice=counts,
         dice_chance=unevenness_chance(counts),
         no_six=longest_streak(dice, NO_SIX),
@@ -92,4 +96,6 @@ def _record(seats: list[tuple[GameReview, int]]) -> Record:
         random_skill_turns=0.0 - sum(roll.random_cost_turns for roll in rolls),
         choices=sum(len(roll.moved.before.moves(roll.moved.die)) > 1 for roll in rolls),
         costliest=tuple(sorted(mistakes, key=lambda roll: -roll.cost_turns)[:COSTLIEST_MOVES]),
+        finished_games=sum(review.last.over for review, _ in seats),
+        finished_wins=sum(review.last.over for review in won),
     )

@@ -1,11 +1,14 @@
 """One game, roll by roll: what each die and each choice was worth, in turns."""
 
+import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from statistics import fmean
 
+from speedmade_p2p.audit.report import seats_json
 from speedmade_p2p.bots.expert import best_of, evaluator_for
 from speedmade_p2p.events import Event, Moved, Player, Removed, Started
+from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.rules import DICE, Move, Position
 
 JSON_DIGITS = 3
@@ -48,34 +51,46 @@ class GameReview:
     race: tuple[tuple[float, ...], ...]
     """For each seat: how many turns it was on course to need in all, at the start and after each roll
     of the game that it still took part in."""
+    first: Position
+    removals: tuple[Removed, ...]
+    """Who resigned or was voted out, in order."""
 
     def to_json(self) -> dict[str, object]:
         return {
             "game": self.game,
             "board": self.last.board.name,
+            "rules": list(self.last.board.rules),
             "finished": self.last.over,
-            "seats": [asdict(player) for player in self.players],
+            "seats": seats_json(self.players),
             "places": list(self.last.places),
             "rolls": [roll.to_json() for roll in self.rolls],
             "race": [[round(turns, JSON_DIGITS) for turns in course] for course in self.race],
         }
 
 
-def review_game(events: Iterable[Event]) -> GameReview:
-    """Review a game from its Started, Moved and Removed events, finished or not. Others are ignored."""
+def review_game(events: Iterable[Event] | Started | Replay | str | os.PathLike[str]) -> GameReview:
+    """Review a game, finished or not, from its Started, Moved and Removed events, its replay or its log."""
+    if isinstance(events, str | os.PathLike):
+        events = load_replay(events)
+    if isinstance(events, Replay | Started):
+        events = events.events if isinstance(events, Replay) else [events]
     started: Started | None = None
     moves: list[Moved] = []
+    removals: list[Removed] = []
     for event in events:
         if isinstance(event, Started):
-            started, moves, last = event, [], event.position
+            started, moves, removals, last = event, [], [], event.position
         elif isinstance(event, Moved):
             moves.append(event)
+        elif isinstance(event, Removed):
+            removals.append(event)
         if isinstance(event, Moved | Removed):
             last = event.after
     if started is None:
         raise ValueError("a game's events begin with Started")
     rolls = tuple(_review_roll(started, moved) for moved in moves)
-    return GameReview(started.game, started.players, last, rolls, _race(started.position, moves))
+    race = _race(started.position, moves)
+    return GameReview(started.game, started.players, last, rolls, race, started.position, tuple(removals))
 
 
 def _review_roll(started: Started, moved: Moved) -> RollReview:

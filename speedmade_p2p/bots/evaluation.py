@@ -28,7 +28,7 @@ RIVAL_SPREAD_TURNS = 2.0
 
 
 class Outlook(NamedTuple):
-    """By position and seat: the one-player turns, the delay, and how many seats come before it."""
+    """Arrays by position and seat: its turns alone, its delay, and how many seats roll before it."""
 
     turns: Floats
     delays: Floats
@@ -80,7 +80,7 @@ class Evaluator:
         return values
 
     def best_moves(self, positions: Sequence[Position]) -> tuple[list[Position], Outlook]:
-        """For each position and then each die, where the move leads that its roller likes best at sight."""
+        """For each position and each die, the position after the roller's best move, without a search."""
         rolls = [[p.play(die, move) for move in p.moves(die)] for p in positions for die in DICE]
         afters = [after for roll in rolls for after in roll]
         counts = np.array([len(roll) for roll in rolls])
@@ -117,7 +117,7 @@ def _is_close(leads: dict[Move, float], move: Move, after: Position) -> bool:
 
 
 def _rollers(positions: Sequence[Position]) -> tuple[np.ndarray, np.ndarray]:
-    """For each position who rolls, and by seat whether it races."""
+    """Each position's roller, and for each of its seats whether that still races."""
     racing = [[seat in p.racing for seat in range(len(p.cones))] for p in positions]
     return np.array([position.seat for position in positions]), np.array(racing)
 
@@ -135,7 +135,7 @@ _evaluators: WeakKeyDictionary[Board, Evaluator] = WeakKeyDictionary()
 
 
 def shared_evaluator(board: Board) -> Evaluator:
-    """Worked out once, even if threads ask together. Its tables, 10 MB at most, go when the board goes."""
+    """The one evaluator of this board and its house rules. It takes up to 10 MB while the board lives."""
     with _solving:
         evaluator = _evaluators.get(board)
         if evaluator is None:

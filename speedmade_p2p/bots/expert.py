@@ -1,4 +1,4 @@
-"""The strongest bot, and the way to its evaluation that loads numpy only when it is needed."""
+"""The strongest bot. It imports its evaluation, and so numpy, when it first has a choice."""
 
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class ExpertBot:
-    """Plays the move that leaves it furthest ahead, in turns. It leaves nothing to chance."""
+    """Plays the move that leaves it furthest ahead, in turns. It is deterministic."""
 
     def choose(self, position: Position, die: int) -> Move:
         moves = position.moves(die)

@@ -48,7 +48,7 @@ class Features:
         return _joined(loss * (last_rival < cones), self._danger.take(np.maximum(cones, last_rival), axis=0))
 
     def _neighbours(self, cones: Codes) -> Floats:
-        """For each cone, what it sees of its own colour, of rivals that roll earlier, and of later ones."""
+        """Each cone's pair features, summed over its own colour, earlier rivals and later rivals."""
         positions, seats, _ = cones.shape
         # The axes: the cone seen, the position, the seat that sees, the seat seen, the cone that sees.
         pairs = cones[:, :, None, :] * len(self._place) + cones.transpose(2, 0, 1)[:, :, None, :, None]
@@ -60,7 +60,7 @@ class Features:
 
 
 def _place_table(solo: Solo, setback: Floats, setbacks_ahead: Floats, ahead: Codes) -> Floats:
-    """By place: what kind it is, and what lies ahead of it."""
+    """The features of each place: what kind it is, and what lies ahead of it."""
     to_go = solo.progress[solo.parked] - solo.progress
     near, further = _within(ahead, 1, 6), _within(ahead, 7, 12)
     boosters = solo.is_booster.astype(np.float32)
@@ -81,7 +81,7 @@ def _place_table(solo: Solo, setback: Floats, setbacks_ahead: Floats, ahead: Cod
 
 
 def _pair_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
-    """By a cone's place and another cone's, in one index: what the other one means to it."""
+    """The features of each pair of places: how a cone on the first threatens or fears one on the second."""
     reach = _reach(solo, ahead)
     threat = reach.T * setback[:, None]
     table = _table(
@@ -101,7 +101,7 @@ def _pair_table(solo: Solo, setback: Floats, ahead: Codes) -> Floats:
 
 
 def _reach(solo: Solo, ahead: Codes) -> Floats:
-    """By two places: the chance that a lone cone on the first gets as far as the second in one turn."""
+    """For each two places, the chance that a lone cone gets from the first to the second in one turn."""
     reach = np.zeros(ahead.shape, np.float32)
     for origin in reversed(range(solo.parked)):
         for die in DICE:

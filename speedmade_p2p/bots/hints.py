@@ -70,7 +70,8 @@ def _why(position: Position, die: int, best: Move, others: list[Move]) -> Notice
 
 
 def _safety(position: Position, outcome: Outcome, alternatives: list[Outcome]) -> Notice:
-    obstacles = {point for bay in position.board.bays for point in bay.obstacles}
+    # An obstacle just before its bay's rejoin point sends nobody back.
+    obstacles = {point for bay in position.board.bays for point in bay.obstacles if point >= bay.rejoin}
 
     def exposes(move: Outcome) -> bool:
         return move.steps[-1].to in obstacles

@@ -9,11 +9,11 @@ import numpy as np
 from speedmade_p2p.bots.solo import Floats
 
 WEIGHTS_FILE = "weights.npz"
-"""Made by `python -m tests.benchmarks.train`."""
+"""Made by `python -m speedmade_p2p.bots.train`."""
 
 
 class Network:
-    """Dense layers, each a matrix whose last row is its bias. The outputs are shares of the stakes."""
+    """Dense layers, each a matrix whose last row is its bias. An output is the lost share of a stake."""
 
     def __init__(self, layers: Sequence[Floats]) -> None:
         self.layers = list(layers)

@@ -53,7 +53,7 @@ class Solo:
         self._solve()
 
     def encode(self, seats: Iterable[Cones]) -> Codes:
-        """Each seat's cones from the rear. A seat that has left is as harmless as one that has parked."""
+        """The codes of each seat's cones, the rearmost first. A seat that has left counts as parked."""
         places = chain.from_iterable([cones or ALL_PARKED for cones in seats])
         return np.sort(np.fromiter(map(self.code.__getitem__, places), np.intp).reshape(-1, CONES))
 

@@ -32,7 +32,7 @@ class Bay:
 
 @dataclass(frozen=True)
 class Board:
-    """A track from point 1 to `finish`. One that breaks a limit cannot be made: it raises `BoardError`."""
+    """A track from point 1 to `finish`. Making one that breaks a limit raises `BoardError`."""
 
     name: str
     finish: int
@@ -103,7 +103,7 @@ class Board:
 
     @cached_property
     def _track(self) -> Track:
-        """The moves worked out so far. They go when the board goes, so many boards leave nothing behind."""
+        """The cache of this board's moves. It is freed with the board."""
         return Track(
             self.finish,
             frozenset(self.boosters),

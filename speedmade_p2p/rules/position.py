@@ -24,7 +24,7 @@ from speedmade_p2p.rules.track import NO_CONES, Hand, Options, Track
 _new = object.__new__
 
 
-class _Standing:
+class _Racers:
     """Who races and who has a place. It seldom changes, so positions share it. It decides the end (R8)."""
 
     __slots__ = ("board", "following", "places", "racing", "track")
@@ -39,20 +39,20 @@ class _Standing:
         self.following = dict(zip(racing, racing[1:] + racing[:1], strict=True))
         """For each racer, the one who rolls next."""
 
-    def without(self, seats: tuple[int, ...], placed: tuple[int, ...] = ()) -> "_Standing":
+    def without(self, seats: tuple[int, ...], placed: tuple[int, ...] = ()) -> "_Racers":
         racing = tuple(seat for seat in self.racing if seat not in seats)
-        return _Standing(self.board, racing, self.places + placed)
+        return _Racers(self.board, racing, self.places + placed)
 
 
 @final
 class Position:
     """An immutable, hashable position. Every way to make one is checked."""
 
-    __slots__ = ("_hands", "_options", "_seat", "_standing")
+    __slots__ = ("_hands", "_options", "_racers", "_seat")
     _hands: list[Hand]
     _options: Options
     _seat: int | None
-    _standing: _Standing
+    _racers: _Racers
 
     def __new__(
         cls,
@@ -74,17 +74,17 @@ class Position:
         racing = tuple(index for index, hand in enumerate(hands) if board._track.origins(hand))
         given = finishers if places is None else _seats(places)
         order = given[: len(finishers)]
-        standing = _Standing(board, racing, order)
+        racers = _Racers(board, racing, order)
         if (
             any(type(index) is not int for index in given)
             or tuple(sorted(order)) != finishers
             or len(order) > PODIUM
-            or given not in (order, standing.places)
+            or given not in (order, racers.places)
         ):
             raise ValueError(f"the places {quoted(given)} do not fit these cones")
-        if standing.racing and (type(seat) is not int or seat not in racing):
+        if racers.racing and (type(seat) is not int or seat not in racing):
             raise ValueError(f"seat {quoted(seat)} is not racing, so it cannot be the one to roll")
-        return _position(standing, hands, seat)
+        return _position(racers, hands, seat)
 
     @classmethod
     def start(cls, board: BoardLike, seats: int, head_starts: Sequence[int] = ()) -> "Position":
@@ -100,16 +100,16 @@ class Position:
         for seat, point in enumerate(head_starts):
             board.check_head_start(point)
             hands[seat] = board._track.hand((point or HOME,) * CONES)
-        return _position(_Standing(board, tuple(range(seats)), ()), hands, 0)
+        return _position(_Racers(board, tuple(range(seats)), ()), hands, 0)
 
     @property
     def board(self) -> Board:
-        return self._standing.board
+        return self._racers.board
 
     @property
     def cones(self) -> tuple[Cones, ...]:
         """For each seat its three cones, or none once it has been removed."""
-        return tuple(map(self._standing.track.cones, self._hands))
+        return tuple(map(self._racers.track.cones, self._hands))
 
     @property
     def seat(self) -> int | None:
@@ -119,12 +119,12 @@ class Position:
     @property
     def racing(self) -> tuple[int, ...]:
         """The seats that still take turns; none once the game is over."""
-        return self._standing.racing
+        return self._racers.racing
 
     @property
     def places(self) -> tuple[int, ...]:
         """The seats that have won a place, the winner first."""
-        return self._standing.places
+        return self._racers.places
 
     @property
     def over(self) -> bool:
@@ -150,8 +150,8 @@ class Position:
                 break
         else:
             legal = _checked_move(self._options[die], die, move)
-        standing = self._standing
-        track = standing.track
+        racers = self._racers
+        track = racers.track
         hands = self._hands.copy()
         change, cleared, again = track.known_effects[die].get(legal) or track.effect(hands[seat], die, legal)
         own = hands[seat] + change
@@ -161,13 +161,13 @@ class Position:
                     hands[hands.index(hand)] = track.evict(hand, cleared)
         hands[seat] = own
         if own == track.all_parked:
-            standing = standing.without((seat,), placed=(seat,))
-            return _position(standing, hands, self._standing.following[seat])
+            racers = racers.without((seat,), placed=(seat,))
+            return _position(racers, hands, self._racers.following[seat])
         if not again:
-            seat = standing.following[seat]
+            seat = racers.following[seat]
             own = hands[seat]
         after = _new(Position)
-        after._standing = standing
+        after._racers = racers
         after._hands = hands
         after._seat = seat
         after._options = track.known_options.get(own) or track.options(own)
@@ -181,15 +181,15 @@ class Position:
                 raise IllegalMove(f"seat {quoted(seat)} is not racing, so it cannot be removed")
         if (turn := self._seat) is None:
             return self
-        standing = self._standing.without(leaving)
+        racers = self._racers.without(leaving)
         hands = [NO_CONES if seat in leaving else hand for seat, hand in enumerate(self._hands)]
-        roller = min(standing.racing, key=lambda seat: (seat < turn, seat), default=None)
-        return _position(standing, hands, roller)
+        roller = min(racers.racing, key=lambda seat: (seat < turn, seat), default=None)
+        return _position(racers, hands, roller)
 
     def describe(self, die: int, move: Sequence[Place]) -> Outcome:
         """What a move does, cone by cone. It is checked as in `play`."""
         after = self.play(die, move)
-        track = self._standing.track
+        track = self._racers.track
         rivals = [(seat, place) for seat, own in enumerate(self.cones) if seat != self._seat for place in own]
         steps, pips, hand = [], die, self._hands[self._seat or 0]
         for origin in move:
@@ -210,7 +210,7 @@ class Position:
         """The roller's cones that may not move by `die`, each with the own cone that is the reason."""
         if not self.moves(die) or self._seat is None:
             return ()
-        track, hand = self._standing.track, self._hands[self._seat]
+        track, hand = self._racers.track, self._hands[self._seat]
         blocked = []
         for origin in track.origins(hand):
             blockers = track.stride(hand, origin, die).blockers
@@ -234,11 +234,11 @@ class Position:
         return f"<Position on {self.board.name}: cones={self.cones}, seat={self._seat}, places={self.places}>"
 
 
-def _position(standing: _Standing, hands: list[Hand], seat: int | None) -> Position:
+def _position(racers: _Racers, hands: list[Hand], seat: int | None) -> Position:
     position = _new(Position)
-    position._standing, position._hands = standing, hands
-    position._seat = seat = seat if standing.racing else None
-    position._options = standing.track.options(NO_CONES if seat is None else hands[seat])
+    position._racers, position._hands = racers, hands
+    position._seat = seat = seat if racers.racing else None
+    position._options = racers.track.options(NO_CONES if seat is None else hands[seat])
     return position
 
 

@@ -1,4 +1,4 @@
-"""How one seat's cones move along a board (R2, R4, R6, R7), remembered so that it is worked out once.
+"""How one seat's cones move along a board (R2, R4, R6, R7 and the house rules), each case worked out once.
 
 A seat's cones, its hand, are one number with two bits for each place, which count the cones there. So moving
 is adding, and one `&` finds a cone that is in the way. Rivals never make a move illegal, so the legal moves
@@ -24,7 +24,7 @@ from speedmade_p2p.rules.terms import (
 )
 
 MAX_REMEMBERED = 30_000
-"""Of each kind. That is every hand of `garden`, in 13 MB. The largest board has two million."""
+"""Entries in each cache. That holds every hand of `garden`, in 13 MB. The largest board has two million."""
 
 # Below its counts a hand sums up a fixed arbitrary number for each cone's place. Dictionaries go by the
 # low bits of a key, which would otherwise be zero in nearly every hand.
@@ -42,21 +42,21 @@ Effect = tuple[int, int, bool]
 
 @dataclass(frozen=True, slots=True)
 class Stride:
-    """One cone's way from a place by some pips, wherever the other cones are."""
+    """One cone's move from a place by some pips, without regard to other cones."""
 
     move: Move
     path: range
     to: Place
     spare: int
     blockers: tuple[Place, ...]
-    """Where an own cone forbids it: on a point that it passes over, or at home if it parks (R4)."""
+    """The places on which an own cone makes it illegal: points passed over, and home if it parks (R4)."""
     blocker_bits: int
     change: int
     """What it adds to the hand."""
 
 
 class Track:
-    """A board as the cones meet it. Threads may share one: at worst they work something out twice."""
+    """Works out and remembers a board's moves. Threads may share one: at worst they repeat some work."""
 
     def __init__(
         self,

@@ -19,13 +19,19 @@ from speedmade_p2p.bots import LEVELS, make_bot
 from speedmade_p2p.bots.solo import Solo
 from speedmade_p2p.league import play_league, win_interval
 from speedmade_p2p.league.games import play_out
-from speedmade_p2p.rules import CONES, DICE, HOME, Position, load_board
+from speedmade_p2p.rules import CONES, DICE, HOME, HOUSE_RULES, Bay, Board, Position, load_board
 from speedmade_p2p.workers import cores, share
 from tests.benchmarks.baseline import Baseline, turns_left_on
 from tests.p2p.rules.boards import LARGEST
 from tests.p2p.simulated import simulated
 
 GARDEN = load_board("garden")
+LAY_BYS = Board(
+    "lay-bys",
+    48,
+    GARDEN.boosters,
+    [Bay(bay.colour, bay.obstacles[0] + 1, bay.obstacles) for bay in GARDEN.bays],
+)
 VARIANCE_PER_TURN = 0.55
 AGREEMENT_ERRORS = 3
 """Two figures agree within this many standard errors. With two, some check would fail by chance."""
@@ -34,10 +40,10 @@ AGREEMENT_ERRORS = 3
 def match(games, jobs, first, rival, *, seats=2, board=GARDEN, least=None):
     """The first bot's wins must reach `least`, or without it be clearly more than its share."""
     scores = play_league([first] + [rival] * (seats - 1), games, board=board, seed=1, jobs=jobs).bots
-    score = scores[0]
+    score, name = scores[0], " ".join([board.name, *board.rules])
     yield (
         score.rate >= least if least else score.low > 1 / seats,
-        f"{score.bot} against {seats - 1} x {scores[1].bot} on {board.name}, {games} games: "
+        f"{score.bot} against {seats - 1} x {scores[1].bot} on {name}, {games} games: "
         f"{score.rate:.1%} ({score.low:.1%} to {score.high:.1%}), target {least or 1 / seats:.1%}",
     )
 
@@ -88,6 +94,38 @@ def elsewhere(games, jobs):
     yield from match(games // 10, jobs, "expert", "normal", seats=6)
     yield from match(games // 10, jobs, "expert", "normal", board=load_board("sprint"))
     yield from match(games // 25, jobs, "expert", Baseline, board=LARGEST)
+
+
+def house_rules(games, jobs):
+    for board in *map(GARDEN.with_rules, [*HOUSE_RULES, HOUSE_RULES]), LAY_BYS:
+        yield from match(games // 10, jobs, "expert", "normal", board=board)
+    low, line = wins_from(10, ("expert", "normal"), games // 10, jobs, rival_point=10)
+    yield low > 0.5, line
+
+
+def head_starts(games, jobs):
+    """What a head start is worth to a child who plays as `easy` does."""
+    for levels in ("easy", "easy"), ("easy", "normal"), ("easy", "expert"), ("easy", *["normal"] * 3):
+        for point in 0, 3, 5, 8, 11, 15, 20:
+            yield None, wins_from(point, levels, games // 10, jobs)[1]
+
+
+def wins_from(point, levels, games, jobs, rival_point=0):
+    """The low end of the first bot's share of wins when it begins on `point`, and a line about them."""
+    wins = sum(gathered(partial(first_wins, levels, point, rival_point), games, jobs))
+    low, high = win_interval(wins, games)
+    return low, (
+        f"{levels[0]} from {point} against {', '.join(levels[1:])} from {rival_point}, {games} games: "
+        f"{wins / games:.1%} ({low:.1%} to {high:.1%})"
+    )
+
+
+def first_wins(levels, point, rival_point, number):
+    seats, seat = len(levels), number % len(levels)
+    points = [point if each == seat else rival_point for each in range(seats)]
+    bots = [make_bot(levels[each - seat], f"{number} {each}") for each in range(seats)]
+    *_, (*_, last) = play_out(Position.start(GARDEN, seats, points), bots, Random(number))
+    return last.places[0] == seat
 
 
 def speed(games, jobs):
@@ -171,7 +209,18 @@ def spread(values):
 
 PARTS = {
     part.__name__: part
-    for part in (baseline, expert, without_luck, speed, levels, luck_and_skill, dice_odds, elsewhere)
+    for part in (
+        baseline,
+        expert,
+        without_luck,
+        speed,
+        levels,
+        luck_and_skill,
+        dice_odds,
+        elsewhere,
+        house_rules,
+        head_starts,
+    )
 }
 
 

@@ -8,6 +8,7 @@ from speedmade_cli.analysis.text import how_often
 from speedmade_cli.main import main
 from speedmade_protocol import files
 from tests.tables import MemoryTable
+from tests.vectors.make import FOLDER
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +60,38 @@ def test_copies_count_once_and_equal_names_with_other_keys_stay_apart(table, tmp
     assert [game["finished"] for game in report["games"]] == [True, False, False]
     assert sorted(player["games"] for player in report["players"] if player["name"] == "Ann") == [1, 2]
     text = analyse(tmp_path).stdout
-    assert text.count("of 2 games") == 3
+    assert [text.count(f"won {wins} of 1 game (1 unfinished)") for wins in (0, 1)] == [2, 1]
+    assert text.count("no finished game yet (1 unfinished)") == 2
     assert text.count("The game is not finished.") == 2
+
+
+def test_it_says_who_resigned_and_how_to_resume():
+    vectors = FOLDER / "logs"
+    resigned = analyse(vectors / "all-but-one-resign.smlog").stdout.splitlines()[0]
+    assert all(said in resigned for said in ("Ben resigned.", "Cem resigned.", "Places: 1. Ann."))
+    assert "resume" not in resigned
+    paused = analyse(vectors / "three-turns.smlog", "--data-dir", "elsewhere").stdout.splitlines()[0]
+    assert paused.endswith(f"speedmade resume {paused.split()[1]} --data-dir elsewhere")
+    assert "won" not in paused
+
+
+def test_json_still_counts_a_win_in_an_unfinished_game_and_the_text_does_not():
+    logs = [FOLDER / "logs" / f"{name}.smlog" for name in ("winner-known", "nobody-goes")]
+    players = json.loads(analyse("--json", *logs).stdout)["players"]
+    assert sorted((player["wins"], player["games"]) for player in players) == [(0, 2), (0, 2), (1, 2)]
+    assert analyse(*logs).stdout.count("no finished game yet (2 unfinished)") == 3
+
+
+def test_house_rules_and_head_starts_are_told_and_followed():
+    log = FOLDER / "logs" / "every-house-rule.smlog"
+    heading = analyse(log).stdout.splitlines()[0]
+    told = ("House rules: one-spare and stop-short.", "Ann began on point 5.", "Cem began on point 12.")
+    assert all(said in heading for said in told)
+    (game,) = json.loads(analyse("--json", log).stdout)["games"]
+    assert game["rules"] == ["one-spare", "stop-short"]
+    needs = {seat["name"]: course[0] for seat, course in zip(game["seats"], game["race"], strict=True)}
+    assert needs["Cem"] < needs["Ann"] < needs["Ben"]
+    assert set(game["seats"][0]) == {"name", "colour", "key", "fingerprint"}
 
 
 def test_a_bad_file_is_named_and_costs_the_others_nothing(table, tmp_path):

@@ -63,3 +63,23 @@ def test_a_broken_board_gets_one_line(tmp_path, content, said):
     result = board(tmp_path / "broken.toml")
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert said in result.stderr
+
+
+def test_each_fault_of_a_board_gets_a_line_of_its_own(tmp_path):
+    (tmp_path / "broken.toml").write_text('name = ""\nfinish = 30\nboosters = [31]')
+    result = board(tmp_path / "broken.toml")
+    assert (result.exit_code, [line[:7] for line in result.stderr.splitlines()]) == (
+        1,
+        ["Line 1:", "Line 3:"],
+    )
+
+
+def test_the_trial_games_follow_a_house_rule():
+    standard, ruled = (
+        json.loads(board("garden", "--games", 100, "--json", *more).stdout)
+        for more in ([], ["--rule", "Stop-Short"])
+    )
+    assert (standard["rules"], ruled["rules"]) == ([], ["stop-short"])
+    assert ruled["survey"]["rolls"] > standard["survey"]["rolls"]
+    assert "House rule one-spare: Spare pips" in board("sprint", "--games", 0, "--rule", "one-spare").stdout
+    assert board("garden", "--rule", "jump").exit_code == 2

@@ -8,8 +8,10 @@ from speedmade_p2p.analysis.odds import longest_streak, luck_chance, run_chance,
 from speedmade_p2p.analysis.record import LOW, NO_SIX
 from speedmade_p2p.bots import LEVELS, hint
 from speedmade_p2p.events import Removed
+from speedmade_p2p.replay import load_replay
 from speedmade_p2p.rules import DICE, HOME, Position, load_board
 from tests.p2p.simulated import simulated, told
+from tests.vectors.make import FOLDER
 
 GARDEN, SPRINT = load_board("garden"), load_board("sprint")
 MIDGAME = Position(GARDEN, [(26, 11, 2), (12, 5, HOME)])
@@ -90,3 +92,12 @@ def test_a_log_that_replaces_ours_starts_the_review_again():
     assert review_game(events[:5] + events[:3]) == review_game(events[:3])
     with pytest.raises(ValueError, match="Started"):
         review_game(events[1:])
+
+
+def test_a_path_a_replay_or_a_single_item_will_do():
+    log = FOLDER / "logs" / "three-turns.smlog"
+    replay = load_replay(log)
+    review = review_game(replay.events)
+    assert review_game(log) == review_game(str(log)) == review_game(replay) == review
+    assert review_game(replay.events[0]).rolls == ()
+    assert records(review) == records([review])

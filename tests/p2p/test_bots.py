@@ -11,13 +11,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from speedmade_p2p.bots import LEVELS, hint, make_bot
+from speedmade_p2p.bots import LEVELS, hint, make_bot, train
 from speedmade_p2p.bots.expert import evaluator_for
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league import play_league
 from speedmade_p2p.rules import DICE, HOME, PARKED, Board, IllegalMove, Position, load_board
-from tests.benchmarks import train
-from tests.p2p.rules.boards import LARGEST, legal_boards
+from tests.p2p.rules.boards import LARGEST, boards_with_rules
 from tests.p2p.simulated import simulated
 
 GARDEN, SPRINT = load_board("garden"), load_board("sprint")
@@ -58,7 +57,7 @@ def test_each_level_beats_the_one_below(weaker, stronger):
 
 
 @settings(max_examples=8)
-@given(legal_boards(), st.integers(2, 6))
+@given(boards_with_rules(), st.integers(2, 6))
 def test_all_levels_play_any_board_and_the_hint_is_the_experts_move(board, seats):
     _, *moves = simulated((LEVELS * 2)[-seats:], board, 0)
     assert moves[-1].after.over
@@ -173,3 +172,11 @@ def test_training_runs_and_learns(monkeypatch):
 def test_every_invented_board_is_legal():
     rng = Random(1)
     assert all(train.invented_board(rng).bays for _ in range(500))
+
+
+def test_a_hint_follows_the_house_rules_of_its_board():
+    cones = [(14, 10, HOME), (12, HOME, HOME)]
+    standard, ruled = (Position(board, cones) for board in (GARDEN, GARDEN.with_rules("stop-short")))
+    assert hint(standard, 5).move != (10,)
+    assert hint(ruled, 5).move == (10,)
+    assert evaluator_for(ruled.board) is not evaluator_for(GARDEN)

@@ -14,9 +14,13 @@ RAREST = 1_000_000
 """Beyond one in so many, the exact odds say nothing more."""
 
 
-def lines(reviews: Sequence[GameReview], records: Sequence[Record]) -> Iterator[str]:
-    """One game in full with its chart, or a line for each of several, and each player's record."""
-    yield from map(_heading, reviews)
+def lines(reviews: Sequence[GameReview], records: Sequence[Record], options: str = "") -> Iterator[str]:
+    """One game in full with its chart, or a line for each of several, and each player's record.
+
+    `options` are what a suggested command needs after it.
+    """
+    for review in reviews:
+        yield " ".join(_heading(review, options))
     for record in records:
         yield ""
         yield _player(record, several=len(reviews) > 1)
@@ -43,23 +47,41 @@ def how_often(chance: float, games: int) -> str:
     return (one if games == 1 else many).format(tenths=round(chance * 10), rarity=rarity)
 
 
-def _heading(review: GameReview) -> str:
-    line = ngettext(
+def _heading(review: GameReview, options: str) -> Iterator[str]:
+    game, board = review.game[: words.GAME_ID_LENGTH], review.last.board
+    yield ngettext(
         "Game {game} on {board}, {rolls} roll.", "Game {game} on {board}, {rolls} rolls.", len(review.rolls)
-    ).format(game=review.game[: words.GAME_ID_LENGTH], board=review.last.board.name, rolls=len(review.rolls))
-    unfinished = [] if review.last.over else [_("The game is not finished.")]
-    return " ".join([line, *unfinished, words.places(review.last.places, review.players)])
+    ).format(game=game, board=board.name, rolls=len(review.rolls))
+    if board.rules:
+        yield _("House rules: {names}.").format(names=words.listed(board.rules))
+    for player, cones in zip(review.players, review.first.cones, strict=True):
+        if len(set(cones)) == 1 and isinstance(cones[0], int):
+            yield _("{name} began on point {point}.").format(name=player.name, point=cones[0])
+    for removal in review.removals:
+        yield from words.sentences(removal, review.players)
+    if review.last.places:
+        yield words.places(review.last.places, review.players)
+    if not review.last.over:
+        yield _("The game is not finished.")
+        yield _("Its players can go on with: {command}").format(command=f"speedmade resume {game}{options}")
 
 
 def _player(record: Record, several: bool) -> str:
-    player = record.player
+    player, games = record.player, record.finished_games
     if not several:
         return f"{player.name} ({words.colour(player.colour)})"
-    return ngettext(
+    won = ngettext(
         "{name}, key {fingerprint}: won {wins} of {games} game",
         "{name}, key {fingerprint}: won {wins} of {games} games",
-        record.games,
-    ).format(name=player.name, fingerprint=player.fingerprint, wins=record.wins, games=record.games)
+        games,
+    )
+    line = won if games else _("{name}, key {fingerprint}: no finished game yet")
+    line = line.format(
+        name=player.name, fingerprint=player.fingerprint, wins=record.finished_wins, games=games
+    )
+    if unfinished := record.games - games:
+        line += " " + _("({count} unfinished)").format(count=unfinished)
+    return line
 
 
 def _turns(record: Record) -> Iterator[str]:

@@ -12,7 +12,6 @@ from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.analysis import GameReview, records, review_game
 from speedmade_p2p.audit import Report, audit, find_files
-from speedmade_p2p.replay import load_replay
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
 
@@ -36,7 +35,7 @@ def command(logs: tuple[str, ...]) -> None:
         players = [record.to_json() for record in records(reviews)]
         say_json({"games": [review.to_json() for review in reviews], "players": players})
     elif reviews:
-        for line in text.lines(reviews, records(reviews)):
+        for line in text.lines(reviews, records(reviews), options.data_dir_as_typed()):
             say(line)
     if refused:
         raise SystemExit(1)
@@ -55,5 +54,5 @@ def _best_copies(reports: list[Report]) -> list[Path]:
 def _review(files: list[Path]) -> Iterator[GameReview]:
     with progress_bar(_("Games"), len(files)) as show:
         for done, file in enumerate(files, 1):
-            yield review_game(load_replay(file).events)
+            yield review_game(file)
             show(done)

@@ -1,4 +1,4 @@
-"""Make the expert's weights again, by self-play: `python -m tests.benchmarks.train`.
+"""Make the expert's weights again, by self-play: `python -m speedmade_p2p.bots.train`.
 
 Each round plays a batch of games with the network as it is, works out what delay each seat then met, and
 fits the network to that. All six dice are tried in every position, so hardly any luck is left in a target.
@@ -7,15 +7,16 @@ fits the network to that. All six dice are tried in every position, so hardly an
 import argparse
 import time
 from collections import deque
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from speedmade_p2p import bots
 from speedmade_p2p.bots.evaluation import Evaluator, by_seat
 from speedmade_p2p.bots.network import WEIGHTS_FILE, Network
+from speedmade_p2p.bots.solo import Floats
 from speedmade_p2p.rules import DICE, Bay, Board, Position, load_board
 
 HIDDEN_UNITS = (96, 48)
@@ -31,8 +32,11 @@ EPOCHS = 2
 ROWS_PER_STEP = 256
 HUBER_TURNS = 0.1
 
+Examples = tuple[Floats, Floats, Floats]
+"""The inputs, the stakes and the target delay, with one row for each seat that has something at stake."""
 
-def invented_board(rng):
+
+def invented_board(rng: Random) -> Board:
     """A legal board of any length and density, short ones most often."""
     finish = rng.choice([rng.randint(20, 60), rng.randint(20, 60), rng.randint(60, 120)])
     free = rng.sample(range(1, finish), finish - 1)
@@ -46,16 +50,18 @@ def invented_board(rng):
     return Board("invented", finish, tuple(boosters), tuple(bays))
 
 
-def look_ahead(evaluator, positions):
-    """By position and die where the best move leads; by position and seat the turns that this implies."""
+def look_ahead(evaluator: Evaluator, positions: Sequence[Position]) -> tuple[list[Position], Floats]:
+    """Try all six dice. Return the position after each one's best move, and each seat's mean turns to go."""
     best, (turns, delays, order) = evaluator.best_moves(positions)
     roller = np.repeat([position.seat for position in positions], len(DICE))
     turn_spent = (np.arange(order.shape[1]) == roller[:, None]) & (order > 0)
     return best, (turns + delays + turn_spent).reshape(len(positions), len(DICE), -1).mean(axis=1)
 
 
-def play_batch(evaluator, board, seats, trace_decay, rng):
-    """Play games side by side, and give the inputs, stakes and target delay of every seat at every roll."""
+def play_batch(
+    evaluator: Evaluator, board: Board, seats: int, trace_decay: float, rng: Random
+) -> Iterator[Examples]:
+    """Play games side by side, and yield what every roll teaches."""
     games = dict.fromkeys(
         range(SEAT_PIPS_PER_BATCH // (seats * board.finish) + 1), Position.start(board, seats)
     )
@@ -86,13 +92,13 @@ def play_batch(evaluator, board, seats, trace_decay, rng):
 class Adam:
     """Fits a network in place, by gradient descent on the Huber loss."""
 
-    def __init__(self, network):
+    def __init__(self, network: Network) -> None:
         self._network = network
         self._means = [np.zeros_like(layer) for layer in network.layers]
         self._squares = [np.zeros_like(layer) for layer in network.layers]
         self._steps = 0
 
-    def step(self, inputs, stakes, targets, rate):
+    def step(self, inputs: Floats, stakes: Floats, targets: Floats, rate: float) -> float:
         *values, shares = self._network.activations(inputs)
         errors = (shares * stakes).sum(axis=1) - targets
         slope = np.clip(errors, -HUBER_TURNS, HUBER_TURNS)[:, None] * stakes / len(targets)
@@ -105,13 +111,13 @@ class Adam:
             mean += 0.1 * (gradient - mean)
             square += 0.001 * (gradient**2 - square)
             layer -= rate * mean / (np.sqrt(square) + 1e-8)
-        return np.abs(errors).mean()
+        return float(np.abs(errors).mean())
 
 
-def untrained(generator):
+def untrained(generator: np.random.Generator) -> Network:
     """A network that expects no delay, so that the first games are those of the one-player race."""
     evaluator = Evaluator(load_board("sprint"), Network([]))
-    cones, _ = evaluator.encode([Position.start(load_board("sprint"), 2)])
+    cones, _ = evaluator.encode([Position.start("sprint", 2)])
     inputs, stakes = evaluator.features.describe(cones)
     sizes = (inputs.shape[-1], *HIDDEN_UNITS, stakes.shape[-1])
     layers = [generator.normal(0, rows**-0.5, (rows + 1, units)) for rows, units in pairwise(sizes)]
@@ -119,14 +125,14 @@ def untrained(generator):
     return Network([layer.astype(np.float32) for layer in layers])
 
 
-def train(rounds, seed):
+def train(rounds: int, seed: int) -> Iterator[tuple[Network, float]]:
     """Yield the network and its mean error after each round."""
     rng, generator = Random(seed), np.random.default_rng(seed)
     network = untrained(generator)
     optimiser = Adam(network)
     garden, sprint = load_board("garden"), load_board("sprint")
     on_garden, on_sprint = Evaluator(garden, network), Evaluator(sprint, network)
-    recent = deque(maxlen=REMEMBERED_ROUNDS)
+    recent: deque[list[Examples]] = deque(maxlen=REMEMBERED_ROUNDS)
     for number in range(rounds):
         # A long trace first carries the whole race's delay back; a short one then sharpens the details.
         left = 1 - number / rounds
@@ -145,11 +151,11 @@ def train(rounds, seed):
         yield network, float(np.mean(errors))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=110)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=Path(bots.__file__).with_name(WEIGHTS_FILE))
+    parser.add_argument("--out", type=Path, default=Path(__file__).with_name(WEIGHTS_FILE))
     arguments = parser.parse_args()
     for number, (network, error) in enumerate(train(arguments.rounds, arguments.seed), 1):
         print(f"round {number}: mean error {error:.3f} turns, {time.process_time():.0f} s", flush=True)
