@@ -21,7 +21,6 @@ import speedmade_p2p
 from speedmade_cli.main import main as group
 from speedmade_cli.wording.i18n import DOMAIN, LANGUAGES, LOCALE_DIR
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import BoardError
 
 MessageId = str | tuple[str, ...]
 
@@ -104,7 +103,7 @@ def _error_names() -> Iterator[str]:
     for package in (speedmade_cli, speedmade_p2p):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
-    errors: list[type] = [SpeedmadeError, BoardError]
+    errors: list[type] = [SpeedmadeError]
     for error in errors:
         errors += error.__subclasses__()
         yield error.__name__

@@ -29,6 +29,6 @@ STOP_SHORT: Final = "stop-short"
 ONE_SPARE: Final = "one-spare"
 HOUSE_RULES: Final[Mapping[str, str]] = {
     ONE_SPARE: N_("Spare pips go to just one more cone, and never to one in a bay."),
-    STOP_SHORT: N_("A cone that would pass one of its own colour stops beside it, and loses the other pips."),
+    STOP_SHORT: N_("A cone that would pass one of its own colour stops on that point. Other pips are lost."),
 }
 """Each house rule's name, and one English line about it that a view can translate."""

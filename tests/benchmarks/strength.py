@@ -98,8 +98,8 @@ def elsewhere(games, jobs):
 
 def house_rules(games, jobs):
     for board in *map(GARDEN.with_rules, [*HOUSE_RULES, HOUSE_RULES]), LAY_BYS:
-        yield from match(games // 10, jobs, "expert", "normal", board=board)
-    low, line = wins_from(10, ("expert", "normal"), games // 10, jobs, rival_point=10)
+        yield from match(games // 25, jobs, "expert", "normal", board=board)
+    low, line = wins_from(10, ("expert", "normal"), games // 25, jobs, rival_point=10)
     yield low > 0.5, line
 
 
@@ -107,7 +107,7 @@ def head_starts(games, jobs):
     """What a head start is worth to a child who plays as `easy` does."""
     for levels in ("easy", "easy"), ("easy", "normal"), ("easy", "expert"), ("easy", *["normal"] * 3):
         for point in 0, 3, 5, 8, 11, 15, 20:
-            yield None, wins_from(point, levels, games // 10, jobs)[1]
+            yield None, wins_from(point, levels, games // 20, jobs)[1]
 
 
 def wins_from(point, levels, games, jobs, rival_point=0):

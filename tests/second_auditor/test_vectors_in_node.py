@@ -8,6 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.p2p.rules.boards import boards_with_rules
+from tests.vectors.case import sound
+from tests.vectors.forge import Forge
 
 AUDITOR = Path(__file__).with_name("audit.mjs")
 INDEX = Path(__file__).parents[2] / "protocol" / "vectors" / "index.json"
@@ -66,3 +72,13 @@ def test_it_agrees_with_a_fresh_game(board):
             "places": [names[seat] for seat in end["places"]],
         }
     ], end["log"]
+
+
+@settings(max_examples=12)
+@given(boards_with_rules().filter(lambda board: board.finish < 60), st.data())
+def test_it_agrees_with_games_under_any_house_rules(tmp_path_factory, board, data):
+    head_starts = [0, data.draw(st.sampled_from([0, *board.head_start_points]))]
+    case = sound("", "", "finished", Forge(2, board=board, head_starts=head_starts).play())
+    log = tmp_path_factory.mktemp("game") / "game.smlog"
+    log.write_bytes(case.contents[0])
+    assert json_lines("node", AUDITOR, log)[0]["outcomes"] == [case.expected]
