@@ -3,14 +3,12 @@
 import os
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Player
 from speedmade_p2p.names import BOT_NAME, check_name, is_fit_name, login_name
-from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable, read_text
 from speedmade_protocol.crypto import SigningKey, is_sound_key
@@ -28,13 +26,9 @@ class Roster:
         """The name under which this key may play, or None if it is not listed."""
         return self.names.get(key_hex.lower())
 
-    def strangers(self, players: Sequence[Player]) -> tuple[SeatNumber, ...]:
-        """The seats whose key is not listed, or is listed under another name."""
-        return tuple(
-            SeatNumber(seat)
-            for seat, player in enumerate(players)
-            if self.name_of(player.key) != unicodedata.normalize("NFC", player.name)
-        )
+    def lists(self, key_hex: str, name: str) -> bool:
+        """Whether this key is listed under this name."""
+        return self.name_of(key_hex) == unicodedata.normalize("NFC", name)
 
 
 RosterLike: TypeAlias = Roster | str | os.PathLike[str]

@@ -1,23 +1,17 @@
 """Audits many files: each by itself, on any number of cores, and then those of one game together."""
 
-import filecmp
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from speedmade_p2p.audit.finding import PathLike, Paths, find_files, neighbours
 from speedmade_p2p.audit.report import Report, examine, with_culprits
-from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.roster import Roster, RosterLike, load_roster
 from speedmade_p2p.storage.copies import conflicts, discredited, fork, ranks
-from speedmade_p2p.storage.disk import read_start
-from speedmade_p2p.storage.layout import LOG_SUFFIX, PRIVATE, PROOF_SUFFIX, is_data_folder, names_in
-from speedmade_p2p.storage.reader import FIRST_LINE_BYTES
-
-_OUR_FIRST_LINES = (b"speedmade log ", b"speedmade proof ")
 
 
 class _Finding(NamedTuple):
@@ -27,96 +21,85 @@ class _Finding(NamedTuple):
     """The hashes of the entries that hold, so that a log's beginning is known without reading it again."""
 
 
-def audit_file(path: str | os.PathLike[str]) -> Report:
-    """The verdict on one log or proof. A file that cannot be read is `invalid`; nothing is raised."""
+def audit_file(path: PathLike) -> Report:
+    """The verdict on one log, proof or page. A file that cannot be read is `invalid`; nothing is raised."""
     return examine(Path(path))[0]
 
 
 def audit(
-    paths: Iterable[str | os.PathLike[str]],
+    paths: Paths,
     *,
     jobs: int = 1,
     on_progress: Callable[[int], object] | None = None,
+    roster: RosterLike | None = None,
 ) -> list[Report]:
     """One report for each file, in order. A folder means the files that `find_files` finds in it.
 
     `on_progress` is told how many files are done. Several `jobs` spawn processes, so a script that
-    asks for them needs its `__main__` guard.
+    asks for them needs its `__main__` guard. With a `roster`, each report has its `strangers`.
     """
     # Those who audit one file should not wait for multiprocessing to load.
     from speedmade_p2p.workers import share
 
+    listed = None if roster is None else load_roster(roster)
     files, findings = find_files(paths), []
-    with closing(share(partial(_examiner, files), len(files), jobs)) as batches:
+    with closing(share(partial(nullcontext, partial(_examine, files)), len(files), jobs)) as batches:
         for batch in batches:
             findings += batch
             if on_progress:
                 on_progress(len(findings))
     findings.sort(key=lambda finding: finding.task)
+    reports = {finding.report.file: finding.report for finding in findings}
     games = defaultdict(list)
     for finding in findings:
         if finding.report.game:
             games[finding.report.game].append(finding)
-    compared = {report.file: report for copies in games.values() for report in _compare(copies)}
-    return [compared.get(finding.report.file, finding.report) for finding in findings]
+    for copies in games.values():
+        reports |= {report.file: report for report in _compare(copies)}
+        reports |= {each.file: each for each in _spread([reports[copy.report.file] for copy in copies])}
+    return [_with_strangers(reports[file], listed) for file in files]
 
 
-def audit_stored(log: Path) -> Report:
+def audit_stored(log: PathLike) -> Report:
     """The verdict on a log in a data folder, compared with the other logs and the proofs of its game."""
-    others: list[Path] = []
-    with suppress(SpeedmadeError, OSError):
-        others += (path for path in _walk(log.parent) if not filecmp.cmp(path, log, shallow=False))
-    return audit([log, *others])[0]
+    return audit([log, *neighbours(Path(log))])[0]
 
 
-def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """The paths, with each folder replaced by the logs and proofs in it and below it, which it must have."""
-    found: list[Path] = []
-    for path in map(Path, paths):
-        inside = list(_walk(path)) if os.path.isdir(path) else [path]
-        if not inside:
-            raise SpeedmadeError(
-                "The folder {path} holds no log or proof. `speedmade games` shows where they are.", path=path
-            )
-        found += inside
-    return found
+def _examine(files: Sequence[Path], task: int) -> _Finding:
+    report, found = examine(files[task])
+    links = found.link.since() if found.link else []
+    return _Finding(task, report, b"".join(link.head.hash for link in links))
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    folders = [top]
-    while folders:
-        folder = folders.pop()
-        below = []
-        for path in (folder / name for name in names_in(folder) if not name.startswith(".")):
-            if not os.path.isdir(path):
-                yield from [path] if _is_ours(path) else []
-            elif not path.is_symlink() and not (path.name == PRIVATE and is_data_folder(folder)):
-                below.append(path)
-        folders += reversed(below)
+def _with_strangers(report: Report, roster: Roster | None) -> Report:
+    if roster is None:
+        return report
+    strangers = (seat for seat, each in enumerate(report.players) if not roster.lists(each.key, each.name))
+    return replace(report, strangers=tuple(strangers))
 
 
-def _is_ours(path: Path) -> bool:
-    """By name, so that a ruined log is not passed over, or else by its first line."""
-    if path.suffix.lower() in (LOG_SUFFIX, PROOF_SUFFIX, ".log"):
-        return True
-    try:
-        return read_start(path, FIRST_LINE_BYTES).startswith(_OUR_FIRST_LINES)
-    except SpeedmadeError:
-        return False
-
-
-@contextmanager
-def _examiner(files: Sequence[Path]) -> Iterator[Callable[[int], _Finding]]:
-    def examine_one(task: int) -> _Finding:
-        report, found = examine(files[task])
-        links = found.link.since() if found.link else []
-        return _Finding(task, report, b"".join(link.head.hash for link in links))
-
-    yield examine_one
+def _spread(reports: list[Report]) -> list[Report]:
+    """Tell each report of one game whom the others convict. Keys match them, since seats may differ."""
+    cheats = {
+        report.players[conviction.culprit].key: replace(conviction, other=report.file)
+        for report in reversed(reports)
+        for conviction in report.convictions
+    }
+    return [
+        replace(
+            report,
+            elsewhere=tuple(
+                replace(cheats[player.key], culprit=seat)
+                for seat, player in enumerate(report.players)
+                if player.key in cheats and seat not in report.convicted
+            ),
+        )
+        for report in reports
+    ]
 
 
 def _compare(copies: list[_Finding]) -> list[Report]:
-    """The reports on the logs of one game, with what they show together."""
+    """The reports on one game's logs that change when they are ranked and searched for cheats together."""
     logs = [copy for copy in copies if not copy.report.is_proof]
     if not logs:
         return []

@@ -38,6 +38,12 @@ _EXPLANATIONS = {
     Reason.NO_CHEAT: N_("What the proof shows is no cheat."),
 }
 
+UNSIGNED = Notice(
+    "It is a game in JSON lines, as a league records them. Nothing in it is signed, so it proves nothing. "
+    "`speedmade replay` shows it.",
+    {},
+)
+
 
 def explanation(fault: Fault) -> Notice:
     versions: dict[str, object] = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from speedmade_p2p.audit.reasons import explanation
+from speedmade_p2p.audit.reasons import UNSIGNED, explanation
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, Player, Removed
 from speedmade_p2p.narrator import players_of, removals_of, seats_of
@@ -14,6 +14,7 @@ from speedmade_p2p.storage.reader import Reading, read_file
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Reason
+from speedmade_protocol.vote import roll_stands
 from speedmade_protocol.witness import Proof
 
 Verdict: TypeAlias = Literal["finished", "unfinished", "invalid", "cheated"]
@@ -39,7 +40,7 @@ class Flaw:
 
 @dataclass(frozen=True, slots=True)
 class Conviction:
-    """`cheat` is "C1" to "C7". `other` is the log that shows it together with this one."""
+    """`cheat` is "C1" to "C7". `other` is the file that shows it, alone or together with this one."""
 
     culprit: int
     cheat: str
@@ -49,7 +50,7 @@ class Conviction:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """All but the `fault` describes the entries that hold."""
+    """The audit of one file. Every field but `fault` describes only the entries that hold."""
 
     file: Path
     is_proof: bool = False
@@ -70,6 +71,27 @@ class Report:
     """One for each culprit."""
     outranked_by: Path | None = None
     """Another of the audited logs, which goes further or which the table took in place of this one."""
+    redone: tuple[int, ...] = ()
+    """The entries at which a seat left without its secret, so that the coming roll was made anew."""
+    to_roll: int | None = None
+    """Whose turn it is where an unfinished log ends. None before the draw."""
+    elsewhere: tuple[Conviction, ...] = ()
+    """Further cheats in this game, which only other files of the audit prove."""
+    strangers: tuple[int, ...] | None = None
+    """The seats whose key and name the roster does not list. None without a roster."""
+    in_page: bool = False
+    """The file is a web page, and only the log inside it was checked."""
+
+    @property
+    def convicted(self) -> tuple[int, ...]:
+        """The seats that any file of the audit proves to have cheated in this game."""
+        return tuple(sorted(each.culprit for each in (*self.convictions, *self.elsewhere)))
+
+    @property
+    def fair(self) -> bool:
+        """Whether all holds, nobody is convicted or was voted out, and no roll was made anew."""
+        voted_out = any(len(removal.seats) > len(removal.resigned) for removal in self.removals)
+        return not (self.fault or self.convicted or self.redone or voted_out)
 
     @property
     def verdict(self) -> Verdict:
@@ -95,7 +117,12 @@ class Report:
                 {"entry": each.entry, "seats": [*each.seats], "resigned": [*each.resigned], "by": [*each.by]}
                 for each in self.removals
             ],
+            "redone": list(self.redone),
+            "convicted": list(self.convicted),
+            "to_roll": self.to_roll if self.verdict == "unfinished" else None,
         }
+        if self.strangers is not None:
+            record["strangers"] = list(self.strangers)
         if self.outranked_by:
             record["outranked_by"] = str(self.outranked_by)
         if self.convictions:
@@ -121,7 +148,7 @@ def seats_json(players: Sequence[Player]) -> list[dict[str, str]]:
 def with_culprits(
     report: Report, link: Link, proofs: Sequence[Proof], entry: int, other: Path | None
 ) -> Report:
-    """The report with the culprits of these proofs too. `link` is this report's log."""
+    """Add the culprits of these proofs to a report. `link` is the report's log."""
     convictions = {conviction.culprit: conviction for conviction in report.convictions}
     for proof in proofs:
         (culprit,) = seats_of(link, [proof.culprit])
@@ -140,8 +167,11 @@ def examine(path: Path) -> tuple[Report, Reading]:
 
 
 def report_on(path: Path, found: Reading, signatures: int) -> Report:
-    fault = Flaw(found.fault_at, found.fault.reason.value, explanation(found.fault)) if found.fault else None
-    report = Report(path, found.is_proof, signatures=signatures, cut=found.cut, fault=fault)
+    fault = None
+    if found.fault:
+        why = UNSIGNED if found.unsigned else explanation(found.fault)
+        fault = Flaw(found.fault_at, found.fault.reason.value, why)
+    report = Report(path, found.is_proof, signatures=signatures, cut=found.cut, fault=fault, in_page=found.in_page)
     if (link := found.link) is None:
         return report
     position = standing_of(link).position
@@ -155,7 +185,15 @@ def report_on(path: Path, found: Reading, signatures: int) -> Report:
         places=position.places,
         removals=tuple(removals_of(link)),
         over=link.over,
+        redone=_redone(link),
+        to_roll=None if link.order is None else position.seat,
     )
     for entry, proof in found.proofs:
         report = with_culprits(report, link, [proof], entry, None)
     return report
+
+
+def _redone(link: Link) -> tuple[int, ...]:
+    """No roll follows a Regroup that ends the game, so that one makes none anew."""
+    entries = (on.number + 1 for on, regroup in link.regroups() if not roll_stands(on, regroup.attempt))
+    return tuple(entry for entry in entries if not link.ancestor(entry).over)

@@ -1,7 +1,7 @@
 """Keys, settings, logs and proofs on disk."""
 
 from speedmade_p2p.storage.catalogue import StoredGame
-from speedmade_p2p.storage.folder import DataFolder
+from speedmade_p2p.storage.folder import DataFolder, forget
 from speedmade_p2p.storage.identities import Identity
 from speedmade_p2p.storage.logs import LogStore
 from speedmade_p2p.storage.seats import SeatInUse, SeatStore
@@ -16,4 +16,5 @@ __all__ = [
     "SeatStore",
     "Settings",
     "StoredGame",
+    "forget",
 ]

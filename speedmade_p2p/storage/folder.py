@@ -183,6 +183,11 @@ class DataFolder:
         return games[0] if games else None
 
 
+def forget(game: str, data_dir: str | os.PathLike[str] | None = None) -> str:
+    """Take the game whose id begins so out of `games`, `resume` and `standings`. Return its whole id."""
+    return DataFolder(data_dir).forget(game).game
+
+
 def _lock_game(folders: GameFolders) -> ExitStack:
     lock = try_lock(Path(folders.private, "seats.lock"), _TAKING_SECONDS)
     if lock is None:

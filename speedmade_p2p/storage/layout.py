@@ -68,6 +68,12 @@ def is_data_folder(folder: Path) -> bool:
     return os.path.isdir(folder / PRIVATE / SHARED)
 
 
+def is_stored(file: Path) -> bool:
+    """Whether a file lies in a game's folder of a data folder."""
+    games = file.absolute().parent.parent
+    return games.name == SHARED and is_data_folder(games.parent)
+
+
 def names_in(folder: str | Path) -> list[str]:
     """The sorted names in a folder. One that is not there counts as empty."""
     with reading(folder):

@@ -1,6 +1,7 @@
 """Takes the log out of a web page, which carries it in Base64 in one script element."""
 
 import binascii
+import io
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -16,6 +17,10 @@ _CHUNK_BYTES = 64 * 1024
 def is_page(start: bytes) -> bool:
     """Whether a file begins with markup, after any byte order mark."""
     return bool(_MARKUP.match(start))
+
+
+def carries_log(page: IO[bytes]) -> bool:
+    return _after_opening(b"", _chunks(page)) is not None
 
 
 def carried_log(page: IO[bytes]) -> Iterator[bytes]:
@@ -41,10 +46,10 @@ def carried_log(page: IO[bytes]) -> Iterator[bytes]:
 
 
 def _chunks(page: IO[bytes]) -> Iterator[bytes]:
+    """The page's bytes. One that is larger than any file of ours counts as empty."""
+    too_large = page.seek(0, io.SEEK_END) > MAX_FILE_BYTES
     page.seek(0)
-    while chunk := page.read(_CHUNK_BYTES):
-        if page.tell() > MAX_FILE_BYTES:
-            raise Fault(Reason.TOO_LARGE, f"a file has at most {MAX_FILE_BYTES} bytes")
+    while not too_large and (chunk := page.read(_CHUNK_BYTES)):
         # All that we look for is ASCII, which UTF-16 and UTF-32 only pad with zeros.
         yield chunk.replace(b"\0", b"")
 

@@ -22,6 +22,8 @@ from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
 
 FIRST_LINE_BYTES = 32
+JSON_GAME = b'{"event": "start"'
+"""How a game begins that a league has recorded, or that was saved from --json."""
 _WORD_BYTES = 4
 _PAGE_IN_MEMORY_BYTES = 4 * 1024 * 1024
 
@@ -39,6 +41,8 @@ class Reading:
 
     is_proof: bool = False
     in_page: bool = False
+    unsigned: bool = False
+    """The file is a game in JSON lines, and so no log."""
     link: Link | None = None
     """The good beginning of a log, or the best log in a proof."""
     cut: bool = False
@@ -60,7 +64,8 @@ def read_bytes(data: bytes, verifier: Verifier) -> Reading:
 
 
 def _read(file: IO[bytes], verifier: Verifier) -> Reading:
-    found = Reading(in_page=pages.is_page(file.read(FIRST_LINE_BYTES)))
+    start = file.read(FIRST_LINE_BYTES)
+    found = Reading(in_page=pages.is_page(start), unsigned=start.startswith(JSON_GAME))
     try:
         if found.in_page:
             with tempfile.SpooledTemporaryFile(_PAGE_IN_MEMORY_BYTES) as log:

@@ -42,7 +42,6 @@ class Settings:
 
     FILE: ClassVar[str] = "settings.json"
 
-    """The name that this seat's person gave on this node, which the table may show with a number."""
     bot: bool = False
     autopilot: bool = False
     level: str | None = None

@@ -1,6 +1,9 @@
+import json
+from collections.abc import Iterator
+
 from speedmade_cli.commands import options
-from speedmade_cli.output import say, say_json
-from speedmade_cli.wording import words
+from speedmade_cli.output import say
+from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.audit.report import seats_json
 from speedmade_p2p.storage import DataFolder, StoredGame
@@ -16,26 +19,28 @@ def command() -> None:
     folder = DataFolder(options.data_dir())
     games = folder.games()
     if options.wants_json():
-        for game in games:
-            say_json(_record(game))
-        return
-    if not games:
-        say(
-            _("No game is stored in {path} yet. Try: speedmade play").format(path=printable(str(folder.path)))
-        )
-    for game in games:
-        players = words.listed(player.name for player in game.players)
-        say(f"{game.game[: words.GAME_ID_LENGTH]}  {game.played:%Y-%m-%d %H:%M}  {players}. {_result(game)}")
-        if game.log:
-            say(f"  {printable(str(game.log))}")
+        lines = [json.dumps(_record(game)) for game in games]
+    elif games:
+        lines = [line for game in games for line in _lines(game)]
+    else:
+        lines = [_("No game is stored in {path} yet. Try: speedmade play").format(path=printable(str(folder.path)))]
+    if lines:
+        say("\n".join(lines))
 
 
-def _result(game: StoredGame) -> str:
-    if game.finished:
-        return _("{name} won.").format(name=game.players[game.places[0]].name)
-    if game.log is None:
-        return _("It has no log here. If it began, resume can fetch one.")
-    return _("Unfinished.") if game.local else _("Unfinished, and only watched from here.")
+def heading(game: StoredGame) -> str:
+    players = words.listed(player.name for player in game.players)
+    played = game.played.isoformat(" ", "minutes")[: len("YYYY-MM-DD HH:MM")]
+    return f"{game.game[: words.GAME_ID_LENGTH]}  {played}  {players}. {verdict.stored(game)}"
+
+
+def _lines(game: StoredGame) -> Iterator[str]:
+    yield heading(game)
+    if game.racing and not game.finished:
+        start = game.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
+        yield "  " + _("To go on with it: speedmade resume {game}").format(game=start)
+    if game.log:
+        yield f"  {printable(str(game.log))}"
 
 
 def _record(game: StoredGame) -> dict[str, object]:

@@ -6,17 +6,58 @@ from collections.abc import Iterator
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p.audit import Conviction, Flaw, Report
-from speedmade_p2p.events import Player
+from speedmade_p2p.events import Moved, Player
+from speedmade_p2p.replay import hashed_for_die
+from speedmade_p2p.storage import StoredGame
 from speedmade_p2p.text import printable
+
+_DIE_PROGRAM = (
+    'python3 -c "import hashlib; '
+    "print(next(b % 6 + 1 for b in hashlib.sha256(bytes.fromhex('{digits}')).digest() if b < 252))\""
+)
+
+
+def sentences(report: Report) -> list[str]:
+    """The verdict: what holds, and then what happened, in a sentence each."""
+    if report.convictions:
+        return [_conviction(report, conviction) for conviction in report.convictions]
+    if report.fault:
+        return [_flaw(report.fault)]
+    return [_result(report), *_happenings(report), *([] if report.over else [_whose_turn(report)])]
 
 
 def sentence(report: Report) -> str:
-    """The verdict. It never leaves out that someone resigned or was voted out."""
-    if report.convictions:
-        return " ".join(_conviction(report, conviction) for conviction in report.convictions)
-    if report.fault:
-        return _flaw(report.fault)
-    return " ".join([_result(report), *_removals(report)])
+    return " ".join(sentences(report))
+
+
+def stored(game: StoredGame) -> str:
+    """What a stored game came to, and who left it. Nothing of it has been verified."""
+    if game.finished:
+        result = _("{name} won.").format(name=game.players[game.places[0]].name)
+    elif game.log is None:
+        result = _("It has no log here. If it began, resume can fetch one.")
+    else:
+        result = _("Unfinished.") if game.local else _("Unfinished, and only watched from here.")
+    left = [_("{name} resigned.").format(name=game.players[seat].name) for seat in game.resigned]
+    left += [_("{name} was voted out.").format(name=game.players[seat].name) for seat in game.voted_out]
+    return " ".join([result, *left])
+
+
+def die_recipe(game: str, turn: Moved) -> tuple[str, str]:
+    """The bytes that are hashed for a turn's die, in hex, and one line that prints the die from them."""
+    digits = hashed_for_die(game, turn).hex()
+    return digits, _DIE_PROGRAM.format(digits=digits)
+
+
+def die_check(game: str, turn: Moved) -> list[str]:
+    """The recipe of a die, with its explanation."""
+    digits, program = die_recipe(game, turn)
+    return [
+        _("These bytes are hashed. They hold a label, the game's id and the secrets:"),
+        digits,
+        _("This line works out the {die} from them, without speedmade:").format(die=turn.die),
+        program,
+    ]
 
 
 def details(report: Report) -> list[str]:
@@ -49,7 +90,7 @@ def _with_key(player: Player) -> str:
 
 
 def _name(report: Report, seat: int) -> str:
-    """With its colour if names at this table could be confused, as letters of other scripts can with ours."""
+    """A seat's name, and its colour too if names at this table might look alike."""
     shapes = [_shape(player.name) for player in report.players]
     player = report.players[seat]
     if len(set(shapes)) == len(shapes) and all(map(str.isascii, shapes)):
@@ -63,15 +104,26 @@ def _shape(name: str) -> str:
 
 
 def _result(report: Report) -> str:
-    if not report.over:
+    if not report.over and report.fair:
         return _("Unfinished game: all is fair so far, but this log ends before the game does.")
-    winner = _name(report, report.places[0])
-    if report.removals:
-        return _("Fair game: {name} won, though not everyone played to the end.").format(name=winner)
-    return _("Fair game: {name} won, and every roll and move checks out.").format(name=winner)
+    if not report.over:
+        return _("Unfinished game: every roll and move in this log checks out, but it ends before the game does.")
+    if not report.fair:
+        line = _("{name} won, and every roll and move in this log checks out.")
+    elif report.removals:
+        line = _("Fair game: {name} won, though not everyone played to the end.")
+    else:
+        line = _("Fair game: {name} won, and every roll and move checks out.")
+    return line.format(name=_name(report, report.places[0]))
 
 
-def _removals(report: Report) -> Iterator[str]:
+def _whose_turn(report: Report) -> str:
+    if report.to_roll is None:
+        return _("The turn order had not been drawn.")
+    return _("It was {name}'s turn.").format(name=_name(report, report.to_roll))
+
+
+def _happenings(report: Report) -> Iterator[str]:
     for removal in report.removals:
         for seat in removal.seats:
             if seat in removal.resigned:
@@ -80,6 +132,11 @@ def _removals(report: Report) -> Iterator[str]:
                 line = _("{name} was voted out by {voters} at entry {entry}.")
             voters = words.listed(_name(report, voter) for voter in removal.by)
             yield line.format(name=_name(report, seat), voters=voters, entry=removal.entry)
+        if removal.entry in report.redone:
+            yield _("The roll was made anew at entry {entry}.").format(entry=removal.entry)
+    for each in report.elsewhere:
+        line = _("Another file proves a cheat: {name} {deed} ({cheat}).")
+        yield line.format(name=_name(report, each.culprit), deed=words.cheat(each.cheat), cheat=each.cheat)
 
 
 def _conviction(report: Report, conviction: Conviction) -> str:
@@ -104,8 +161,15 @@ def _remarks(report: Report) -> Iterator[str]:
         yield _("Reason: {reason}. Ask another player for a copy.").format(reason=report.fault.reason)
     for other in dict.fromkeys(conviction.other for conviction in report.convictions if conviction.other):
         yield _("This log shows it together with {path}").format(path=printable(str(other)))
+    for other in dict.fromkeys(conviction.other for conviction in report.elsewhere):
+        yield _("The proof is in {path}").format(path=printable(str(other)))
+    if report.strangers:
+        strangers = words.listed(_with_key(report.players[seat]) for seat in report.strangers)
+        yield _("The roster does not list {players}.").format(players=strangers)
+    if report.in_page and report.game:
+        yield _("This is the log inside the page. Believe what the page shows only where it agrees with this.")
     if report.fault or report.convictions:
-        yield from _removals(report)
+        yield from _happenings(report)
     elif any(len(removal.seats) > len(removal.resigned) for removal in report.removals):
         yield _(
             "Being voted out is no sign of cheating. To check a vote, audit that player's log with this one."

@@ -1,0 +1,130 @@
+"""What audited games came to. A stored game's results are kept until any of its files changes."""
+
+import os
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, nullcontext, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from speedmade_p2p.audit import Report, audit
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.storage.copies import digest, distinct
+from speedmade_p2p.storage.documents import read_document, write_document
+from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders
+
+_CACHE = "verified.json"
+# FAT keeps times to two seconds, so a file that changed more recently can change again unseen.
+_SETTLED_NS = 2_000_000_000
+# A worker takes as long to start as a few games take to check.
+_GAMES_FOR_A_WORKER = 4
+
+
+class Result(NamedTuple):
+    """One game, or one invalid file. `seats` are its places if it is finished, and its cheats if cheated."""
+
+    verdict: Literal["finished", "unfinished", "invalid", "cheated"]
+    file: str
+    game: str | None = None
+    players: Sequence[Sequence[str]] = ()
+    """The name and the key of each seat."""
+    seats: Sequence[int] = ()
+
+
+def results_of(reports: Iterable[Report]) -> list[Result]:
+    """One result for each game and each invalid file of an audit."""
+    results, games = [], defaultdict(list)
+    for report in reports:
+        if report.verdict == "invalid":
+            results.append(Result("invalid", str(report.file)))
+        else:
+            games[report.game].append(report)
+    for copies in games.values():
+        best = max(copies, key=lambda copy: (copy.verdict == "cheated", not copy.outranked_by, copy.entries))
+        players = [(player.name, player.key) for player in best.players]
+        result = Result("unfinished", str(best.file), best.game, players)
+        if best.convicted:
+            result = result._replace(verdict="cheated", seats=best.convicted)
+        elif best.over and not best.outranked_by:
+            result = result._replace(verdict="finished", seats=best.places)
+        results.append(result)
+    return results
+
+
+def stored_results(
+    games: Iterable[GameFolders], jobs: int, on_progress: Callable[[int, int], object] | None
+) -> list[Result]:
+    """The results of stored games. Only those whose files have changed are audited."""
+    results, changed = [], []
+    for folders in games:
+        known = _recall(folders)
+        results += known or []
+        changed += [folders] if known is None else []
+    if changed:
+        # Those whose games are all verified should not wait for multiprocessing to load.
+        from speedmade_p2p.workers import share
+
+        workshop, done = partial(nullcontext, partial(_verify, changed)), 0
+        with closing(share(workshop, len(changed), min(jobs, len(changed) // _GAMES_FOR_A_WORKER))) as batches:
+            for batch in batches:
+                results += (result for game in batch for result in game)
+                done += len(batch)
+                if on_progress:
+                    on_progress(done, len(changed))
+    return results
+
+
+def _recall(folders: GameFolders) -> list[Result] | None:
+    """The kept results, if the files' seals are the same, or else their hashes."""
+    if not (paths := folders.files(LOG_SUFFIX, PROOF_SUFFIX)):
+        return []
+    with suppress(SpeedmadeError, KeyError, TypeError):
+        kept, seals = read_document(folders.private + _CACHE), _seals(paths)
+        results = [Result(verdict, folders.shared + name, *rest) for verdict, name, *rest in kept["results"]]
+        if seals and seals == kept["seals"]:
+            return results
+        if _hashes(paths) == kept["hashes"]:
+            if seals:
+                _keep(folders, seals, kept["hashes"], results)
+            return results
+    return None
+
+
+def _verify(games: Sequence[GameFolders], number: int) -> list[Result]:
+    paths = games[number].files(LOG_SUFFIX, PROOF_SUFFIX)
+    seals, hashes = _seals(paths), _hashes(paths)
+    reports = audit(distinct(map(Path, paths)))
+    results = results_of(reports)
+    # A file that was refused as a whole may open after an update, or once its rights are mended.
+    if all(report.fault is None or report.fault.in_entry for report in reports) and _hashes(paths) == hashes:
+        _keep(games[number], seals, hashes, results)
+    return results
+
+
+def _keep(folders: GameFolders, seals: object, hashes: object, results: Sequence[Result]) -> None:
+    named = [result._replace(file=os.path.basename(result.file)) for result in results]
+    # This only saves time, so a full or read-only disk does without it.
+    with suppress(SpeedmadeError):
+        write_document(Path(folders.private, _CACHE), {"seals": seals, "hashes": hashes, "results": named})
+
+
+def _hashes(paths: Sequence[str]) -> dict[str, str | None]:
+    return {os.path.basename(path): digest(path) for path in paths}
+
+
+def _seals(paths: Sequence[str]) -> list[list[Any]] | None:
+    """What changes with each file's bytes, without reading them. None where only a hash can tell.
+
+    A program can set a file's `mtime` back, but not its `ctime`. On Windows that is the time of its making.
+    """
+    try:
+        statuses = list(map(os.stat, paths))
+    except OSError:
+        return None
+    now_ns = time.time_ns()
+    if sys.platform == "win32" or any(abs(now_ns - each.st_ctime_ns) < _SETTLED_NS for each in statuses):
+        return None
+    return [[each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns] for each in statuses]
