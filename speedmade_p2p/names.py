@@ -14,7 +14,7 @@ BOT_NAME = "Bot"
 
 
 def is_fit_name(name: str) -> bool:
-    return is_sound_name(name) and printable(name) == name and bool(_look(name))
+    return is_sound_name(name) and printable(name) == name and bool(look(name))
 
 
 def check_name(name: str) -> str:
@@ -38,9 +38,9 @@ def login_name() -> str:
 
 def free_name(wish: str, taken: Iterable[str]) -> str:
     """Sam, or else Sam 2, Sam 3 and so on."""
-    looks = set(map(_look, taken))
+    looks = set(map(look, taken))
     names = (_numbered(wish, number) for number in itertools.count(1))
-    return next(name for name in names if _look(name) not in looks)
+    return next(name for name in names if look(name) not in looks)
 
 
 def stems_from(name: str, wish: str) -> bool:
@@ -53,6 +53,6 @@ def _numbered(name: str, number: int) -> str:
     return name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
 
 
-def _look(name: str) -> str:
+def look(name: str) -> str:
     """Equal for names that differ only in case, spacing or the invisible joiners."""
     return " ".join(fold(name).replace("\u200c", "").replace("\u200d", "").split())

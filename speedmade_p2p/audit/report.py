@@ -171,7 +171,9 @@ def report_on(path: Path, found: Reading, signatures: int) -> Report:
     if found.fault:
         why = UNSIGNED if found.unsigned else explanation(found.fault)
         fault = Flaw(found.fault_at, found.fault.reason.value, why)
-    report = Report(path, found.is_proof, signatures=signatures, cut=found.cut, fault=fault, in_page=found.in_page)
+    report = Report(
+        path, found.is_proof, signatures=signatures, cut=found.cut, fault=fault, in_page=found.in_page
+    )
     if (link := found.link) is None:
         return report
     position = standing_of(link).position

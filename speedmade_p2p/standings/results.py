@@ -68,7 +68,9 @@ def stored_results(
         from speedmade_p2p.workers import share
 
         workshop, done = partial(nullcontext, partial(_verify, changed)), 0
-        with closing(share(workshop, len(changed), min(jobs, len(changed) // _GAMES_FOR_A_WORKER))) as batches:
+        with closing(
+            share(workshop, len(changed), min(jobs, len(changed) // _GAMES_FOR_A_WORKER))
+        ) as batches:
             for batch in batches:
                 results += (result for game in batch for result in game)
                 done += len(batch)

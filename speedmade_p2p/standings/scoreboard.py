@@ -59,7 +59,9 @@ class Scoreboard:
     left_out: tuple[LeftOut, ...]
 
     def to_json(self) -> dict[str, object]:
-        return asdict(self) | {"left_out": [asdict(each) | {"file": str(each.file)} for each in self.left_out]}
+        return asdict(self) | {
+            "left_out": [asdict(each) | {"file": str(each.file)} for each in self.left_out]
+        }
 
 
 def standings(
@@ -90,9 +92,13 @@ def evening(data_dir: PathLike | None = None) -> Scoreboard:
 
 
 def _rank(results: Sequence[Result], roster: Roster | None) -> Scoreboard:
-    left_out = [LeftOut(Path(each.file), "invalid", None, ()) for each in results if each.verdict == "invalid"]
+    left_out = [
+        LeftOut(Path(each.file), "invalid", None, ()) for each in results if each.verdict == "invalid"
+    ]
     # A copy may lie in another game's folder, so one game can have several results.
-    sound = sorted((each for each in results if each.verdict != "invalid"), key=lambda it: _WEIGHTS[it.verdict])
+    sound = sorted(
+        (each for each in results if each.verdict != "invalid"), key=lambda it: _WEIGHTS[it.verdict]
+    )
     finished, unfinished = [], 0
     for result in {result.game: result for result in sound}.values():
         strangers = tuple(name for name, key in result.players if roster and not roster.lists(key, name))
@@ -106,7 +112,9 @@ def _rank(results: Sequence[Result], roster: Roster | None) -> Scoreboard:
         else:
             unfinished += 1
     players = sorted(_scores(finished), key=lambda score: (-score.rating, -score.wins, score.name))
-    return Scoreboard(len(finished), unfinished, tuple(players), tuple(sorted(left_out, key=lambda it: it.file)))
+    return Scoreboard(
+        len(finished), unfinished, tuple(players), tuple(sorted(left_out, key=lambda it: it.file))
+    )
 
 
 def _scores(finished: Iterable[Result]) -> list[Score]:

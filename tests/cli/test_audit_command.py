@@ -73,10 +73,82 @@ def test_it_says_who_left_and_when_and_calls_nobody_a_cheat():
     path = store(forge.vote(out, [BEN], count=2, resigns=[forge.resign(out, CEM)]))
     first = run("audit", path).stdout.splitlines()[0]
     voters = " and ".join(forge.table.rows[row].name for row in out.order if row != ANN)
-    assert first.startswith("Fair game: Ben won") and "heat" not in first
-    assert first.endswith(f"Ann was voted out by {voters} at entry 4. Cem resigned at entry 5.")
+    assert first == (
+        "Ben won, and every roll and move in this log checks out. "
+        f"Ann was voted out by {voters} at entry 4. The roll was made anew at entry 4. Cem resigned at entry 5."
+    )
     (record,) = lines_of_json(run("audit", "--json", path))
     assert [record["seats"][seat]["name"] for seat in record["removed"]] == ["Ann", "Cem"]
+    assert (record["redone"], record["convicted"], record["to_roll"]) == ([4], [], None)
+
+
+@pytest.mark.parametrize(
+    ("resigns", "carry", "fair"), [(True, True, True), (True, False, False), (False, True, False)]
+)
+def test_a_game_is_fair_only_without_a_vote_and_without_a_roll_made_anew(resigns, carry, fair):
+    forge = Forge()
+    link = forge.play_until(lambda link: link.roller != CEM)
+    left = forge.vote(link, [ANN, BEN], resigns=[forge.resign(link, CEM)] * resigns, carry=carry)
+    path = store(left)
+    assert ("fair" in run("audit", path).stdout.splitlines()[0]) == fair
+    path.write_bytes(log_file(forge.play(link=left)))
+    first = run("audit", path).stdout.splitlines()[0]
+    assert (first.startswith("Fair game"), "made anew" in first) == (fair, not carry)
+    assert lines_of_json(run("audit", "--json", path))[0]["redone"] == ([] if carry else [left.number])
+    assert run("replay", path).stdout.splitlines()[-1] == first
+
+
+def test_beside_a_proof_no_log_of_that_game_is_called_fair():
+    forge = Forge()
+    link = forge.play(2)
+    log = store(forge.play(link=link))
+    twice = [forge.share(link, CEM), forge.share(link, CEM, commitment=bytes(32))]
+    (proof := log.with_name("cem.smproof")).write_bytes(proof_file("C1", twice, link.ancestor(0)))
+    assert run("audit", log).stdout.startswith("Fair game")
+    both = run("audit", log, proof)
+    first = both.stdout.splitlines()[0]
+    assert "fair" not in both.stdout.lower().replace(str(log.parent).lower(), "") and both.exit_code == 1
+    assert first.endswith("Another file proves a cheat: Cem signed two versions of one roll or move (C1).")
+    by_id = run("audit", forge.game.hex())
+    assert (by_id.stdout.splitlines()[0], by_id.exit_code) == (first, 0)
+    assert run("replay", forge.game.hex()).stdout.splitlines()[-1] == first
+    found = lines_of_json(run("audit", "--json", log, proof, FINISHED))
+    assert [(each["verdict"], each["convicted"]) for each in found] == [
+        ("finished", [link.order.index(CEM)]),
+        ("cheated", [CEM]),
+        ("finished", []),
+    ]
+
+
+def test_an_unfinished_game_says_whose_turn_it_was():
+    link = Forge().play(3)
+    (record,) = lines_of_json(run("audit", "--json", path := store(link)))
+    name = link.table.rows[link.roller].name
+    assert record["seats"][record["to_roll"]]["name"] == name
+    assert run("audit", path).stdout.splitlines()[0].endswith(f"It was {name}'s turn.")
+    path.write_bytes(log_file(link.ancestor(0)))
+    assert lines_of_json(run("audit", "--json", path))[0]["to_roll"] is None
+    assert "order had not been drawn" in run("audit", path).stdout
+
+
+def test_what_is_skipped_in_a_folder_is_counted_with_its_reason(tmp_path):
+    folder = tmp_path / "mixed"
+    folder.mkdir()
+    for name in ("a.txt", "b.jpg", "c.html", "d.zip", ".hidden"):
+        (folder / name).write_text("<p>")
+    (folder / "league.jsonl").write_text('{"event": "start", "game": "00"}')
+    skipped = [
+        "Skipped 1 (hidden): .hidden",
+        "Skipped 4 (not a log or a proof): a.txt, b.jpg, c.html, ...",
+        "Skipped 1 (a game in JSON lines, which nobody signed): league.jsonl",
+    ]
+    empty = run("audit", folder)
+    assert (empty.exit_code, empty.stdout.splitlines()) == (1, skipped) and "holds no log" in empty.stderr
+    (folder / "game").write_bytes(FINISHED.read_bytes())
+    assert run("audit", folder).stdout.splitlines()[-3:] == skipped
+    result = run("audit", "--json", folder)
+    assert (result.exit_code, len(lines_of_json(result)), result.stderr.splitlines()) == (0, 1, skipped)
+    assert "as a league records them" in run("audit", folder / "league.jsonl").stdout
 
 
 def test_a_fault_names_its_entry_and_reason_and_a_cheat_its_culprit():

@@ -31,7 +31,9 @@ roster_option = click.option(
     "--roster",
     type=click.Path(readable=False),
     metavar="FILE",
-    callback=lambda ctx, parameter, path: None if path is None or ctx.resilient_parsing else load_roster(path),
+    callback=lambda ctx, parameter, path: (
+        None if path is None or ctx.resilient_parsing else load_roster(path)
+    ),
     help="Find the players whom this file of keys and names does not list.",
 )
 
@@ -79,7 +81,9 @@ def gathered(logs: Sequence[str]) -> Iterator[tuple[list[Path], list[Path]]]:
     stored = {log: folder.find_log(log) for log in logs if _is_id(log)}
     skipped: defaultdict[Skip, list[Path]] = defaultdict(list)
     try:
-        files = find_files((stored.get(log, log) for log in logs), on_skip=lambda path, why: skipped[why].append(path))
+        files = find_files(
+            (stored.get(log, log) for log in logs), on_skip=lambda path, why: skipped[why].append(path)
+        )
         yield files, [other for log in stored.values() for other in neighbours(log) if other not in files]
     finally:
         for why, paths in skipped.items():
@@ -95,7 +99,9 @@ def _skipped(why: Skip, paths: list[Path]) -> str:
         "link": _("Skipped {count} (a link to a folder): {names}"),
         "private": _("Skipped {count} (a data folder's keys and secrets): {names}"),
     }[why]
-    names = [printable(path.name) for path in paths[:_SKIPPED_NAMES]] + ["..."] * (len(paths) > _SKIPPED_NAMES)
+    names = [printable(path.name) for path in paths[:_SKIPPED_NAMES]] + ["..."] * (
+        len(paths) > _SKIPPED_NAMES
+    )
     return line.format(count=len(paths), names=", ".join(names))
 
 
@@ -107,7 +113,9 @@ def _is_id(log: str) -> bool:
 def _tell(reports: list[Report]) -> None:
     """Copies that say the same are told once, and the worst news comes last, where it stays in sight."""
     files = defaultdict(list)
-    for report in sorted(reports, key=lambda it: (get_args(Verdict).index(it.verdict), bool(it.strangers), not it.fair)):
+    for report in sorted(
+        reports, key=lambda it: (get_args(Verdict).index(it.verdict), bool(it.strangers), not it.fair)
+    ):
         files[verdict.sentence(report), *verdict.details(report)].append(printable(str(report.file)))
     for (sentence, *details), paths in files.items():
         say(sentence)

@@ -23,7 +23,9 @@ def command() -> None:
     elif games:
         lines = [line for game in games for line in _lines(game)]
     else:
-        lines = [_("No game is stored in {path} yet. Try: speedmade play").format(path=printable(str(folder.path)))]
+        lines = [
+            _("No game is stored in {path} yet. Try: speedmade play").format(path=printable(str(folder.path)))
+        ]
     if lines:
         say("\n".join(lines))
 

@@ -14,7 +14,9 @@ from speedmade_p2p.standings import standings
 from speedmade_protocol.crypto import fingerprint
 
 
-@options.command("standings", examples=["standings", "standings mine yours", "standings --roster club.txt final"])
+@options.command(
+    "standings", examples=["standings", "standings mine yours", "standings --roster club.txt final"]
+)
 @click.argument("logs", metavar="[LOG]...", nargs=-1, shell_complete=options.complete_logs)
 @audit.roster_option
 @audit.jobs_option

@@ -107,7 +107,9 @@ def _result(report: Report) -> str:
     if not report.over and report.fair:
         return _("Unfinished game: all is fair so far, but this log ends before the game does.")
     if not report.over:
-        return _("Unfinished game: every roll and move in this log checks out, but it ends before the game does.")
+        return _(
+            "Unfinished game: every roll and move in this log checks out, but it ends before the game does."
+        )
     if not report.fair:
         line = _("{name} won, and every roll and move in this log checks out.")
     elif report.removals:
@@ -167,7 +169,9 @@ def _remarks(report: Report) -> Iterator[str]:
         strangers = words.listed(_with_key(report.players[seat]) for seat in report.strangers)
         yield _("The roster does not list {players}.").format(players=strangers)
     if report.in_page and report.game:
-        yield _("This is the log inside the page. Believe what the page shows only where it agrees with this.")
+        yield _(
+            "This is the log inside the page. Believe what the page shows only where it agrees with this."
+        )
     if report.fault or report.convictions:
         yield from _happenings(report)
     elif any(len(removal.seats) > len(removal.resigned) for removal in report.removals):

@@ -160,9 +160,9 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
     reader = terminal("replay", log)
     reader.expect("Press Enter")
     for line, reply in [
-        ("", rf"1\. [^\r]* rolls a {turns[0]['die']}"),
-        ("9", rf"9\. [^\r]* rolls a {turns[8]['die']}"),
-        ("dice", rf"[0-9a-f]{{64}}.*made the {turns[8]['die']}"),
+        ("", rf"2\. [^\r]* rolls a {turns[0]['die']}"),
+        ("9", rf"9\. [^\r]* rolls a {turns[7]['die']}"),
+        ("dice", rf"[0-9a-f]{{64}}.*made the {turns[7]['die']}"),
         ("back", r"8\. "),
         ("999", "Press Enter"),
         ("all", "Fair game"),
