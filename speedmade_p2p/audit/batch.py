@@ -43,7 +43,7 @@ def audit(
 
     listed = None if roster is None else load_roster(roster)
     files, findings = find_files(paths), []
-    with closing(share(partial(nullcontext, partial(_examine, files)), len(files), jobs)) as batches:
+    with closing(share(partial(_examiner, files), len(files), jobs)) as batches:
         for batch in batches:
             findings += batch
             if on_progress:
@@ -63,6 +63,10 @@ def audit(
 def audit_stored(log: PathLike) -> Report:
     """The verdict on a log in a data folder, compared with the other logs and the proofs of its game."""
     return audit([log, *neighbours(Path(log))])[0]
+
+
+def _examiner(files: Sequence[Path]) -> nullcontext[Callable[[int], _Finding]]:
+    return nullcontext(partial(_examine, files))
 
 
 def _examine(files: Sequence[Path], task: int) -> _Finding:

@@ -67,7 +67,7 @@ def stored_results(
         # Those whose games are all verified should not wait for multiprocessing to load.
         from speedmade_p2p.workers import share
 
-        workshop, done = partial(nullcontext, partial(_verify, changed)), 0
+        workshop, done = partial(_verifier, changed), 0
         with closing(
             share(workshop, len(changed), min(jobs, len(changed) // _GAMES_FOR_A_WORKER))
         ) as batches:
@@ -93,6 +93,10 @@ def _recall(folders: GameFolders) -> list[Result] | None:
                 _keep(folders, seals, kept["hashes"], results)
             return results
     return None
+
+
+def _verifier(games: Sequence[GameFolders]) -> nullcontext[Callable[[int], list[Result]]]:
+    return nullcontext(partial(_verify, games))
 
 
 def _verify(games: Sequence[GameFolders], number: int) -> list[Result]:

@@ -75,7 +75,8 @@ def test_it_says_who_left_and_when_and_calls_nobody_a_cheat():
     voters = " and ".join(forge.table.rows[row].name for row in out.order if row != ANN)
     assert first == (
         "Ben won, and every roll and move in this log checks out. "
-        f"Ann was voted out by {voters} at entry 4. The roll was made anew at entry 4. Cem resigned at entry 5."
+        f"Ann was voted out by {voters} at entry 4. The roll was made anew at entry 4. "
+        "Cem resigned at entry 5."
     )
     (record,) = lines_of_json(run("audit", "--json", path))
     assert [record["seats"][seat]["name"] for seat in record["removed"]] == ["Ann", "Cem"]

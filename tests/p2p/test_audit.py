@@ -182,7 +182,7 @@ def test_a_replay_runs_from_the_start_to_the_end():
     [
         ("invalid/damaged--record.smlog", "goes wrong at entry 2"),
         ("invalid/newer-format--first-line.smlog", "format 2, and this speedmade reads format 1"),
-        ("invalid/newer-rules.smlog", r"cannot be replayed\. It has rules of version 2"),
+        ("invalid/newer-rules.smlog", r"cannot be replayed\. It has rules of version 3"),
         ("cheats/false-reveal.smlog", "shows a cheat"),
         ("proofs/C2.smproof", "shows a cheat"),
         ("index.json", "not a log"),

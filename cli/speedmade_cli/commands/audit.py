@@ -49,8 +49,8 @@ def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> N
     """Check every signature, die and move of a game, from its log alone.
 
     LOG is a log, a proof, a replay's page, a folder of them, or the start of a stored game's id. Logs of one
-    game are also compared. The exit code is 0 if all are finished, 1 if any is invalid, shows a cheat or has a
-    stranger to the roster, and otherwise 3.
+    game are also compared. The exit code is 0 if all are finished, 1 if any is invalid, shows a cheat or has
+    a stranger to the roster, and otherwise 3.
     """
     with gathered(logs) as (files, beside):
         both = [*files, *beside]
@@ -99,9 +99,8 @@ def _skipped(why: Skip, paths: list[Path]) -> str:
         "link": _("Skipped {count} (a link to a folder): {names}"),
         "private": _("Skipped {count} (a data folder's keys and secrets): {names}"),
     }[why]
-    names = [printable(path.name) for path in paths[:_SKIPPED_NAMES]] + ["..."] * (
-        len(paths) > _SKIPPED_NAMES
-    )
+    names = [printable(path.name) for path in paths[:_SKIPPED_NAMES]]
+    names += ["..."] if len(paths) > len(names) else []
     return line.format(count=len(paths), names=", ".join(names))
 
 
@@ -126,6 +125,7 @@ def _tell(reports: list[Report]) -> None:
     if len(reports) > 1:
         counts = Counter(report.verdict for report in reports)
         line = _(
-            "{count} files: {finished} finished, {unfinished} unfinished, {cheated} cheated, {invalid} invalid."
+            "{count} files: {finished} finished, {unfinished} unfinished, {cheated} cheated, "
+            "{invalid} invalid."
         )
         say(line.format(count=len(reports), **{kind: counts[kind] for kind in get_args(Verdict)}))

@@ -163,8 +163,8 @@ def _remarks(report: Report) -> Iterator[str]:
         yield _("Reason: {reason}. Ask another player for a copy.").format(reason=report.fault.reason)
     for other in dict.fromkeys(conviction.other for conviction in report.convictions if conviction.other):
         yield _("This log shows it together with {path}").format(path=printable(str(other)))
-    for other in dict.fromkeys(conviction.other for conviction in report.elsewhere):
-        yield _("The proof is in {path}").format(path=printable(str(other)))
+    for proof in dict.fromkeys(conviction.other for conviction in report.elsewhere):
+        yield _("The proof is in {path}").format(path=printable(str(proof)))
     if report.strangers:
         strangers = words.listed(_with_key(report.players[seat]) for seat in report.strangers)
         yield _("The roster does not list {players}.").format(players=strangers)
