@@ -29,6 +29,11 @@ class Game:
         return next((step for step in reversed(self.steps) if isinstance(step, events.Moved)), None)
 
     @property
+    def rolls_again(self) -> bool:
+        """Whether the seat that is to roll also made the last move."""
+        return self.last_move is not None and self.last_move.seat == self.position.seat
+
+    @property
     def rolls(self) -> int:
         return sum(isinstance(step, events.Moved) for step in self.steps)
 

@@ -15,7 +15,7 @@ from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.bots import LEVELS
-from speedmade_p2p.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
+from speedmade_p2p.rules import HOUSE_RULES, MIN_SEATS
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,9 @@ class Question:
     pressing: bool = False
     """A view puts it by itself. The other questions wait until someone calls them up."""
 
+    def answer(self, word: str) -> Answer | None:
+        return next((answer for answer in self.answers if answer.word == word), None)
+
     def all_answers(self) -> Iterator[Answer]:
         for answer in self.answers:
             yield from answer.then.all_answers() if answer.then else [answer]
@@ -54,7 +57,7 @@ def questions(state: TableState, people: Collection[str] | None = None) -> dict[
     if state.leaving or state.closed:
         return {}
     asker = _Asker(state, people)
-    found = [*asker.offer(), *asker.lobby(), *asker.race(), *asker.rematch(), *asker.leave(), *asker.phones()]
+    found = [*asker.offer(), *asker.lobby(), *asker.remove(), *asker.race(), *asker.rematch(), *asker.leave(), *asker.phones()]
     return {question.kind: question for question in found if question.answers}
 
 
@@ -109,17 +112,10 @@ class _Asker:
         members, board = lobby.members, lobby.board
         if len(members) >= MIN_SEATS:
             yield Question("start", _("Start"), [Answer("", _("Start the game"), (actions.Begin(),))])
-        if len(members) < (lobby.seats or MAX_SEATS):
+        if self.state.has_room:
             levels = [Answer(level, words.level(level), (actions.AddBot(level),)) for level in LEVELS]
             usual = Answer("", _("The usual level"), (actions.AddBot(),))
             yield Question("bot", _("Add a bot"), [usual, *levels])
-        removable = [
-            Answer(str(number), member.name, (actions.TurnAway(member.id),))
-            for number, member in enumerate(members, 1)
-            if member.bot or (self.keyboard and not member.local)
-        ]
-        text = _("If you turn a guest away, the table gets a new code.") if self.state.invitation else ""
-        yield Question("remove", _("Who has to leave?"), removable, text)
         rules = [
             Answer(
                 rule,
@@ -142,11 +138,24 @@ class _Asker:
             starters.append(Answer(str(number), member.name, then=Question("point", title, starts)))
         yield Question("head-start", _("Who gets a head start?"), starters)
 
+    def remove(self) -> Iterator[Question]:
+        if not (lobby := self.state.lobby):
+            return
+        answers = []
+        for number, member in enumerate(lobby.members, 1):
+            if member.who and self.keyboard and (len(self.state.people) > 1 or self.state.phones):
+                answers.append(Answer(str(number), member.name, (actions.Leave(who=member.who),)))
+            elif lobby.hosting and not member.who and (self.keyboard or (member.bot and self.mine)):
+                answers.append(Answer(str(number), member.name, (actions.TurnAway(member.id),)))
+        guests = lobby.hosting and not all(member.local for member in lobby.members)
+        text = _("If you turn a guest away, the table gets a new code.") if guests else ""
+        yield Question("remove", _("Who has to leave?"), answers, text)
+
     def race(self) -> Iterator[Question]:
         state, game, wanted = self.state, self.state.game, self.state.wanted
         if not game or game.ended:
             return
-        if wanted and (wanted.who in self.mine or (self.keyboard and wanted.who in state.away)):
+        if wanted and (state.wanted_at_keyboard if self.keyboard else wanted.who in self.mine):
             yield _turn(game, wanted)
         awaited = tuple(sorted(absence.seat for absence in state.waiting.absent))
         voters = [who for who, seat in game.racing_people.items() if seat not in awaited]
@@ -262,8 +271,7 @@ class _Asker:
 def _turn(game: Game, wanted: events.RollWanted | events.MoveWanted) -> Question:
     name = game.players[wanted.seat].name
     if isinstance(wanted, events.RollWanted):
-        again = game.last_move and game.last_move.seat == wanted.seat
-        line = _("{name}, you may roll again!") if again else _("{name}, it is your turn!")
+        line = _("{name}, you may roll again!") if game.rolls_again else _("{name}, it is your turn!")
         roll = Answer("", _("Roll"), (actions.Roll(wanted.entry, who=wanted.who),))
         return Question("roll", line.format(name=name), [roll], pressing=True)
     position, die = wanted.position, wanted.die

@@ -5,11 +5,12 @@ from typing import Literal
 
 from speedmade_cli.model import looks
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.phones import Device, PhonesChanged
+from speedmade_cli.model.phones import Device, OpenPhones, PhonesChanged
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import Report
 from speedmade_p2p.events import Event
+from speedmade_p2p.rules import MAX_SEATS, Board
 
 NEWS_KEPT = 20
 NOBODY_AWAITED = events.Waiting((), can_vote=False, wishing=())
@@ -34,6 +35,8 @@ class TableState:
     stage: Stage = "opening"
     invitation: events.TableOpened | None = None
     phones: PhonesChanged | None = None
+    phones_wanted: bool = False
+    """The page has been asked for. `phones` follows once it is served."""
     lobby: events.LobbyChanged | None = None
     booked: tuple[str, ...] = ()
     """The people here who wait for a seat at the next game."""
@@ -79,6 +82,19 @@ class TableState:
     def away(self) -> tuple[str, ...]:
         """The people whose device is not connected. The keyboard may take their turns."""
         return tuple(who for who in self.people if (device := self.device_of(who)) and not device.connected)
+
+    @property
+    def wanted_at_keyboard(self) -> events.RollWanted | events.MoveWanted | None:
+        return self.wanted if self.wanted and self.wanted.who in (*self.at_keyboard, *self.away) else None
+
+    @property
+    def board(self) -> Board | None:
+        return self.game.position.board if self.game else self.lobby.board if self.lobby else None
+
+    @property
+    def has_room(self) -> bool:
+        """Whether there is a lobby with a free seat."""
+        return self.lobby is not None and len(self.lobby.members) < (self.lobby.seats or MAX_SEATS)
 
     @property
     def notices(self) -> list[events.Notice]:
@@ -167,7 +183,7 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
-            return replace(state, game=replace(game, report=event.report))
+            return replace(state, game=replace(game, report=replace(event.report, players=game.players)))
         case events.Ended():
             game = replace(game, ended=event, cheats=state.cheats)
             return replace(_begin(state, "podium"), game=game, ended_games=(*state.ended_games, game))
@@ -186,6 +202,7 @@ def _begin(state: TableState, stage: Stage) -> TableState:
         stage,
         state.invitation,
         state.phones,
+        state.phones_wanted,
         booked=state.booked,
         last_choices=state.last_choices if stage == "lobby" else None,
         ended_games=state.ended_games,
@@ -219,6 +236,8 @@ def _acted(state: TableState, action: Action) -> TableState:
             return replace(state, offer=replace(state.offer, who=left) if left else None)
         case actions.UseCode() | actions.WatchUntilRematch():
             return replace(state, offer=None)
+        case OpenPhones():
+            return replace(state, phones_wanted=True)
         case actions.UseChoices():
             return replace(state, last_choices=None)
     return state

@@ -1,234 +1,218 @@
-"""A person's side of the plain view: which question is open, and what a typed line does.
+"""A person's side of the plain view: it puts the model's questions, and turns typed lines into answers.
 
 At a terminal every line is answered at once. From a pipe, a line that is no command waits for the next
 question, so a script can type ahead.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
+import time
 
 from speedmade_cli import output
-from speedmade_cli.plain import questions
+from speedmade_cli.model.held_key import HeldKey
+from speedmade_cli.model.hub import Follower
+from speedmade_cli.model.phones import OpenPhones
+from speedmade_cli.model.questions import Answer, Question, questions
+from speedmade_cli.model.table import TableState
+from speedmade_cli.plain import questions as plain
 from speedmade_cli.plain.keyboard import END, Keyboard
-from speedmade_cli.plain.questions import Question, Reply
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
-from speedmade_p2p.actions import Action
 from speedmade_p2p.bots import hint
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import Position
+
+_SHORT = {"?": "help", "q": "quit", "exit": "quit", "b": "board", "h": "hint", "s": "start"}
+_SHORT |= {"a": "autopilot", "auto": "autopilot"}
 
 
 class Dialogue:
-    def __init__(
-        self, do: Callable[[Action], None], reporter: Reporter, keyboard: Keyboard, *, bell: bool
-    ) -> None:
+    def __init__(self, view: Follower, reporter: Reporter, keyboard: Keyboard, *, bell: bool) -> None:
         self.error: SpeedmadeError | None = None
         """Why the dialogue had to leave the table."""
-        self._do = do
-        self._reporter = reporter
-        self._tell = reporter.tell
-        self._keyboard = keyboard
+        self._view, self._keyboard, self._reporter, self._tell = view, keyboard, reporter, reporter.tell
         self._bell = bell and keyboard.live
-        self._listening = False
-        self._start: events.Started | None = None
-        self._position: Position | None = None
-        self._choice: events.MoveWanted | None = None
-        self._last_mover: int | None = None
-        self._autopilot = False
-        self._handing_over = False
-        """The node has yet to hear that autopilot is on, so its questions are out of date."""
-        self._begun = False
-        # The open questions, the most urgent first. A vote may stay unanswered.
-        self._leaving: Question | None = None
-        self._rematch: Question | None = None
-        self._turn: Question | None = None
-        self._vote: Question | None = None
-        self._lobby: Question | None = None
+        self._held = HeldKey()
+        self._state = TableState()
+        self._open: dict[str, Question] = {}
+        self._asked: dict[str, Question] = {}
+        """The open questions that have been put."""
+        self._called_up: Question | None = None
+        self._awaits_reply = False
+        """A pipe's next line may count on the lobby that its last one makes."""
 
-    def hear(self, event: events.Event) -> None:
-        """Open and close questions. The reporter has told the event already."""
-        match event:
-            case events.LobbyChanged():
-                self._start = self._position = None
-                self._listening, self._begun = True, event.seats is not None
-                self._lobby = questions.lobby(event) if event.hosting else None
-                if self._lobby and not self._begun:
-                    self._ask(self._lobby)
-            case events.Notice() if self._lobby:
-                self._listening = True
-            case events.Started():
-                self._start, self._position = event, event.position
-                self._lobby = self._turn = self._vote = self._last_mover = None
-                self._listening = bool(event.people)
-                if event.people:
-                    self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
-            case events.Moved():
-                self._position, self._turn, self._last_mover = event.after, None, event.seat
-            case events.Removed():
-                self._position, self._turn, self._vote = event.after, None, None
-            case events.RollWanted() | events.MoveWanted() if not self._handing_over:
-                self._autopilot = False
-                self._ask_roller(event)
-            case events.VoteWanted() if not self._handing_over:
-                self._listening, self._vote = True, self._ask(questions.vote(event.absent))
-            case events.Waiting(absent=()):
-                self._vote = None
-            case events.AutopilotChanged():
-                self._autopilot, self._handing_over = event.on, False
-            case events.Ended():
-                self._leaving = self._turn = self._vote = None
-                self._listening = self._autopilot = self._handing_over = False
-            case events.RematchOffered():
-                self._offer_rematch()
+    def hear(self, state: TableState) -> None:
+        """Put the questions that are new. The reporter has told what led to them."""
+        before, self._state, self._open = self._state, state, questions(state)
+        if state.stage != before.stage:
+            self._called_up = None
+        if isinstance(state.cause, events.LobbyChanged | events.Notice | events.ActionRefused | events.Started):
+            self._awaits_reply = False
+        if isinstance(state.cause, events.Started) and state.at_keyboard:
+            self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
+        elif isinstance(state.cause, events.LobbyChanged):
+            self._tell(*self._prompt())
+        asked, self._asked = self._asked, {}
+        for kind, question in self._open.items():
+            known = kind in asked and asked[kind].answers == question.answers
+            if known or question.pressing:
+                self._asked[kind] = question
+            if question.pressing and not known:
+                self._ask(question)
 
     def listen(self) -> None:
         """Deal with the next typed line, if there is one and its time has come."""
-        line = self._keyboard.peek() if self._listening else None
-        if line is None:
+        state, live = self._state, self._keyboard.live
+        if self._held.cleared(time.monotonic()):
+            self._take("")
+        begun = state.stage != "opening" or state.news or state.waiting.absent or self._asked
+        if state.leaving or self._awaits_reply or not (live or begun):
             return
-        urgent = self._leaving or self._rematch
-        asked = filter(None, [urgent] if urgent else [self._turn, self._vote, self._lobby])
-        awaiting = urgent or self._turn or (None if self._begun else self._lobby)
-        if question := next((question for question in asked if line in question.answers), None):
-            self._answer(question, question.answers[line])
-        elif not urgent and (command := self._commands().get(line)):
-            command()
-        elif awaiting or self._keyboard.live:
-            self._object(line, awaiting or self._vote or self._lobby)
-        else:
-            return
-        self._keyboard.drop()
+        if (line := self._keyboard.peek()) is not None and (self._is_held(line) or self._take(line)):
+            self._keyboard.drop()
 
-    def _ask(self, question: Question) -> Question:
-        self._tell(*question.lines, question.prompt)
-        return question
+    def _is_held(self, line: str) -> bool:
+        who = self._state.wanted.who if self._state.wanted and self._keyboard.live else None
+        # Every line ends with Enter, but only an empty one can be its repeat.
+        self._held = HeldKey() if line else self._held
+        return not self._held.acts("enter", who, time.monotonic())
 
-    def _ask_roller(self, wanted: events.RollWanted | events.MoveWanted) -> None:
-        players = self._start.players if self._start else ()
-        if isinstance(wanted, events.MoveWanted):
-            self._choice, self._turn = wanted, questions.move(wanted, players)
-        else:
-            self._choice, self._turn = None, questions.roll(wanted, players)
-            if self._bell and wanted.seat != self._last_mover:
-                output.ring()
-        if not self._leaving:
-            self._ask(self._turn)
+    def _take(self, typed: str) -> bool:
+        """Act on a line. Return False to keep it for a later question."""
+        line, state, live = typed if typed == END else " ".join(typed.lower().split()), self._state, self._keyboard.live
+        called_up, asked = self._called_up, [self._called_up] if self._called_up else self._asked.values()
+        if answer := next((found[line] for each in asked if line in (found := plain.answers(each))), None):
+            self._answer(answer)
+        elif called_up and not line:
+            self._answer(Answer("", ""))
+        elif not live and state.stage == "podium" and "rematch" not in self._asked:
+            return False
+        elif called_up or ("rematch" in self._asked and not live) or not self._command(line, typed):
+            return self._object(line)
+        return True
 
-    def _offer_rematch(self) -> None:
+    def _ask(self, question: Question) -> None:
+        state = self._state
         # A script that reads JSON takes `end` for the end, and would never see the question.
-        if self._reporter.as_json and not self._keyboard.live:
-            self._act(actions.Leave())
-        else:
-            self._listening, self._rematch = True, self._ask(questions.rematch())
+        if question.kind == "rematch" and self._reporter.as_json and not self._is_attended:
+            self._view.do(actions.Leave())
+        elif not self._called_up or question is self._called_up:
+            self._tell(*plain.lines(question, state))
+        if question.kind == "roll" and self._bell and state.game and not state.game.rolls_again:
+            output.ring()
 
-    def _answer(self, question: Question, answer: Action | Reply) -> None:
-        if question is self._turn:
-            self._turn = None
-        self._leaving = self._rematch = None
-        if isinstance(answer, Action):
-            self._act(answer)
-        elif self._turn:
-            self._ask(self._turn)
+    def _answer(self, answer: Answer) -> None:
+        called_up, self._called_up = self._called_up, answer.then
+        if answer.then:
+            self._ask(answer.then)
+        elif answer.actions:
+            self._do(*answer.actions)
+        if called_up and not answer.then and not answer.actions:
+            for question in self._asked.values():
+                self._ask(question)
 
-    def _act(self, action: Action) -> None:
-        self._do(action)
-        match action:
-            case actions.Leave() | actions.Rematch():
-                self._listening = False
-            case actions.AddBot() | actions.TurnAway() | actions.Begin():
-                # The next line may count on the lobby that this one makes, so it waits for the node's reply.
-                self._listening = self._keyboard.live
-            case actions.VoteOut(seats=()):
-                self._tell(_("You keep waiting."))
-            case actions.VoteOut():
-                self._tell(_("The game goes on once all who are here agree. Type 'wait' to take it back."))
-            case actions.Resign(seat=None):
-                self._after_resigning()
+    def _do(self, *deeds: actions.Action) -> None:
+        self._awaits_reply = self._state.stage == "lobby" and not self._is_attended
+        if refusal := self._view.do(*deeds):
+            self._tell(explain(refusal))
 
-    def _after_resigning(self) -> None:
-        self._turn = None
-        if self._racing_here().difference(self._start.people if self._start else ()):
-            self._tell(_("Your bots play on. Type 'quit' to stop them too."))
-        else:
-            self._act(actions.Leave())
+    @property
+    def _is_attended(self) -> bool:
+        return self._keyboard.live or self._state.phones_wanted
 
-    def _object(self, line: str, question: Question | None) -> None:
-        """Answer a line that means nothing here."""
-        if question and question is self._rematch and (line == END or not self._keyboard.live):
-            self._answer(question, actions.Leave())
+    def _object(self, line: str) -> bool:
+        """Answer a line that means nothing now, unless it is a pipe's and nothing is needed of it yet."""
+        state, live = self._state, self._keyboard.live
+        turn = state.wanted and state.wanted.who in state.at_keyboard
+        deciding = self._called_up or self._asked.keys() & {"confirm", "rematch"} or self._is_to_start
+        needed = turn or (deciding and not (line == END and state.phones_wanted))
+        if not (needed or live):
+            return False
+        if "rematch" in self._asked and (line == END or not live):
+            self._view.do(actions.Leave())
         elif line == END:
-            self.error = _input_ended(in_game=self._start is not None)
-            self._act(actions.Leave())
-        elif question is None:
-            self._tell(_("Nothing is asked of you just now. Type 'help' to see what you can do."))
-        elif line:
-            self._tell(_("{answer!r} is no answer here.").format(answer=line[:20]) + " " + question.prompt)
+            self.error = _input_ended(in_game=state.game is not None)
+            self._view.do(actions.Leave())
+        elif prompt := self._prompt():
+            wrong = _("{answer!r} is no answer here.").format(answer=line[:20]) + " " if line else ""
+            self._tell(wrong + prompt[0])
         else:
-            self._tell(question.prompt)
+            self._tell(_("Nothing is asked of you just now. Type 'help' to see what you can do."))
+        return True
 
-    def _racing_here(self) -> set[int]:
-        return (
-            set(self._start.local) & set(self._position.racing) if self._start and self._position else set()
-        )
+    @property
+    def _is_to_start(self) -> bool:
+        lobby = self._state.lobby
+        return bool(lobby and lobby.hosting and lobby.seats is None)
 
-    def _commands(self) -> dict[str, Callable[[], None]]:
-        commands = {"help": self._help, "?": self._help, "rules": self._rules}
-        commands |= dict.fromkeys(("q", "quit", "exit"), self._quit)
-        if self._start:
-            commands |= dict.fromkeys(("b", "board"), self._board)
-            commands |= dict.fromkeys(("a", "auto", "autopilot"), self._toggle_autopilot)
-        if self._turn or self._keyboard.live:
-            commands |= dict.fromkeys(("h", "hint"), self._hint)
-        return commands
+    def _prompt(self) -> list[str]:
+        """The line that says what is wanted now, if anything is."""
+        if question := self._called_up or next(iter(self._asked.values()), None):
+            return plain.lines(question, self._state)[-1:]
+        start = _("Type 'start' to begin, 'bot' to add a bot, or 'help' for more.")
+        return [start] if self._is_to_start else []
 
-    def _say(self, *lines: str) -> None:
-        """Answer a command, then say again what is wanted."""
-        question = self._turn or self._vote or self._lobby
-        self._tell(*lines)
-        if question:
-            self._ask(replace(question, lines=[]))
+    def _command(self, line: str, typed: str) -> bool:
+        """Carry out a line that answers no question that was put. Return False if it is no command."""
+        state, game, live = self._state, self._state.game, self._keyboard.live
+        line = _SHORT.get(line, line)
+        offered: dict[str, Answer] = {}
+        for kind, question in self._open.items():
+            # A pipe's `vote` is typed ahead, for the time when it is asked.
+            if kind not in self._asked and (live or kind != "vote"):
+                offered |= plain.commands(question, "quit" if kind == "leave" else kind)
+        if line in offered:
+            self._answer(offered[line])
+        elif line == "quit":
+            self._do(actions.Leave())
+        elif line in ("start", "bot") and state.lobby and state.lobby.hosting:
+            # It is not on offer, and the node's refusal says why.
+            self._do(actions.Begin() if line == "start" else actions.AddBot())
+        elif line.startswith("add ") and state.lobby:
+            self._do(actions.AddPerson(typed[4:].strip()))
+        elif line == "phones":
+            self._do(OpenPhones())
+        elif line == "help":
+            self._tell(*self._help(), *self._prompt())
+        elif line == "rules":
+            self._tell(*words.rules(state.board), *self._prompt())
+        elif line == "board" and game:
+            self._tell(*words.overview(game.position, game.players), *self._prompt())
+        elif line == "hint" and (state.wanted or live):
+            self._tell(_hint(state), *self._prompt())
+        else:
+            return False
+        return True
 
-    def _help(self) -> None:
+    def _help(self) -> list[str]:
+        lines = {
+            "start": _("'start' begins the game."),
+            "bot": _("'bot' adds a bot. So do 'bot random', 'bot easy', 'bot normal' and 'bot expert'."),
+            "remove": _("'remove' frees a seat."),
+            "rule": _("'rule' turns a house rule on or off."),
+            "head-start": _("'head-start' lets someone's cones begin on the track."),
+            "autopilot": _("'autopilot' lets a bot play for you, or stops it. With a name, for one of you."),
+            "vote": _("'vote' asks whether to go on without those who are missing."),
+        }
         in_game = [
             _("'board' tells where all cones are, and what lies on the track."),
             _("'hint' suggests a move, once you have rolled."),
-            _("'autopilot' lets a bot play for you, or stops it."),
         ]
-        self._say(
-            *(in_game if self._start else []),
+        return [
+            *(in_game if self._state.game else []),
+            *(line for kind, line in lines.items() if kind in self._open),
+            *([_("'add' and a name seats one more person at this keyboard.")] if self._state.lobby else []),
+            _("'phones' lets phones and tablets join, and manages them."),
             _("'rules' tells the rules."),
             _("'quit' leaves. In a game it asks whether to pause or to resign."),
-        )
+        ]
 
-    def _rules(self) -> None:
-        self._say(*words.rules())
 
-    def _board(self) -> None:
-        if self._start and self._position:
-            self._say(*words.overview(self._position, self._start.players))
-
-    def _hint(self) -> None:
-        if not (self._turn and self._choice):
-            self._say(_("A hint comes once you have rolled."))
-            return
-        position, die = self._choice.position, self._choice.die
-        best = hint(position, die)
-        number = position.moves(die).index(best.move) + 1
-        self._say(_("Hint: take move {number}. {reason}").format(number=number, reason=explain(best.reason)))
-
-    def _toggle_autopilot(self) -> None:
-        self._autopilot = self._handing_over = not self._autopilot
-        self._turn = None
-        self._act(actions.SetAutopilot(self._autopilot))
-
-    def _quit(self) -> None:
-        if self._start and self._position and self._racing_here():
-            self._leaving = self._ask(questions.leaving(self._start, self._position))
-        else:
-            self._act(actions.Leave())
+def _hint(state: TableState) -> str:
+    if not isinstance(wanted := state.wanted, events.MoveWanted):
+        return _("A hint comes once you have rolled.")
+    best = hint(wanted.position, wanted.die)
+    number = wanted.position.moves(wanted.die).index(best.move) + 1
+    return _("Hint: take move {number}. {reason}").format(number=number, reason=explain(best.reason))
 
 
 def _input_ended(*, in_game: bool) -> SpeedmadeError:

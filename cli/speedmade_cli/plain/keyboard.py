@@ -37,11 +37,11 @@ class Keyboard:
         self._reader = threading.Thread(target=self._read, name="keyboard", daemon=True)
 
     def peek(self) -> str | None:
-        """The next line in lower case, `END`, or None if nothing has been typed."""
+        """The next line, `END`, or None if nothing has been typed."""
         if self._reader.ident is None:
             self._reader.start()
         if self._next is None and not self._lines.empty():
-            self._next = " ".join(line.lower().split()) if (line := self._lines.get()) != END else END
+            self._next = self._lines.get()
         return self._next
 
     def drop(self) -> None:

@@ -1,12 +1,15 @@
-"""Events as lines: JSON for those that have a record, and sentences for people."""
+"""States as lines: JSON for the events that have a record, and sentences for people."""
 
 import time
 
 from speedmade_cli import output
 from speedmade_cli.commands import options
-from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _, ngettext
-from speedmade_p2p import events
+from speedmade_cli.model import texts
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.table import TableState
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _
+from speedmade_p2p import actions, events
 from speedmade_p2p.records import to_json
 from speedmade_p2p.text import printable
 
@@ -24,10 +27,8 @@ class Reporter:
         self.as_json = as_json
         self._as_log = as_log
         self._moves = moves
-        self._start: events.Started | None = None
-        self._roller: int | None = None
-        self._lobby: list[str] = []
-        self._wait: object = None
+        self._state = TableState()
+        self._told: dict[str, object] = {}
 
     def tell(self, *lines: str, trouble: bool = False) -> None:
         write = output.warn if trouble or self.as_json or self._as_log else output.say
@@ -36,69 +37,75 @@ class Reporter:
             write(date + printable(line))
 
     def report(self, event: events.Event) -> None:
-        if self.as_json and (record := to_json(event)):
+        """Tell an event of a replay, which has no hub."""
+        self.show(self._state.after(event))
+
+    def show(self, state: TableState) -> None:
+        """Tell what led to this state."""
+        cause, before, self._state = state.cause, self._state, state
+        if self.as_json and isinstance(cause, events.Event) and (record := to_json(cause)):
             output.say_json(record)
-        if self._moves or not isinstance(event, events.Moved | events.TurnBegan):
-            self.tell(*self._lines(event), trouble=isinstance(event, events.Notice) and event.warning)
+        if state.stage != before.stage or isinstance(cause, events.Started):
+            self._told = {}
+        if self._moves or not isinstance(cause, events.Moved | events.TurnBegan):
+            self.tell(*self._lines(state), trouble=isinstance(cause, events.Notice) and cause.warning)
 
-    def _lines(self, event: events.Event) -> list[str]:
-        if isinstance(event, events.Started):
-            self._start, self._roller, self._lobby = event, None, []
-        players = self._start.players if self._start else ()
-        match event:
+    def sum_up(self, game: Game) -> None:
+        """Tell a game that was played on the full screen."""
+        for event in game.started, *game.steps, *game.cheats:
+            if not isinstance(event, events.Moved):
+                self.tell(*words.sentences(event, game.players))
+        self.tell(*_ending(game))
+
+    def _lines(self, state: TableState) -> list[str]:
+        cause, game = state.cause, state.game
+        match cause:
             case events.TableOpened():
-                return _invitation(event)
+                return words.invitation(cause)
             case events.LobbyChanged():
-                told, self._lobby = self._lobby, _lobby(event)
-                return self._lobby if self._lobby != told else []
-            case events.TurnBegan() if event.seat != self._roller:
-                self._roller = event.seat
-                return [_("It is {name}'s turn.").format(name=players[event.seat].name)]
-            case events.Waiting() if not self._is_news(event):
+                return _lobby(state) if self._is_new("lobby", _lobby(state)) else []
+            case events.TurnBegan() if game and self._is_new("roller", cause.seat):
+                return [_("It is {name}'s turn.").format(name=game.players[cause.seat].name)]
+            case events.Waiting():
+                absent = [(seat.name, seat.seconds // _REMINDER_SECONDS) for seat in cause.absent]
+                if not self._is_new("wait", (absent, cause.can_vote, cause.wishing) if absent else None):
+                    return []
+            case events.AutopilotChanged() if not game:
                 return []
-            case events.AutopilotChanged() if self._start is None:
-                return []
-            case events.Ended():
-                return [*words.sentences(event, players), *self._what_next(event)]
-        return words.sentences(event, players)
+            case events.Ended() if game:
+                return _ending(game)
+            case actions.VoteOut(seats=()):
+                return [_("You keep waiting.")]
+            case actions.VoteOut():
+                return [_("The game goes on once all who are here agree. Type 'wait' to take it back.")]
+            case actions.Resign(seat=None, who=None) if game and game.racing_bots:
+                return [_("Your bots play on. Type 'quit' to stop them too.")]
+        return words.sentences(cause, game.players if game else ()) if isinstance(cause, events.Event) else []
 
-    def _is_news(self, waiting: events.Waiting) -> bool:
-        absent = [(seat.name, seat.seconds // _REMINDER_SECONDS) for seat in waiting.absent]
-        told, self._wait = self._wait, (absent, waiting.can_vote, waiting.wishing) if absent else None
-        return self._wait != told
-
-    def _what_next(self, end: events.Ended) -> list[str]:
-        game = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
-        lines = [_("The log is {path}").format(path=end.log)]
-        if end.verdict == "finished":
-            lines.append(_("To check the game: speedmade audit {game}").format(game=game))
-        elif end.resumable:
-            lines.append(_("To go on with it: speedmade resume {game}").format(game=game))
-        return lines
+    def _is_new(self, topic: str, news: object) -> bool:
+        told, self._told[topic] = self._told.get(topic), news
+        return news != told
 
 
-def _invitation(table: events.TableOpened) -> list[str]:
-    lines = [
-        _("The table is open. Its code is: {code}").format(code=table.code),
-        _("Guests type: {line}").format(line=table.join_line),
-        _("If that finds no table: {line}").format(line=table.address_line),
-    ]
-    if not table.addresses:
-        lines.append(
-            _("For now only this computer can join. For others, connect to a network, without --bind.")
-        )
+def _ending(game: Game) -> list[str]:
+    if not (end := game.ended):
+        return []
+    lines = [*words.sentences(end, game.players), *texts.unplaced(game)]
+    lines += [verdict.sentence(game.report)] if game.report and end.verdict == "finished" else []
+    lines.append(_("The log is {path}").format(path=end.log))
+    named = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
+    if end.verdict == "finished":
+        lines.append(_("To check the game: speedmade audit {game}").format(game=named))
+    elif game.worth_resuming:
+        lines.append(_("To go on with it: speedmade resume {game}").format(game=named))
     return lines
 
 
-def _lobby(lobby: events.LobbyChanged) -> list[str]:
+def _lobby(state: TableState) -> list[str]:
+    if not (lobby := state.lobby):
+        return []
     lines = [_("At the table, on the board {board}:").format(board=lobby.board.name)]
     for number, member in enumerate(lobby.members, 1):
-        kind = [_("bot")] if member.bot else [_("you")] if member.local else []
-        details = [words.colour(member.colour), *kind, _("key {key}").format(key=member.fingerprint)]
-        lines.append(f"  {number}. {member.name} ({', '.join(details)})")
-    if lobby.seats is None and not lobby.hosting:
-        lines.append(_("Waiting for the host to start."))
-    elif lobby.seats is not None and (free := lobby.seats - len(lobby.members)) > 0:
-        line = ngettext("Waiting for {count} more player.", "Waiting for {count} more players.", free)
-        lines.append(line.format(count=free))
-    return lines
+        key = _("key {key}").format(key=member.fingerprint)
+        lines.append(f"  {number}. {member.name} ({words.colour(member.colour)}, {texts.role(state, member)}, {key})")
+    return [*lines, *texts.variant(state), *filter(None, [texts.lobby_status(state)])]

@@ -1,8 +1,10 @@
-"""The application around every screen: themes, window sizes and Ctrl-C."""
+"""The application around every screen: themes, window sizes, the names of keys and Ctrl-C."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
+from textual import events
+from textual.widgets import Input
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
@@ -14,6 +16,18 @@ from speedmade_cli.screen.look import DARK, LIGHT, AsciiOnly, wants_no_colour
 from speedmade_cli.screen.table import TableScreen
 
 INTERRUPTED = 130
+
+# Terminals differ in how they report Shift, Caps Lock, Enter and the number pad.
+_SAME_KEYS = {
+    "shift+tab": "shift+tab",
+    "shift+slash": "question_mark",
+    "shift+equals_sign": "plus",
+    "equals_sign": "plus",
+    "add": "plus",
+    "subtract": "minus",
+    "ctrl+j": "enter",
+}
+_MODIFIERS = ("caps_lock", "num_lock", "left_shift", "right_shift", "left_control", "right_control")
 
 
 class SpeedmadeApp(App[None]):
@@ -38,6 +52,16 @@ class SpeedmadeApp(App[None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._own_filters]
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if event.key in _MODIFIERS:
+                return
+            # A text field reads the character, which stays as it is.
+            key = event.key.lower()
+            key = _SAME_KEYS.get(key, key.removeprefix("shift+") if not isinstance(self.focused, Input) else key)
+            event.key, event.aliases = key, [key]
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         self.push_screen(self._first(), lambda _result: self.exit())

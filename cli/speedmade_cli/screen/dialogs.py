@@ -1,7 +1,7 @@
 """Questions and the rules, shown on top of whatever goes on."""
 
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import ClassVar
 
@@ -17,13 +17,13 @@ from textual.widgets import Input, Static
 from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import Choices, Key, lines, on_top, patch
+from speedmade_cli.screen.widgets import Choices, Entry, Key, lines, on_top, patch
 from speedmade_cli.wording import words
+from speedmade_cli.model import texts
+from speedmade_cli.model.questions import Answer, Question
+from speedmade_cli.model.table import TableState
+from speedmade_p2p.rules import Board
 from speedmade_cli.wording.i18n import _
-
-Answer = tuple[str, Callable[[], object] | None]
-"""What it says, and what it does after the dialog has closed."""
-
 
 Part = Content | tuple[Content, str]
 """A paragraph, or a sign with its meaning beside it."""
@@ -32,6 +32,7 @@ Part = Content | tuple[Content, str]
 class Dialog(ModalScreen[None]):
     # It looks the same in any window. Classes for the size would have it styled and drawn twice.
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,58 +52,77 @@ class Dialog(ModalScreen[None]):
             self.dismiss()
 
 
-class Question(Dialog):
-    """The first answer must be the harmless one: it is what Escape, or a Space meant for the die, picks."""
+class Ask(Dialog):
+    """One of the model's questions. It begins with a harmless answer, which a stray Space would pick."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
     AUTO_FOCUS = "Choices"
 
-    def __init__(self, title: str, text: str, answers: Sequence[Answer]) -> None:
+    def __init__(self, question: Question, state: TableState, do: Callable[..., None]) -> None:
         super().__init__()
-        self._title = title
-        self._text = Static(Content(text))
-        self._answers = answers
+        self._root = self._question = question
+        self._do = do
+        self._text = Static(_text(question, state))
+        self._choices = Choices(self._entries())
+        self._box = Vertical(self._text, self._choices, classes="dialog")
+        self._box.border_title = Content(question.title)
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = Content(self._title)
-            yield self._text
-            yield Choices([(text, partial(self._answer, deed)) for text, deed in self._answers])
+        yield self._box
 
-    def say(self, text: str) -> None:
-        self._text.update(Content(text))
+    def follow(self, asked: Mapping[str, Question], state: TableState) -> bool:
+        """Keep the text up to date. Close, and return False, once the question is no longer the same."""
+        now = asked.get(self._root.kind)
+        if not (now and now.answers == self._root.answers):
+            self.withdraw()
+        elif self._question is self._root:
+            self._text.update(_text(now, state))
+        return not self._withdrawn
 
-    def _answer(self, deed: Callable[[], object] | None) -> None:
-        self.dismiss()
-        if deed:
-            deed()
+    def _entries(self) -> list[Entry]:
+        answers = sorted(self._question.answers, key=lambda answer: not answer.harmless)
+        back = [] if answers and answers[0].harmless else [Answer("", _("Back"))]
+        return [(answer.label, partial(self._answer, answer)) for answer in (*back, *answers)]
+
+    def _answer(self, answer: Answer) -> None:
+        if answer.then:
+            self._question, self._box.border_title = answer.then, Content(answer.then.title)
+            self._choices.highlighted = 0
+            self._choices.offer(self._entries())
+        else:
+            self.withdraw()
+            self._do(*answer.actions)
 
 
-class NumberQuestion(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+def _text(question: Question, state: TableState) -> Content:
+    waits = " ".join(texts.waits(state)) + "\n\n" if question.kind == "vote" else ""
+    return Content(waits + question.text)
+
+
+class Prompt(Dialog):
+    """Asks for one line of text."""
+
     AUTO_FOCUS = "Input"
 
-    def __init__(self, title: str, most: int, answered: Callable[[int], None]) -> None:
+    def __init__(self, title: str, example: str, answered: Callable[[str], None], only: str | None = None) -> None:
+        """`only` is a pattern for what can be typed."""
         super().__init__()
-        self._title = title
-        self._most = most
+        self._box = Vertical(Input(placeholder=example, restrict=only), classes="dialog")
+        self._box.border_title = Content(title)
         self._answered = answered
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = Content(self._title)
-            yield Input(placeholder=_("0 to {most}").format(most=self._most), restrict="[0-9]{0,9}")
+        yield self._box
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_close()
-        if event.value:
-            self._answered(int(event.value))
+        if event.value.strip():
+            self._answered(event.value.strip())
 
 
 class Page(Dialog):
     """Something to read."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,space,q,question_mark", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
 
     def __init__(self, title: str, parts: Sequence[Part]) -> None:
         super().__init__()
@@ -128,7 +148,7 @@ class _Paragraphs(Widget):
         self._wrapped = lru_cache(maxsize=2)(lambda width: lines([_wrap(part, width) for part in parts]))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self._wrapped(width).get_height({}, width)
+        return self._wrapped(width).get_height({}, max(width, 1))
 
     def render(self) -> Content:
         return self._wrapped(self.size.width)
@@ -142,7 +162,7 @@ def _wrap(part: Part, width: int) -> Content:
     return sign + " " + ("\n" + " " * indent).join(textwrap.wrap(meaning, max(width - indent, 1)))
 
 
-def rules_page(keys: Sequence[Key]) -> Page:
+def rules_page(keys: Sequence[Key], board: Board | None = None) -> Page:
     orange = bay_colour("orange", 0)
     signs = [
         (patch(" A: ", CONES["red"]), _("A cone, with its player's letter. A2 means two of them.")),
@@ -153,7 +173,7 @@ def rules_page(keys: Sequence[Key]) -> Page:
     ]
     widest = max((len(shown) for _key, shown, _meaning in keys))
     parts: list[Part] = [
-        *((Content.styled("•", "$accent"), rule) for rule in words.rules()),
+        *((Content.styled("•", "$accent"), rule) for rule in words.rules(board)),
         Content(),
         *signs,
         Content(),

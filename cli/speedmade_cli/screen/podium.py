@@ -12,15 +12,19 @@ from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import draw_crowd
 from speedmade_cli.screen.art.palette import CONES, GOLD, Paints, chip, label
-from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.game.standings import ranking
+from speedmade_cli.screen.game.scene import maggots_of
+from speedmade_cli.model import texts
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.table import TableState
+from rich.cells import cell_len, set_cell_size
 from speedmade_cli.screen.widgets import Drawn, lines, patch, picture
-from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import events
 
 # For each place: its metal, its column from the left, and its height in thirds of the highest.
 _STEPS = ((GOLD, 1, 3), ("#cfd4dc", 0, 2), ("#d9904f", 2, 1))
+_LAWN = "#4f9d5b"
 _MAGGOT_LINES = 4
 _NIGHT = "#1f2745"
 
@@ -31,75 +35,68 @@ class PodiumView(Vertical):
         self._paints = paints
         self._winner, self._steps = Drawn(id="winner"), Drawn(id="steps")
         self._words = Static(id="result")
-        self._scene: Scene | None = None
-        self.ended: events.Ended | None = None
-        self.verdict = Content()
-        self.note = ""
-        self.offers_rematch = False
 
     def compose(self) -> ComposeResult:
         yield from (self._winner, self._steps, self._words)
 
-    def begin(self, scene: Scene, ended: events.Ended) -> None:
-        self._scene, self.ended = scene, ended
-        self.verdict = Content.styled(_("Checking the log…"), "$muted")
-        self.note, self.offers_rematch = "", False
-        title, colour = _("The game is not finished."), GOLD
-        if ended.verdict == "finished" and ended.places:
-            title = _("{name} wins!").format(name=scene.players[ended.places[0]].name)
-            colour = scene.maggots[ended.places[0]].colour
-        self._winner.draw(lambda size: patch(_centred(title, size.width), colour))
-        self._steps.draw(lambda size: picture(_draw(scene, ended.places, size, self._paints)))
-
-    def show(self) -> None:
-        if not (self._scene and self.ended):
+    def show(self, state: TableState) -> None:
+        if not ((game := state.game) and game.ended):
             return
-        scene = self._scene
-        others = [seat for seat in ranking(scene.position) if seat not in self.ended.places]
-        also = _("Also at the table: {names}.").format(names=words.names(others, scene.players))
-        texts = [
-            (also if others else "", ""),
-            *((" ".join(words.sentences(cheat, ())), "$error") for cheat in scene.cheats),
-            (_("The log is {path}").format(path=self.ended.log), "$muted"),
-            (self.note, "$accent"),
-            (_("Press r to play again!") if self.offers_rematch else "", "bold $accent"),
+        title, colour = _("The game is not finished."), GOLD
+        if game.position.over and game.position.places:
+            winner = game.players[game.position.places[0]]
+            title, colour = _("{name} wins!").format(name=winner.name), CONES[winner.colour]
+        self._winner.draw(lambda size: patch(_centred(title, size.width), colour))
+        self._steps.draw(lambda size: picture(_draw(game, size, self._paints)))
+        error = state.closed.error if state.closed else None
+        fair = game.report and game.report.verdict == "finished" and not game.report.removals
+        waiting = state.rematch_taken and not state.closed
+        told = [
+            (verdict.sentence(game.report) if game.report else "", "bold $success" if fair else "bold"),
+            *((" ".join(words.sentences(cheat, ())), "$error") for cheat in game.cheats),
+            (_("The log is {path}").format(path=game.ended.log), "$muted"),
+            *((explain(note), "$accent") for note in ([error] if error else state.notices[-1:])),
+            (_("Waiting for the others to play again…") if waiting else "", "$accent"),
+            ("" if state.to_rematch is None else _("Press r to play again!"), "bold $accent"),
         ]
-        self._words.update(lines([self.verdict, *(Content.styled(*text) for text in texts if text[0])]))
+        self._words.update(lines([Content.styled(*text) for text in told if text[0]]))
 
 
 def _centred(text: str, width: int) -> str:
-    canvas = Canvas(width, 1)
-    canvas.centre(Region(0, 0, width, 1), 0, text, Ink())
-    return canvas.text().plain
+    return set_cell_size(" " * max((width - cell_len(text)) // 2, 0) + text, width)
 
 
-def _draw(scene: Scene, places: tuple[int, ...], size: Size, paints: Paints) -> Canvas:
-    canvas = Canvas(size.width, size.height, _NIGHT)
+def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
+    """Those with a place stand on the steps, and the others beside them."""
+    canvas, maggots, places = Canvas(size.width, size.height, _NIGHT), maggots_of(game.players), game.position.places
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
-    if places and scene.position.over:
+    if places and game.position.over:
         _confetti(canvas)
         sky = size.height - 3 * third - _MAGGOT_LINES - 1
-        name, colour = scene.players[places[0]].name, scene.maggots[places[0]].colour
+        name, colour = game.players[places[0]].name, maggots[places[0]].colour
         if title := draw_words(name, [colour], size.width, sky - 1, paints):
             top = (sky - title.height + 2) // 2
             canvas.fill(Region(0, top, size.width, title.height), _NIGHT)
             canvas.paste(0, top, title)
-    width = min(size.width // 3, 24)
-    for rank, (seat, (metal, column, thirds)) in enumerate(zip(places, _STEPS, strict=False), 1):
-        height = thirds * third + 1
-        step = Region((size.width - 3 * width) // 2 + column * width, size.height - height, width, height)
+    columns = len(game.players)
+    width = min(size.width // columns, 24)
+    for rank, seat in enumerate(game.ranking):
+        metal, column, thirds = _STEPS[rank] if rank < len(_STEPS) else (_LAWN, rank, 0)
+        sign = str(rank + 1)
+        if seat not in places:
+            metal, thirds, sign = _LAWN, 0, texts.how_far(game, seat)
+        height = max(thirds * third + 1, 2)
+        step = Region((size.width - columns * width) // 2 + column * width, size.height - height, width, height)
         canvas.fill(step, metal)
         if paints.outlined:
             canvas.frame(step.grow((0, 0, 1, 0)), label(metal))
-        canvas.centre(step, step.y + (height - 1) // 2, f" {rank} ", label(metal))
-        maggot = scene.maggots[seat]
-        canvas.centre(
-            step.shrink((0, 1, 0, 1)), step.bottom - 1, f" {scene.players[seat].name} ", chip(maggot.colour)
-        )
+        canvas.centre(step, step.y + (height - 1) // 2, f" {sign} ", label(metal))
+        name = f" {game.players[seat].name} "
+        canvas.centre(step.shrink((0, 1, 0, 1)), step.bottom - 1, name, chip(maggots[seat].colour))
         lines_for_maggot = 1 if paints.outlined else min(_MAGGOT_LINES, max(step.y, 1))
         stand = Region(step.x + (width - 13) // 2, step.y - lines_for_maggot, 13, lines_for_maggot)
         canvas.fill(stand, _NIGHT)
-        draw_crowd(canvas, stand, [maggot], paints, leftwards=column == 2)
+        draw_crowd(canvas, stand, [maggots[seat]], paints, leftwards=column >= 2)
     return canvas
 
 

@@ -1,5 +1,7 @@
 """A verified game, to step through."""
 
+from dataclasses import replace
+from itertools import accumulate
 from typing import ClassVar
 
 from textual import events as ui
@@ -9,8 +11,9 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.timer import Timer
 
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.palette import Paints
-from speedmade_cli.screen.dialogs import NumberQuestion, Page, rules_page
+from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
 from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
@@ -44,8 +47,9 @@ class ReplayScreen(PacedScreen):
     def __init__(self, replay: Replay, look: Look, paints: Paints) -> None:
         super().__init__(animate=look.animate)
         self._report = replay.report
-        self._started = next(event for event in replay.events if isinstance(event, events.Started))
         self._steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
+        started = next(event for event in replay.events if isinstance(event, events.Started))
+        self._states = list(accumulate(self._steps, TableState.after, initial=TableState().after(started)))
         self.done = 0
         """How many of the steps have been taken."""
         self._player: Timer | None = None
@@ -89,9 +93,9 @@ class ReplayScreen(PacedScreen):
             self._go_to(self.done % max(len(self._steps), 1) + 1)
 
     def action_ask_where(self) -> None:
-        question = NumberQuestion(_("Jump to which step?"), len(self._steps), self.action_jump)
+        title, example = _("Jump to which step?"), _("0 to {most}").format(most=len(self._steps))
         self.action_step(0)
-        self.app.push_screen(question)
+        self.app.push_screen(Prompt(title, example, lambda step: self.action_jump(int(step)), "[0-9]{0,9}"))
 
     def action_secrets(self) -> None:
         self.action_step(0)
@@ -109,7 +113,7 @@ class ReplayScreen(PacedScreen):
             ("g", "g", _("Jump to a step by its number. So does a click on the bar.")),
             ("d", "d", _("The commitments and secrets that made this die")),
         ]
-        self.app.push_screen(rules_page(keys))
+        self.app.push_screen(rules_page(keys, self._states[0].board))
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
@@ -126,15 +130,15 @@ class ReplayScreen(PacedScreen):
             self._stop()
         if self.done == before + 1:
             self.hurry()
-            self.play([self._steps[before]])
+            self.play([self._states[self.done]])
         else:
-            self.director.cut_to(self._started, self._steps[: self.done])
+            self.director.cut_to(self._states[self.done])
             self.hurry()
 
     def _aside(self, scene: Scene, size: Size) -> Content:
         parts = [self._bar(size.width)]
         if self.done == len(self._steps) or not self.done:
-            parts.append(Content.styled(verdict.sentence(self._report), "bold $success"))
+            parts.append(Content.styled(verdict.sentence(replace(self._report, players=scene.players)), "bold $success"))
         elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))

@@ -1,19 +1,24 @@
 """One session on the screen: lobby, race and podium, and again after a rematch."""
 
+import asyncio
+import time
+from collections import deque
 from functools import partial
 from typing import ClassVar
 
 from textual import events as ui
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
-from textual.message import Message
-from textual.widget import Widget
 
+from speedmade_cli.model.held_key import REPEAT_SECONDS, HeldKey
+from speedmade_cli.model.hub import Hub
+from speedmade_cli.model.phones import OpenPhones
+from speedmade_cli.model.questions import Question, questions
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
-from speedmade_cli.screen.dialogs import Answer, Question, rules_page
-from speedmade_cli.screen.game import controls, questions
+from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
+from speedmade_cli.screen.game import controls
 from speedmade_cli.screen.game.board import Pointed
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.paced import PacedScreen
@@ -22,19 +27,15 @@ from speedmade_cli.screen.game.view import RaceView
 from speedmade_cli.screen.lobby import LobbyView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
-from speedmade_cli.screen.visit import Visit
-from speedmade_cli.screen.widgets import Key, KeyBar
-from speedmade_cli.wording import verdict
+from speedmade_cli.screen.widgets import KeyBar, on_top
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
-from speedmade_p2p.audit import Report, audit_stored
 from speedmade_p2p.bots import Hint, hint
 
-
-class Arrived(Message):
-    def __init__(self, news: list[events.Event]) -> None:
-        super().__init__()
-        self.news = news
+ONLY_MOVE_SECONDS = 1.0
+"""How long the only legal move is shown before it is made."""
+# After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
+_REST_SECONDS = 0.1
 
 
 class TableScreen(PacedScreen):
@@ -43,113 +44,105 @@ class TableScreen(PacedScreen):
         Binding("question_mark,f1", "rules"),
         Binding("b", "bell"),
         Binding("m", "animation"),
+        Binding("n", "add_person"),
+        Binding("p", "phones"),
     ]
 
-    def __init__(self, visit: Visit, look: Look, paints: Paints, *, linger: bool = True) -> None:
+    def __init__(self, hub: Hub, look: Look, paints: Paints, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
         super().__init__(animate=look.animate)
-        self._visit = visit
-        self._do = visit.session.do
-        self._bell = look.bell
-        self._linger = linger
+        self.hub = hub
+        self._bell, self._linger = look.bell, linger
         self._lobby, self._race, self._podium = LobbyView(paints), RaceView(paints), PodiumView(paints)
-        self._keys = KeyBar()
-        self._stage: Widget = self._lobby
-        self._leaving = False
-        self._closing_event: events.Closed | None = None
-        self._question: Question | None = None
+        self._keys, self._held = KeyBar(), HeldKey()
+        self._arrived: deque[TableState] = deque()
+        self._dialog: Ask | None = None
+        self._put: Question | None = None
+        """The last question that was put unasked."""
+        self._timed: Choice | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._lobby, self._race, self._podium, self._keys)
 
     def on_mount(self) -> None:
-        self.paint()
-        self._visit.start(lambda news: self.post_message(Arrived(news)))
+        loop, woken = asyncio.get_running_loop(), asyncio.Event()
 
-    def on_arrived(self, message: Arrived) -> None:
-        self.play(message.news)
-        if self._leaving:
-            self.hurry()
+        def arrive(state: TableState) -> None:
+            self._arrived.append(state)
+            loop.call_soon_threadsafe(woken.set)
+
+        async def follow() -> None:
+            while await woken.wait():
+                woken.clear()
+                await asyncio.sleep(min(self._take_arrivals(), 3) * _REST_SECONDS)
+
+        self._view = self.hub.follow(arrive)
+        self.run_worker(follow)
+        self.hub.start()
+        self.paint()
+
+    def on_unmount(self) -> None:
+        self.hub.unfollow(self._view)
+
+    @property
+    def state(self) -> TableState:
+        """The state that is on the screen, which may lag a little behind the hub's."""
+        return self.director.state
 
     @property
     def scene(self) -> Scene | None:
-        """The race that is on the screen."""
-        return self.director.scene if self._stage is self._race else None
+        """The race that is on the screen. It stays there while the node leaves it."""
+        return self.director.scene if self.state.stage == "race" or self.state.leaving else None
 
-    def shown(self, event: events.Event) -> None:
-        scene = self.director.scene
-        if self._stage is self._lobby or isinstance(event, events.TableOpened | events.LobbyChanged):
-            self._lobby.note(event)
-        match event:
-            case events.TableOpened() | events.LobbyChanged():
-                self._go_to(self._lobby)
-            case events.Started():
-                self._go_to(self._race)
-            case events.RollWanted() if scene and scene.last_mover != event.seat:
-                self._ring()
-            case events.VoteWanted():
-                self._ring()
-                wishing = scene.waiting.wishing if scene else ()
-                self._ask(questions.Vote(events.Waiting(event.absent, True, wishing), self._vote))
-            case events.Waiting() if isinstance(self._question, questions.Vote):
-                self._question.follow(event)
-            case events.Removed() if isinstance(self._question, questions.Vote):
-                self._withdraw_question()
-            case events.Notice() if self._stage is self._podium:
-                self._podium.note = explain(event)
-            case events.Notice(warning=True) if self._stage is self._race:
-                self.notify(explain(event), severity="warning", markup=False)
-            case events.Ended() if scene and not self._leaving:
-                self._podium.begin(scene, event)
-                self._go_to(self._podium)
-                in_background(self, partial(audit_stored, event.log), partial(self._audited, event))
-            case events.RematchOffered():
-                self._podium.offers_rematch = True
-            case events.Closed():
-                self._closing_event = event
-                self._podium.offers_rematch = False
-                self._podium.note = explain(event.error) if event.error else self._podium.note
-                self.call_later(self._end_if_done)
+    def shown(self, state: TableState) -> None:
+        cause = state.cause
+        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard:
+            self._ring(state.game is not None and not state.game.rolls_again)
+        elif isinstance(cause, events.ActionRefused):
+            self._keys.remark(explain(cause.reason))
+        elif isinstance(cause, events.Notice) and cause.warning and state.stage == "race":
+            self.notify(explain(cause), severity="warning", markup=False)
+        elif isinstance(cause, events.Closed):
+            self.call_later(self._end_if_done)
 
     def paint(self) -> None:
-        for view in (self._lobby, self._race, self._podium):
-            view.display = view is self._stage
-        keys: list[Key]
-        if scene := self.scene:
-            self._race.show(scene, headline=_("Leaving the table…") if self._leaving else None)
-            keys = controls.keys_now(scene)
-        elif self._stage is self._lobby:
-            self._lobby.show()
-            keys = self._lobby.keys()
+        state, scene, asked = self.state, self.scene, questions(self.state)
+        self._follow_questions(asked)
+        if not on_top(self):
+            return
+        on_podium = state.stage == "podium" and not scene
+        self._lobby.display, self._race.display, self._podium.display = not state.game, bool(scene), on_podium
+        choice = scene.choice if scene else None
+        if scene:
+            self._race.show(scene, headline=_("Leaving the table…") if state.leaving else None)
         else:
-            self._podium.show()
-            keys = [("r", "r", _("Rematch"))] * self._podium.offers_rematch
-        self._keys.show([*keys, ("question_mark", "?", _("Rules")), ("q", "q", _("Leave"))])
+            (self._podium if on_podium else self._lobby).show(state)
+        self._keys.show(controls.keys_now(state, asked, choice), rows=2 if state.lobby else 1)
+        if choice and choice.forced and choice is not self._timed:
+            self._timed = choice
+            self.set_timer(ONLY_MOVE_SECONDS, lambda: self._pick(choice, 0, confirm=True))
 
     def on_key(self, event: ui.Key) -> None:
+        seen = self.state.stage, self.scene and self.scene.choice
+        self._take_arrivals()
         if self.busy:
-            seen = self._stage, self.scene and self.scene.choice
             self.hurry()
-            # A key that brought something new to light was not meant as the answer to it.
-            if seen != (self._stage, self.scene and self.scene.choice):
-                return
-        if scene := self.scene:
-            self._race_key(event.key, scene)
-        elif self._stage is self._lobby:
-            self._lobby_key(event.key)
-        elif event.key == "r" and self._podium.offers_rematch:
-            self._podium.offers_rematch = False
-            self._podium.note = _("Waiting for the others to play again…")
-            self._do(actions.Rematch())
-        self.paint()
+        state, choice = self.state, self.scene.choice if self.scene else None
+        key = "space" if event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted) else event.key
+        if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
+            self.set_timer(REPEAT_SECONDS, self._press_again)
+        # A key that brought something new to light was not meant as the answer to it.
+        elif seen == (state.stage, self.scene and choice):
+            self._press(key, choice)
+            self.paint()
 
     def on_pointed(self, message: Pointed) -> None:
-        if scene := self.scene:
-            controls.point(scene, message.option, self._do, confirm=message.clicked)
+        if self.scene and self.scene.choice:
+            self._pick(self.scene.choice, message.option, confirm=message.clicked)
             self.paint()
 
     def action_rules(self) -> None:
-        self.app.push_screen(rules_page(controls.all_keys()))
+        self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
 
     def action_bell(self) -> None:
         self._bell = not self._bell
@@ -159,92 +152,103 @@ class TableScreen(PacedScreen):
         self.director.animate = on = not self.director.animate
         self._keys.remark(_("Animation is on.") if on else _("Animation is off."))
 
+    def action_add_person(self) -> None:
+        if self.state.has_room:
+            title = _("Who else plays at this keyboard?")
+            self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
+
+    def action_phones(self) -> None:
+        self._do(OpenPhones())
+
     def action_leave(self) -> None:
         if not self.ask_before_leaving():
-            self._leave()
+            self._linger = False
+            self._do(actions.Leave())
+            self._end_if_done()
 
     def ask_before_leaving(self) -> bool:
         """Ask whether to pause or resign, and say whether there was anything to ask."""
+        self._take_arrivals()
         self.director.catch_up()
-        if self._leaving or not (scene := self.scene):
-            return False
-        if question := questions.before_leaving(scene, self._do, self._leave):
+        if question := questions(self.state).get("leave"):
             self._ask(question)
         return question is not None
 
-    def _race_key(self, key: str, scene: Scene) -> None:
-        if key == "a" and scene.racing_people:
-            self._do(actions.SetAutopilot(not scene.autopilot))
-        elif key == "v" and scene.racing_people and scene.waiting.absent and scene.waiting.can_vote:
-            self._ask(questions.Vote(scene.waiting, self._vote))
-        elif key == "h" and (choice := scene.choice):
+    def _take_arrivals(self) -> int:
+        """Hand the states that have arrived to the director. Return how many of them are moves."""
+        states = [self._arrived.popleft() for _state in range(len(self._arrived))]
+        if states:
+            self.play(states)
+            if states[-1].leaving:
+                self.hurry()
+        return sum(isinstance(state.cause, events.Moved) and not state.cause.missed for state in states)
+
+    def _do(self, *deeds: actions.Action) -> None:
+        self._view.do(*deeds)
+        self._take_arrivals()
+
+    def _press_again(self) -> None:
+        if (key := self._held.cleared(time.monotonic())) and on_top(self):
+            self.app.simulate_key(key)
+
+    def _press(self, key: str, choice: Choice | None) -> None:
+        asked = questions(self.state)
+        for (name, _shown, _meaning), kind, word in controls.question_keys(asked):
+            if name == key and word is None:
+                self._ask(asked[kind])
+            elif name == key and word is not None:
+                self._do(*(asked[kind].answer(word) or asked[kind].answers[0]).actions)
+        if key in ("pageup", "pagedown"):
+            self._race.turn_page(down=key == "pagedown")
+        elif key == "h" and "roll" in asked:
+            self._keys.remark(_("Roll first. Then h gives a hint."))
+        elif choice is None:
+            return
+        elif key == "h":
             question = choice.question
             in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
-        elif key == "h" and scene.roll_wanted:
-            self._keys.remark(_("Roll first. Then h gives a hint."))
-        elif key in ("pageup", "pagedown"):
-            self._race.turn_page(down=key == "pagedown")
-        else:
-            controls.press(key, scene, self._do)
+        elif key in controls.SHIFTS:
+            choice.shift(controls.SHIFTS[key])
+        elif key in ("escape", "backspace"):
+            choice.back()
+        elif key in ("space", "enter", "1", "2", "3"):
+            self._pick(choice, int(key) - 1 if key.isdigit() else choice.selected, confirm=True)
 
-    def _lobby_key(self, key: str) -> None:
-        lobby = self._lobby
-        if key == "enter" and lobby.can_begin:
-            self._do(actions.Begin())
-        elif key in ("plus", "equals_sign") and lobby.has_room:
-            self._do(actions.AddBot())
-        elif key == "minus" and lobby.removable:
-            answers: list[Answer] = [(_("Nobody"), None)]
-            answers += [(each.name, partial(self._do, actions.TurnAway(each.id))) for each in lobby.removable]
-            text = _("If you turn a guest away, the table gets a new code.")
-            self._ask(Question(_("Who has to leave?"), text, answers))
-
-    def _vote(self, seats: tuple[int, ...]) -> None:
-        self._do(actions.VoteOut(seats))
-        if scene := self.scene:
-            scene.voted_out = seats
-            self.paint()
+    def _pick(self, choice: Choice, option: int, *, confirm: bool) -> None:
+        if option < len(choice.options):
+            choice.selected, question = option, choice.question
+            if confirm and (move := choice.confirm()) and question is self.hub.state.wanted:
+                self._do(actions.Play(question.entry, move, who=question.who))
 
     def _hinted(self, choice: Choice, advice: Hint) -> None:
         choice.take(advice)
         self.paint()
 
-    def _audited(self, ended: events.Ended, report: Report) -> None:
-        if self._podium.ended is ended:
-            fair = report.verdict == "finished"
-            self._podium.verdict = Content.styled(
-                verdict.sentence(report), "bold $success" if fair else "bold"
-            )
-            self.paint()
+    def _follow_questions(self, asked: dict[str, Question]) -> None:
+        """Put a pressing question once, and close a dialog whose question is no longer open."""
+        if self._dialog and not self._dialog.follow(asked, self.state):
+            self._dialog = None
+        inline = ("roll", "move", "rematch")
+        pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
+        put, self._put = self._put, pressing
+        if pressing and pressing != put:
+            self._ring(True)
+            self._ask(pressing)
 
     def _ask(self, question: Question) -> None:
-        self._withdraw_question()
-        self._question = question
-        self.app.push_screen(question)
+        if self._dialog:
+            self._dialog.withdraw()
+        self._dialog = Ask(question, self.state, self._do)
+        self.app.push_screen(self._dialog)
 
-    def _withdraw_question(self) -> None:
-        if self._question:
-            self._question.withdraw()
-        self._question = None
-
-    def _go_to(self, stage: Widget) -> None:
-        if stage is not self._stage:
-            self._withdraw_question()
-            self._stage = stage
-
-    def _ring(self) -> None:
-        if self._bell:
+    def _ring(self, wanted: bool) -> None:
+        if wanted and self._bell:
             self.app.bell()
 
-    def _leave(self) -> None:
-        self._leaving = True
-        self._do(actions.Leave())
-        self.hurry()
-        self._end_if_done()
-
     def _end_if_done(self) -> None:
-        lingering = self._linger and self._stage is self._podium and not self._leaving
-        if self._closing_event and not lingering and self in self.app.screen_stack:
+        state = self.state
+        lingering = self._linger and state.stage == "podium" and not state.leaving
+        if state.closed and not lingering and self in self.app.screen_stack:
             while self.app.screen is not self:
                 self.app.pop_screen()
-            self.dismiss(self._closing_event.error)
+            self.dismiss(state.closed.error)

@@ -81,12 +81,14 @@ class KeyBar(Drawn):
     def __init__(self) -> None:
         super().__init__()
         self._keys: Sequence[Key] = ()
+        self._rows = 1
         self._remark: Timer | None = None
 
-    def show(self, keys: Sequence[Key]) -> None:
-        self._keys = keys
+    def show(self, keys: Sequence[Key], rows: int = 1) -> None:
+        self._keys, self._rows = keys, rows
+        self.set_class(rows > 1, "-double")
         if self._remark is None:
-            self.draw(lambda size: _key_line(keys, size.width))
+            self.draw(lambda size: _key_lines(keys, size.width, rows))
 
     def remark(self, text: str) -> None:
         """Answer a key in words, for a moment."""
@@ -97,14 +99,16 @@ class KeyBar(Drawn):
 
     def _end_remark(self) -> None:
         self._remark = None
-        self.show(self._keys)
+        self.show(self._keys, self._rows)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
             self.app.simulate_key(key)
 
 
-def _key_line(keys: Sequence[Key], width: int) -> Content:
+def _key_lines(keys: Sequence[Key], width: int, rows: int) -> Content:
+    if rows > 1:
+        return lines([_key_lines(half, width, 1) for half in (keys[: len(keys) // 2], keys[len(keys) // 2 :])])
     parts = [
         tagged(Content.assemble((f" {shown} ", "bold $accent"), f"{meaning} "), key=key)
         for key, shown, meaning in keys

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p import events
 from speedmade_p2p.events import Absence, Player
-from speedmade_p2p.rules import HOME, PARKED, Blocked, Move, Place, Position, Step
+from speedmade_p2p.rules import HOME, HOUSE_RULES, PARKED, Blocked, Board, Move, Place, Position, Step
 
 Players = Sequence[Player]
 
@@ -178,6 +178,8 @@ def sentences(event: events.Event, players: Players) -> list[str]:
     match event:
         case events.Notice():
             return [explain(event)]
+        case events.ActionRefused():
+            return [explain(event.reason)]
         case events.Started():
             order = listed(f"{player.name} ({colour(player.colour)})" for player in players)
             line = _("The game begins on the board {board}. The lot gave this order: {order}.")
@@ -191,6 +193,9 @@ def sentences(event: events.Event, players: Players) -> list[str]:
         case events.CheatProved():
             line = _("{name} cheated: that seat {deed}. The proof is in {path}")
             return [line.format(name=event.name, deed=cheat(event.cheat), path=event.proof)]
+        case events.AutopilotChanged() if len(event.who) < sum(bool(player.who) for player in players):
+            line = _("The autopilot plays for {names}.") if event.on else _("The autopilot is off for {names}.")
+            return [line.format(names=listed(each.name for each in players if each.who in event.who))]
         case events.AutopilotChanged():
             return [_("Autopilot is on.") if event.on else _("Autopilot is off.")]
         case events.MayLeave():
@@ -205,9 +210,21 @@ def sentences(event: events.Event, players: Players) -> list[str]:
     return []
 
 
-def rules() -> list[str]:
-    """The rules in brief, a paragraph each."""
+def invitation(table: events.TableOpened) -> list[str]:
+    lines = [
+        _("The table is open. Its code is: {code}").format(code=table.code),
+        _("Guests type: {line}").format(line=table.join_line),
+        _("If that finds no table: {line}").format(line=table.address_line),
+    ]
+    alone = _("For now only this computer can join. For others, connect to a network, without --bind.")
+    return lines if table.addresses else [*lines, alone]
+
+
+def rules(board: Board | None = None) -> list[str]:
+    """The rules in brief, a paragraph each, with the house rules of `board`."""
+    house = _("House rule {name}: {meaning}")
     return [
+        *(house.format(name=name, meaning=_(HOUSE_RULES[name])) for name in (board.rules if board else ())),
         _("Race your three cones from home to FINISH. Whoever parks all three first wins."),
         _("Roll, and move one cone by that many points. Any roll brings a cone in, and you must move."),
         _("A six earns another roll, and so does stopping on a booster."),

@@ -23,30 +23,27 @@ def banner(scene: Scene, size: Size, headline: str | None = None) -> Content:
 
 
 def _news(scene: Scene) -> tuple[str, str]:
-    if scene.waiting.absent and not (scene.roll_wanted or scene.choice):
-        return words.awaited(scene.waiting.absent), GOLD
-    if scene.seat is None:
+    state, seat, choice = scene.state, scene.position.seat, scene.choice
+    if state.waiting.absent and not (scene.roll_wanted or choice):
+        return words.awaited(state.waiting.absent), GOLD
+    if seat is None:
         return _("The game is over."), GOLD
-    spare = 0
-    if scene.choice and scene.choice.chosen:
-        spare = scene.choice.outcome(scene.choice.chosen).spare
+    spare = choice.outcome(choice.chosen).spare if choice and choice.chosen else 0
+    if spare:
         line = ngettext(
             "{name}, you have {count} pip to spare. Who gets it?",
             "{name}, you have {count} pips to spare. Who gets them?",
             spare,
         )
-    elif scene.choice:
+    elif choice and choice.forced:
+        line = _("{name}, you rolled a {die}. There is only one move.")
+    elif choice:
         line = _("{name}, you rolled a {die}. Pick a move.")
     elif scene.roll_wanted:
-        again = scene.last_mover == scene.seat
-        line = _("{name}, you may roll again!") if again else _("{name}, it is your turn!")
-    elif scene.rolled_entry is not None and not scene.tumbling:
-        line = _("{name} rolled a {die}.")
+        line = _("{name}, you may roll again!") if scene.game.rolls_again else _("{name}, it is your turn!")
     else:
-        line = _("It is {name}'s turn.")
-    return line.format(name=scene.players[scene.seat].name, die=scene.die, count=spare), _colour(
-        scene, scene.seat
-    )
+        line = _("{name} rolled a {die}.") if scene.rolled else _("It is {name}'s turn.")
+    return line.format(name=scene.players[seat].name, die=scene.die, count=spare), _colour(scene, seat)
 
 
 def _colour(scene: Scene, seat: int | None) -> str:
@@ -55,9 +52,10 @@ def _colour(scene: Scene, seat: int | None) -> str:
 
 def _marks(scene: Scene) -> list[Content]:
     """From the longest to the shortest. A node shows no roll that it has not verified."""
-    if scene.cheats:
-        cheated = _("{name} cheated").format(name=scene.cheats[-1].name)
+    if scene.state.cheats:
+        cheated = _("{name} cheated").format(name=scene.state.cheats[-1].name)
         return [patch(f" ! {cheated} ", ALARM), patch(" ! ", ALARM)]
-    verified = ngettext("{count} roll verified", "{count} rolls verified", scene.rolls)
-    texts = (verified.format(count=scene.rolls), str(scene.rolls)) if scene.rolls else ()
+    rolls = scene.game.rolls
+    verified = ngettext("{count} roll verified", "{count} rolls verified", rolls)
+    texts = (verified.format(count=rolls), str(rolls)) if rolls else ()
     return [Content.styled(f" ✓ {text} ", "bold $success") for text in texts]

@@ -14,6 +14,7 @@ class Choice:
         self.selected = 0
         self.hint: Hint | None = None
         self._legal = question.position.moves(question.die)
+        self.forced = len(self._legal) == 1
 
     @property
     def options(self) -> list[Move]:

@@ -1,56 +1,53 @@
-"""What keys and clicks mean while a race is on."""
+"""The keys of a table: which work now, and what they mean."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
-from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.model.questions import Question
+from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.widgets import Key
 from speedmade_cli.wording.i18n import _
-from speedmade_p2p import actions
 
-Do = Callable[[actions.Action], None]
-
-_SHIFTS = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1}
+SHIFTS = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1}
+_NAMES = {"+": "plus", "-": "minus"}
 
 
-def press(key: str, scene: Scene, do: Do) -> None:
-    """The keys of a turn. Any other key, or one that does not fit the moment, does nothing."""
-    if scene.roll_wanted and key in ("space", "enter", "r"):
-        do(actions.Roll(scene.roll_wanted.entry))
-        scene.roll_wanted = None
-    elif choice := scene.choice:
-        if key in _SHIFTS:
-            choice.shift(_SHIFTS[key])
-        elif key in ("escape", "backspace"):
-            choice.back()
-        elif key in ("space", "enter"):
-            point(scene, choice.selected, do, confirm=True)
-        elif key in ("1", "2", "3"):
-            point(scene, int(key) - 1, do, confirm=True)
+def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, str, str | None]]:
+    """The keys of the open questions. Each has its kind, and the word of its answer or None to ask."""
+    pilots = [answer.label for answer in asked["autopilot"].answers] if "autopilot" in asked else [""]
+    keys: list[tuple[str, str, str, str | None]] = [
+        *(("y", _("Answer"), kind, None) for kind in ("confirm", "code", "watch", "forget")),
+        ("space", _("Roll"), "roll", ""),
+        ("enter", _("Start"), "start", ""),
+        ("+", _("Add a bot"), "bot", ""),
+        ("l", _("Bot by level"), "bot", None),
+        ("-", _("Remove someone"), "remove", None),
+        ("r", _("House rules"), "rule", None),
+        ("s", _("Head start"), "head-start", None),
+        ("v", _("Vote"), "vote", None),
+        ("a", pilots[0], "autopilot", ""),
+        ("z", _("Autopilot for one"), "autopilot", None),
+        ("r", _("Rematch"), "rematch", "yes"),
+    ]
+    shown = {"space": _("Space"), "enter": _("Enter")}
+    return [
+        ((_NAMES.get(key, key), shown.get(key, key), meaning), kind, word)
+        for key, meaning, kind, word in keys
+        if kind in asked and (word is not None) in (False, bool(asked[kind].answer(word or "")))
+        if key != "z" or any(answer.word for answer in asked[kind].answers)
+    ]
 
 
-def point(scene: Scene, option: int, do: Do, *, confirm: bool) -> None:
-    choice = scene.choice
-    if choice and option < len(choice.options):
-        choice.selected = option
-        if confirm and (move := choice.confirm()):
-            do(actions.Play(choice.question.entry, move))
-            scene.choice = None
-
-
-def keys_now(scene: Scene) -> list[Key]:
-    space, up_down, _number, back, hint, autopilot, vote, *_settings = all_keys()
-    keys = []
-    if scene.roll_wanted:
-        keys.append((*space[:2], _("Roll")))
-    elif choice := scene.choice:
-        keys.append((*space[:2], _("Move")))
-        keys += [(*up_down[:2], _("Choose"))] * (len(choice.options) > 1)
-        keys.append((*back[:2], _("Back")) if choice.chosen else (*hint[:2], _("Hint")))
-    if scene.waiting.absent and scene.waiting.can_vote and scene.racing_people:
-        keys.append((*vote[:2], _("Vote")))
-    if scene.racing_people:
-        keys.append((*autopilot[:2], _("Take over") if scene.autopilot else _("Autopilot")))
-    return keys
+def keys_now(state: TableState, asked: Mapping[str, Question], choice: Choice | None) -> list[Key]:
+    keys: list[Key] = []
+    if choice:
+        keys.append(("space", _("Space"), _("Move")))
+        keys += [("down", "↑↓", _("Choose"))] * (len(choice.options) > 1)
+        keys.append(("escape", _("Esc"), _("Back")) if choice.chosen else ("h", "h", _("Hint")))
+    keys += [key for key, _kind, _word in question_keys(asked)]
+    keys += [("n", "n", _("Add a person"))] * state.has_room
+    keys += [("p", "p", _("Phones"))] * bool(state.lobby or state.phones)
+    return [*keys, ("question_mark", "?", _("Rules")), ("q", "q", _("Leave"))]
 
 
 def all_keys() -> list[Key]:
@@ -61,7 +58,9 @@ def all_keys() -> list[Key]:
         ("escape", _("Esc"), _("Go back from the spare pips to the first choice")),
         ("h", "h", _("Get a hint")),
         ("a", "a", _("Turn autopilot on or off")),
+        ("z", "z", _("Turn autopilot on or off for one person")),
         ("v", "v", _("Vote on going on without someone who is missing")),
+        ("p", "p", _("Let phones and tablets join, and manage them")),
         ("b", "b", _("Turn the bell on or off")),
         ("m", "m", _("Turn animation on or off")),
         ("pagedown", _("PgUp PgDn"), _("Scroll a board that is too long for the window")),

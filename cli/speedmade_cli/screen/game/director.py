@@ -1,8 +1,9 @@
-"""Turns events into frames. The node never waits for it: it speeds up or skips when it falls behind."""
+"""Turns states into frames. The node never waits for it: it speeds up or skips when it falls behind."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.layout import START
 from speedmade_cli.screen.art.palette import ALARM, GOLD, WHITE
 from speedmade_cli.screen.art.race import STAR, Shout
@@ -26,24 +27,24 @@ Frames = Iterator[float]
 
 
 class Director:
-    def __init__(self, shown: Callable[[events.Event], None], *, animate: bool) -> None:
-        """`shown` is called with each event, in order, once the scene has caught up with it."""
+    def __init__(self, shown: Callable[[TableState], None], *, animate: bool) -> None:
+        """`shown` is called with each state, in order, once the animation has led up to it."""
+        self.state = TableState()
         self.scene: Scene | None = None
         self.animate = animate
         self._shown = shown
-        self._backlog: deque[events.Event] = deque()
+        self._backlog: deque[TableState] = deque()
         self._moves_behind = 0
         self._frames: Frames = iter(())
-        self._lasting: list[events.Event] = []
 
     @property
     def far_behind(self) -> bool:
         return self._moves_behind > MOST_MOVES_BEHIND
 
-    def add(self, news: Iterable[events.Event]) -> None:
-        for event in news:
-            self._backlog.append(event)
-            self._moves_behind += isinstance(event, events.Moved)
+    def add(self, states: Iterable[TableState]) -> None:
+        for state in states:
+            self._backlog.append(state)
+            self._moves_behind += isinstance(state.cause, events.Moved)
 
     def advance(self) -> float | None:
         """Go on to the next frame, and say how long to show it. None: everything is shown."""
@@ -56,67 +57,43 @@ class Director:
                     return seconds
             if not self._backlog:
                 return None
-            event = self._backlog.popleft()
-            self._moves_behind -= isinstance(event, events.Moved)
-            self._frames = self._play(event)
+            state = self._backlog.popleft()
+            self._moves_behind -= isinstance(state.cause, events.Moved)
+            self._frames = self._play(state)
 
-    def cut_to(self, started: events.Started, past: Iterable[events.Event]) -> None:
-        """Drop whatever is being played, and show the moment after `past`."""
+    def cut_to(self, state: TableState) -> None:
+        """Drop whatever is being played, and show `state`."""
         self._backlog.clear()
-        self._moves_behind, self._frames = 0, iter(())
-        self.scene = Scene(started)
-        for event in past:
-            self.scene.apply(event)
+        self.scene, self._moves_behind, self._frames = None, 0, self._play(state)
 
     def catch_up(self) -> None:
         while self.advance() is not None:
             pass
 
-    def _play(self, event: events.Event) -> Frames:
-        if isinstance(event, events.Started):
-            self.scene = Scene(event)
-            for earlier in self._lasting:
-                self.scene.apply(earlier)
-        elif scene := self.scene:
-            if isinstance(event, events.Rolled) or (isinstance(event, events.Moved) and not event.missed):
-                yield from _tumble(scene, event.entry, event.seat, event.die)
-                if isinstance(event, events.Moved):
-                    yield from _move(scene, event)
-            elif isinstance(event, events.Ended) and event.verdict == "finished":
+    def _play(self, state: TableState) -> Frames:
+        cause = state.cause
+        finished = isinstance(cause, events.Ended) and cause.verdict == "finished"
+        if scene := self.scene:
+            if isinstance(cause, events.Rolled) or (isinstance(cause, events.Moved) and not cause.missed):
+                yield from _tumble(scene, cause.seat, cause.die)
+                if isinstance(cause, events.Moved):
+                    yield from _move(scene, cause)
+            elif finished:
                 yield 2 * SHOUT_SECONDS
-            scene.apply(event)
-        self._keep(event)
-        self._shown(event)
-        if isinstance(event, events.Ended) and event.verdict == "finished":
-            for _tenth in range(int(PODIUM_SECONDS * 10)):
-                if any(isinstance(later, events.RematchOffered) for later in self._backlog):
-                    break
-                yield 0.1
-
-    def _keep(self, event: events.Event) -> None:
-        """What the log does not tell may come before `Started`, and still holds if that is told again."""
-        match event:
-            case events.Ended() | events.LobbyChanged():
-                self._lasting.clear()
-            case events.Waiting() | events.AutopilotChanged() | events.MayLeave():
-                self._lasting = [earlier for earlier in self._lasting if type(earlier) is not type(event)]
-                self._lasting.append(event)
-            case events.CheatProved():
-                self._lasting.append(event)
-            case events.Notice(warning=True) if self.scene is None:
-                self._lasting.append(event)
+        self.state, self.scene = state, Scene(state, state.game, scene) if state.game else None
+        self._shown(state)
+        for _tenth in range(int(PODIUM_SECONDS * 10) if finished else 0):
+            if any(later.to_rematch is not None for later in self._backlog):
+                break
+            yield 0.1
 
 
-def _tumble(scene: Scene, entry: int, seat: int, die: int) -> Frames:
-    scene.roll_wanted = scene.choice = None
-    if (scene.rolled_entry, scene.seat, scene.die) == (entry, seat, die):
-        return
-    scene.tumbling = True
-    for turn in (2, 5, 3, 1):
-        scene.show_die(entry, seat, (die + turn - 1) % 6 + 1)
+def _tumble(scene: Scene, seat: int, die: int) -> Frames:
+    scene.roll_wanted, scene.choice, scene.shout, scene.die_seat = False, None, None, seat
+    for turn in () if scene.rolled else (2, 5, 3, 1):
+        scene.die = (die + turn - 1) % 6 + 1
         yield TUMBLE_SECONDS
-    scene.tumbling = False
-    scene.show_die(entry, seat, die)
+    scene.die, scene.rolled = die, True
 
 
 def _move(scene: Scene, event: events.Moved) -> Frames:

@@ -1,13 +1,12 @@
-"""A screen that plays events at a pace which people can follow."""
+"""A screen that plays states at a pace which people can follow."""
 
 from collections.abc import Iterable
 
 from textual.screen import Screen
 from textual.timer import Timer
 
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.game.director import Director
-from speedmade_cli.screen.widgets import on_top
-from speedmade_p2p import events
 from speedmade_p2p.errors import SpeedmadeError
 
 
@@ -25,8 +24,8 @@ class PacedScreen(Screen[SpeedmadeError | None]):
     def busy(self) -> bool:
         return self._frame is not None
 
-    def shown(self, event: events.Event) -> None:
-        """The scene has caught up with `event`."""
+    def shown(self, state: TableState) -> None:
+        """The animation has led up to `state`."""
 
     def paint(self) -> None:
         raise NotImplementedError
@@ -34,8 +33,8 @@ class PacedScreen(Screen[SpeedmadeError | None]):
     def on_screen_resume(self) -> None:
         self.paint()
 
-    def play(self, news: Iterable[events.Event]) -> None:
-        self.director.add(news)
+    def play(self, states: Iterable[TableState]) -> None:
+        self.director.add(states)
         if not self.busy or self.director.far_behind:
             self._next_frame()
 
@@ -49,5 +48,4 @@ class PacedScreen(Screen[SpeedmadeError | None]):
             self._frame.stop()
         seconds = self.director.advance()
         self._frame = None if seconds is None else self.set_timer(seconds, self._next_frame)
-        if on_top(self):
-            self.paint()
+        self.paint()

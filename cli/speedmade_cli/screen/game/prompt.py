@@ -3,11 +3,13 @@
 from textual.content import Content
 from textual.geometry import Size
 
+from speedmade_cli.model import texts
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import SELECTED, lines, patch, tagged
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain, ngettext
+from speedmade_p2p.events import Moved
 from speedmade_p2p.rules import PARKED, Move, Place
 
 
@@ -15,23 +17,17 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
     """`with_feed`: the feed has no region of its own, and gets the lines that are left."""
     if scene.choice:
         return _moves(scene, scene.choice, size)
-    notes = []
+    state, notes = scene.state, []
     if scene.roll_wanted:
         notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), roll=True))
-    elif scene.autopilot:
+    elif state.at_keyboard and state.autopilot.issuperset(state.at_keyboard):
         notes.append(Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent"))
-    elif scene.may_leave:
+    elif state.may_leave:
         notes.append(Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent"))
-    elif not scene.local:
+    elif not scene.game.started.local:
         notes.append(Content.styled(_("You are watching."), "$muted"))
-    if scene.waiting.absent:
-        # The banner already says who is awaited, unless it is calling on someone to roll.
-        told = words.sentences(scene.waiting, scene.players)[0 if scene.roll_wanted else 1 :]
-        notes += [Content.styled(sentence, "$warning") for sentence in told]
-        if scene.voted_out:
-            voted = _("You voted to go on without {names}. Everyone who stays must agree.")
-            names = words.names(scene.voted_out, scene.players)
-            notes.append(Content.styled(voted.format(names=names), "$warning"))
+    # The banner already says who is awaited, unless it is calling on someone to roll.
+    notes += [Content.styled(line, "$warning") for line in texts.waits(state)[not scene.roll_wanted :]]
     left = size.height - _height(notes, size.width)
     return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
 
@@ -39,9 +35,9 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
 def feed(scene: Scene, size: Size) -> Content:
     """The latest news first, and as much of the older as fits whole."""
     shown: list[Content] = []
-    for news in reversed(scene.feed):
-        text = Content.styled(news.text, "$muted" if shown else "")
-        if news.seat is not None:
+    for news in reversed(scene.state.news):
+        text = Content.styled(" ".join(words.sentences(news, scene.players)), "$muted" if shown else "")
+        if isinstance(news, Moved):
             text = Content.assemble(patch(*scene.maggots[news.seat]), " ", text)
         if shown and _height([*shown, text], size.width) > size.height:
             break

@@ -10,42 +10,32 @@ from speedmade_cli.screen.art.track import OBSTACLE, bay_looks
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import lines, patch
 from speedmade_cli.wording.i18n import _
-from speedmade_p2p.bots.simple import progress
-from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Place, Position
+from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Place
 
 _BAR_WIDTH = 10
 _WIDTH_WITH_BARS = 36
 
 
-def ranking(position: Position) -> list[int]:
-    """Those with a place, then the racers by how far they have come, then those who are out."""
-    others = (seat for seat in range(len(position.cones)) if seat not in position.places)
-    return [
-        *position.places,
-        *sorted(others, key=lambda seat: (not position.cones[seat], -_done(position, seat))),
-    ]
-
-
 def standings(scene: Scene, size: Size) -> Content:
-    return lines([_row(scene, seat, size.width) for seat in ranking(scene.position)])
+    return lines([_row(scene, seat, size.width) for seat in scene.game.ranking])
 
 
 def _row(scene: Scene, seat: int, width: int) -> Content:
-    position, maggot = scene.position, scene.maggots[seat]
+    position, maggot, player = scene.position, scene.maggots[seat], scene.players[seat]
     cell = len(str(position.board.finish - 1)) + 1
     state = _state(scene, seat, cell)
     state = state.pad_left(max(CONES * cell - state.cell_length, 1 - state.plain.startswith(" ")))
     if width >= _WIDTH_WITH_BARS:
-        done = int(_done(position, seat) * _BAR_WIDTH)
+        done = int(scene.game.done(seat) * _BAR_WIDTH)
         bar = Content.assemble(("━" * done, "$success"), ("·" * (_BAR_WIDTH - done), "$muted"))
         state = Content.assemble(" ", bar, state)
     room = max(width - state.cell_length - 5, 1)
-    name = set_cell_size(shorten(scene.players[seat].name, room), room)
+    name = set_cell_size(shorten(player.name, room), room)
     return Content.assemble(
-        ("►" if seat == scene.seat else " ", "bold $accent"),
+        ("►" if seat == position.seat else " ", "bold $accent"),
         patch(f" {maggot.letter} ", maggot.colour),
         " ",
-        (name, "$muted" if not position.cones[seat] else "bold" if seat in scene.people else ""),
+        (name, "$muted" if not position.cones[seat] else "bold" if player.who else ""),
         state,
     )
 
@@ -56,7 +46,7 @@ def _state(scene: Scene, seat: int, cell: int) -> Content:
         return Content.styled(_("place {rank}").format(rank=position.places.index(seat) + 1), "bold $accent")
     if not position.cones[seat]:
         return Content.styled(_("out"), "$muted")
-    if any(absence.seat == seat and not absence.idle for absence in scene.waiting.absent):
+    if any(absence.seat == seat and not absence.idle for absence in scene.state.waiting.absent):
         return Content.styled(_("away"), "bold $error")
     return Content("".join(_sign(position.board, place).rjust(cell) for place in position.cones[seat]))
 
@@ -67,8 +57,3 @@ def _sign(board: Board, place: Place) -> str:
     if place in (HOME, PARKED):
         return "·" if place == HOME else STAR
     return OBSTACLE + bay_looks(board)[place].tag
-
-
-def _done(position: Position, seat: int) -> float:
-    board = position.board
-    return sum(progress(board, place) for place in position.cones[seat]) / (CONES * board.finish)

@@ -19,7 +19,7 @@ from speedmade_cli.screen.menu.pages import GamesPage, NamePage
 from speedmade_cli.screen.menu.sheet import Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.screen.visit import Visit
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.widgets import Choices, Key, on_top
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
@@ -32,12 +32,11 @@ class MenuScreen(Sheet[None]):
     AUTO_FOCUS = "Choices"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "quit"), Binding("question_mark,f1", "rules")]
 
-    def __init__(self, options: node.Options, look: Look, paints: Paints, visits: list[Visit]) -> None:
-        """Each session that is opened from here is added to `visits`."""
+    def __init__(self, options: node.Options, look: Look, paints: Paints, make_hub: Callable[..., Hub]) -> None:
         super().__init__("", paints)
         self._options = options
         self._look = look
-        self._visits = visits
+        self._make_hub = make_hub
         self._folder = DataFolder(options.data_dir)
 
     def fields(self) -> Iterable[Widget]:
@@ -96,8 +95,7 @@ class MenuScreen(Sheet[None]):
         self.app.push_screen(form(self._options, self.paints, self._sit_down))
 
     def _sit_down(self, session: node.Session, then: Callable[[SpeedmadeError | None], None]) -> None:
-        self._visits.append(Visit(session))
-        self.app.push_screen(TableScreen(self._visits[-1], self._look, self.paints), then)
+        self.app.push_screen(TableScreen(self._make_hub(session), self._look, self.paints), then)
 
     def _list_games(self, then: Callable[[list[StoredGame]], None]) -> None:
         self.complain(None)
@@ -115,7 +113,7 @@ class MenuScreen(Sheet[None]):
     def _resume(self, game: StoredGame | None) -> None:
         if game:
             # A resumed seat keeps the name and the pace that it had.
-            options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind)
+            options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind, attended=True)
             try:
                 self._sit_down(node.resume(options, game.game), self.complain)
             except SpeedmadeError as error:

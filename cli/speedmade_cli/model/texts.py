@@ -1,0 +1,61 @@
+"""What every view says about a state of the table, in the present language."""
+
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.table import TableState
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, ngettext
+from speedmade_p2p.events import Member
+
+
+def lobby_status(state: TableState) -> str:
+    """What the table waits for before a game. Nothing, when only the host's word is missing."""
+    lobby = state.lobby
+    if state.waiting.absent:
+        return words.awaited(state.waiting.absent)
+    if lobby is None:
+        return _("Getting the table ready…")
+    if lobby.seats is not None and (free := lobby.seats - len(lobby.members)) > 0:
+        line = ngettext("Waiting for {count} more player.", "Waiting for {count} more players.", free)
+        return line.format(count=free)
+    return "" if lobby.hosting or lobby.seats else _("Waiting for the host to start.")
+
+
+def role(state: TableState, member: Member) -> str:
+    """Who or what takes a seat, in a word."""
+    if device := state.device_of(member.who):
+        return device.label
+    if member.bot:
+        return words.level(member.level) if member.level else _("bot")
+    return _("here") if member.local else _("connected")
+
+
+def how_far(game: Game, seat: int) -> str:
+    """`72%`, for a seat without a place."""
+    return f"{int(game.done(seat) * 100)}%" if game.position.cones[seat] else _("out")
+
+
+def unplaced(game: Game) -> list[str]:
+    """A sentence for each player who is still on the track when the game ends."""
+    line = _("{name} got {share} of the way.")
+    return [
+        line.format(name=game.players[seat].name, share=how_far(game, seat))
+        for seat in game.ranking
+        if game.position.over and seat not in game.position.places and game.position.cones[seat]
+    ]
+
+
+def variant(state: TableState) -> list[str]:
+    """How this table differs from the standard game."""
+    rules = state.board.rules if state.board else ()
+    starts = {member.name: member.head_start for member in state.lobby.members} if state.lobby else {}
+    chosen = words.choices(rules, starts)
+    return [_("At this table: {choices}.").format(choices=chosen)] if chosen else []
+
+
+def waits(state: TableState) -> list[str]:
+    """Who is awaited, and then how the vote on them stands."""
+    if not (absent := state.waiting.absent):
+        return []
+    voted = _("You voted to go on without {names}. Everyone who stays must agree.")
+    own = [voted.format(names=words.listed(each.name for each in absent))] if state.voted else []
+    return [*words.sentences(state.waiting, ()), *own]
