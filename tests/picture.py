@@ -61,7 +61,7 @@ def _text(x, y, glyph, ink, bold):
 def telling_option(scene):
     """In a spread-out race, the option that bumps a rival, if there is a real choice."""
     choice = scene.choice
-    if choice is None or scene.rolls < 40 or len(choice.options) < 2 or choice.question.die < 3:
+    if choice is None or scene.game.rolls < 40 or len(choice.options) < 2 or choice.question.die < 3:
         return None
     bumps = (n for n, move in enumerate(choice.options) if choice.outcome(move).steps[-1].evictions)
     return next(bumps, None)
@@ -78,7 +78,7 @@ async def photograph(folder):
                 await stage.press(*["down"] * option)
                 await stage.settle()
                 return to_svg(stage.strips)
-            await stage.press(*["up"] * (scene.rolls % 2), "space")
+            await stage.press(*["up"] * (scene.game.rolls % 2), "space")
     return None
 
 

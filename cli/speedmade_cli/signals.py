@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 
 from speedmade_cli import output
 
-HUNG_UP = 129
+# The exit codes, as a shell gives them.
+HUNG_UP, INTERRUPTED, TERMINATED = 129, 130, 143
 _POLL_SECONDS = 0.5
 
 

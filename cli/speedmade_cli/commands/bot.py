@@ -28,6 +28,6 @@ from speedmade_p2p import node
 def command(code: tuple[str, ...], address: str | None, forever: bool, **settings: Any) -> None:
     """Seat a bot at the table with this CODE. It never asks anything, and stays until the game is over."""
     with options.checking_usage():
-        seat = views.node_options(**settings)
+        seat = views.node_options(attended=False, **settings)
     session = node.bot(seat, " ".join(code), address=address, forever=forever)
     views.show_lines(session, asking=False, as_service=forever)

@@ -12,6 +12,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
     "host",
     examples=[
         "host",
+        "host --players Ann,Ben",
         "host --seats 4 --bots 1 --board sprint",
         "host --seats 2 --autopilot --games 10 --code maple-otter-river --json",
     ],
@@ -31,6 +32,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
     help="The port that guests connect to. By default 27470, or a free one if that is busy.",
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
+@options.players
 @options.board
 @options.seat
 @options.autopilot
@@ -42,6 +44,7 @@ def command(
     code: str | None,
     port: int | None,
     games: int | None,
+    players: list[str],
     board: Board,
     **settings: Any,
 ) -> None:
@@ -58,5 +61,6 @@ def command(
             port=port,
             games=games,
             board=board,
+            players=players,
         )
     views.show_session(session, autopilot=settings["autopilot"])

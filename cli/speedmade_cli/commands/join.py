@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -6,6 +8,7 @@ from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
@@ -17,11 +20,12 @@ from speedmade_p2p.errors import SpeedmadeError
 )
 @click.argument("code", nargs=-1, metavar="[CODE]")
 @options.address
+@options.players
 @options.seat
 @options.autopilot
 @options.bind
 @look_options
-def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:
+def command(code: tuple[str, ...], address: str | None, players: list[str], **settings: Any) -> None:
     """Find the table with this CODE, the three words that its host reads out, and take a seat.
 
     Without a CODE it lists the tables nearby, and asks.
@@ -34,29 +38,24 @@ def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None
     if not code and not address:
         reporter.tell(_("Looking for tables nearby."))
         reporter.tell(*_listing(node.nearby_tables(seat)))
-    session = node.join(seat, " ".join(code) or _ask_for_code(reporter), address=address)
+    enter = partial(node.join, seat, address=address, players=players)
+    session = enter(" ".join(code)) if code else _ask_for_code(enter, reporter)
     views.show_session(session, autopilot=settings["autopilot"])
 
 
 def _listing(tables: list[node.NearbyTable]) -> list[str]:
     if not tables:
         return [_("No table is in sight yet. If one is open, 'speedmade doctor' tells what is in the way.")]
-    return [
-        "  "
-        + (
-            _("{name}, at {address}: the game has begun, so you can only watch.")
-            if table.started
-            else _("{name}, at {address}: open for guests.")
-        ).format(name=table.name or _("A table without a name"), address=table.address)
-        for table in tables
-    ]
+    return ["  " + words.nearby(table.name, table.address, started=table.started) for table in tables]
 
 
-def _ask_for_code(reporter: Reporter) -> str:
+def _ask_for_code(enter: Callable[[str], node.Session], reporter: Reporter) -> node.Session:
     reporter.tell(_("Type the three words of the table's code."))
     while (line := read_line()) != END:
+        if line.lower() in ("q", "quit"):
+            raise SystemExit
         try:
-            return node.parse_code(line).text
+            return enter(line)
         except SpeedmadeError as error:
             reporter.tell(explain(error))
     raise SpeedmadeError("The input ended without a code. Give it with the command: speedmade join CODE")

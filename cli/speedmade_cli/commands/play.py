@@ -4,16 +4,8 @@ import click
 
 from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import look_options
-from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS, Board
-
-
-def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
-    names = [] if text is None else [name.strip() for name in text.split(",")]
-    if not all(names):
-        raise click.BadParameter(_("Give names with commas between them, such as Ann,Ben."))
-    return names
 
 
 @options.command(
@@ -24,7 +16,7 @@ def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | Non
         "play --board sprint --autopilot --json",
     ],
 )
-@click.option("--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard.")
+@options.players
 @click.option(
     "--bots",
     type=click.IntRange(0, MAX_SEATS - 1),

@@ -1,6 +1,9 @@
 """Chooses between the full screen, plain lines and JSON, and hands a session or a replay to that view."""
 
+import contextlib
 import os
+import signal
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,15 +11,17 @@ import click
 from speedmade_cli import output
 from speedmade_cli.commands import options
 from speedmade_cli.commands.command import given
+from speedmade_cli.signals import INTERRUPTED, TERMINATED, on_hangup, on_signals
+from speedmade_cli.wording.i18n import _
 
 if TYPE_CHECKING:
+    from speedmade_cli.model.hub import Hub
     from speedmade_cli.screen import Look
     from speedmade_p2p.node import Options, Session
     from speedmade_p2p.replay import Replay
 
 # Long enough to read a bot's move, short enough that five bots do not bore a child.
 PACE_SECONDS = 0.8
-TERMINATED = 143
 
 
 def node_options(*, resuming: bool = False, **settings: Any) -> "Options":
@@ -25,39 +30,53 @@ def node_options(*, resuming: bool = False, **settings: Any) -> "Options":
 
     if settings.get("pace_seconds") is None:
         settings["pace_seconds"] = 0.0 if options.wants_json() else None if resuming else PACE_SECONDS
+    settings.setdefault("attended", output.on_terminal() and not settings.get("autopilot"))
     return Options(data_dir=options.data_dir(), **settings)
 
 
-def show_session(session: "Session", *, autopilot: bool = False, watching: bool = False) -> None:
+def show_session(session: "Session", *, autopilot: bool = False) -> None:
     """Run a session in the view that fits. On `autopilot` it never waits for a key."""
     if _has_screen():
         from speedmade_cli.screen import run_session
 
-        if error := run_session(session, _look(), linger=not autopilot):
-            raise error
+        with _hubs(summing_up=True) as make_hub:
+            _exit_with(run_session(hub := make_hub(session), _look(), linger=not autopilot))
+        if hub.state.closed and hub.state.closed.error:
+            raise hub.state.closed.error
     else:
-        show_lines(session, asking=not (autopilot or watching))
+        show_lines(session, asking=not autopilot)
 
 
 def show_lines(session: "Session", *, asking: bool, as_service: bool = False) -> None:
     """Run a session in the plain or JSON view. A service keeps a log, and SIGTERM is its ordinary end."""
-    from speedmade_cli.plain.dialogue import Dialogue
     from speedmade_cli.plain.keyboard import Keyboard
     from speedmade_cli.plain.live import follow
     from speedmade_cli.plain.reporter import Reporter
 
     as_json = options.wants_json()
-    reporter = Reporter(as_json=as_json, as_log=as_service, moves=not (as_json or as_service))
-    dialogue = Dialogue(session.do, reporter, Keyboard(), bell=bool(given("bell"))) if asking else None
-    if follow(session, reporter, dialogue) and not as_service:
-        raise SystemExit(TERMINATED)
+    in_words = not (as_json or as_service)
+    reporter = Reporter(as_json=as_json, as_log=as_service, moves=in_words)
+    signals: list[int] = []
+    with _hubs() as make_hub, on_signals(signals.append):
+        hub = make_hub(session, auditing=in_words)
+        error = follow(hub, reporter, Keyboard() if asking else None, signals, bell=bool(given("bell")))
+    if signal.SIGINT in signals:
+        raise KeyboardInterrupt
+    if error:
+        raise error
+    if signals:
+        reporter.tell(_("Stopped."), trouble=True)
+        _exit_with(0 if as_service else TERMINATED)
 
 
 def show_replay(replay: "Replay") -> None:
     if _has_screen():
         from speedmade_cli.screen import run_replay
+        from speedmade_cli.wording import verdict
 
-        run_replay(replay, _look())
+        with on_hangup(lambda: None):
+            _exit_with(run_replay(replay, _look()))
+        output.say(verdict.sentence(replay.report))
     else:
         from speedmade_cli.plain.replay import show_replay
 
@@ -68,9 +87,46 @@ def show_menu(ctx: click.Context) -> None:
     if _has_screen():
         from speedmade_cli.screen import run_menu
 
-        run_menu(node_options(), _look())
+        with _hubs(summing_up=True) as make_hub:
+            _exit_with(run_menu(node_options(), _look(), make_hub))
     else:
         (output.warn if options.wants_json() else output.say)(ctx.get_help())
+
+
+@contextlib.contextmanager
+def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
+    """Give a function that makes a session's hub, and close every hub at the end.
+
+    `summing_up` then prints the games' results, which would otherwise vanish with the full screen.
+    """
+    from speedmade_cli.model.hub import Hub
+    from speedmade_cli.plain.reporter import Reporter
+
+    hubs: list[Hub] = []
+
+    def make(session: "Session", **settings: Any) -> Hub:
+        hubs.append(Hub(session, **settings))
+        return hubs[-1]
+
+    def close() -> None:
+        for hub in hubs:
+            hub.close()
+
+    try:
+        with on_hangup(close):
+            yield make
+    finally:
+        close()
+        games = {game.started.game: game for hub in hubs for game in hub.state.ended_games}
+        for game in games.values() if summing_up else ():
+            Reporter().sum_up(game)
+
+
+def _exit_with(code: int) -> None:
+    if code == INTERRUPTED:
+        raise KeyboardInterrupt
+    if code:
+        raise SystemExit(code)
 
 
 def _has_screen() -> bool:

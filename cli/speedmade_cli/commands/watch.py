@@ -16,4 +16,4 @@ def command(code: tuple[str, ...], address: str | None, bind: str | None) -> Non
     A spectator checks every roll like a player, keeps a log of its own, and cannot affect the game.
     """
     session = node.watch(views.node_options(bind=bind), " ".join(code), address=address)
-    views.show_session(session, watching=True)
+    views.show_session(session)

@@ -57,7 +57,15 @@ def questions(state: TableState, people: Collection[str] | None = None) -> dict[
     if state.leaving or state.closed:
         return {}
     asker = _Asker(state, people)
-    found = [*asker.offer(), *asker.lobby(), *asker.remove(), *asker.race(), *asker.rematch(), *asker.leave(), *asker.phones()]
+    found = [
+        *asker.offer(),
+        *asker.lobby(),
+        *asker.remove(),
+        *asker.race(),
+        *asker.rematch(),
+        *asker.leave(),
+        *asker.phones(),
+    ]
     return {question.kind: question for question in found if question.answers}
 
 

@@ -45,7 +45,9 @@ class Dialogue:
         before, self._state, self._open = self._state, state, questions(state)
         if state.stage != before.stage:
             self._called_up = None
-        if isinstance(state.cause, events.LobbyChanged | events.Notice | events.ActionRefused | events.Started):
+        if isinstance(
+            state.cause, events.LobbyChanged | events.Notice | events.ActionRefused | events.Started
+        ):
             self._awaits_reply = False
         if isinstance(state.cause, events.Started) and state.at_keyboard:
             self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
@@ -78,7 +80,11 @@ class Dialogue:
 
     def _take(self, typed: str) -> bool:
         """Act on a line. Return False to keep it for a later question."""
-        line, state, live = typed if typed == END else " ".join(typed.lower().split()), self._state, self._keyboard.live
+        line, state, live = (
+            typed if typed == END else " ".join(typed.lower().split()),
+            self._state,
+            self._keyboard.live,
+        )
         called_up, asked = self._called_up, [self._called_up] if self._called_up else self._asked.values()
         if answer := next((found[line] for each in asked if line in (found := plain.answers(each))), None):
             self._answer(answer)
@@ -125,7 +131,7 @@ class Dialogue:
         turn = state.wanted and state.wanted.who in state.at_keyboard
         deciding = self._called_up or self._asked.keys() & {"confirm", "rematch"} or self._is_to_start
         needed = turn or (deciding and not (line == END and state.phones_wanted))
-        if not (needed or live):
+        if not (needed or (live and (line != END or state.at_keyboard))):
             return False
         if "rematch" in self._asked and (line == END or not live):
             self._view.do(actions.Leave())

@@ -1,6 +1,7 @@
 """Lines from standard input, read so that the game goes on while a person thinks."""
 
 import queue
+import signal
 import sys
 import threading
 
@@ -49,6 +50,9 @@ class Keyboard:
         self._next = None
 
     def _read(self) -> None:
+        if sys.platform != "win32":
+            # A job in the background then finds its input ended, where it would be stopped for reading.
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTTIN})
         while (line := read_line()) != END:
             self._lines.put(line)
         self._lines.put(END)

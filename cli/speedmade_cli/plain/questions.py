@@ -67,4 +67,6 @@ def _numbered(question: Question) -> list[tuple[str, Answer]]:
     if question.kind in ("roll", "point") or question.answers[0].word in ("yes", "no"):
         return []
     own = all(answer.word.isdecimal() for answer in question.answers)
-    return [(answer.word if own else str(number), answer) for number, answer in enumerate(question.answers, 1)]
+    return [
+        (answer.word if own else str(number), answer) for number, answer in enumerate(question.answers, 1)
+    ]

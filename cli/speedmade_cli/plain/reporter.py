@@ -107,5 +107,7 @@ def _lobby(state: TableState) -> list[str]:
     lines = [_("At the table, on the board {board}:").format(board=lobby.board.name)]
     for number, member in enumerate(lobby.members, 1):
         key = _("key {key}").format(key=member.fingerprint)
-        lines.append(f"  {number}. {member.name} ({words.colour(member.colour)}, {texts.role(state, member)}, {key})")
+        lines.append(
+            f"  {number}. {member.name} ({words.colour(member.colour)}, {texts.role(state, member)}, {key})"
+        )
     return [*lines, *texts.variant(state), *filter(None, [texts.lobby_status(state)])]

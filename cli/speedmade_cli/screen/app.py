@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from textual import events
-from textual.widgets import Input
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.widgets import Input
 
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.lobby import TITLE
 from speedmade_cli.screen.look import DARK, LIGHT, AsciiOnly, wants_no_colour
 from speedmade_cli.screen.table import TableScreen
-
-INTERRUPTED = 130
+from speedmade_cli.signals import INTERRUPTED
 
 # Terminals differ in how they report Shift, Caps Lock, Enter and the number pad.
 _SAME_KEYS = {
@@ -59,8 +58,10 @@ class SpeedmadeApp(App[None]):
                 return
             # A text field reads the character, which stays as it is.
             key = event.key.lower()
-            key = _SAME_KEYS.get(key, key.removeprefix("shift+") if not isinstance(self.focused, Input) else key)
-            event.key, event.aliases = key, [key]
+            key = _SAME_KEYS.get(
+                key, key.removeprefix("shift+") if not isinstance(self.focused, Input) else key
+            )
+            event = events.Key(key, event.character)
         await super().on_event(event)
 
     def on_mount(self) -> None:

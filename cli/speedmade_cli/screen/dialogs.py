@@ -14,16 +14,16 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from speedmade_cli.model import texts
+from speedmade_cli.model.questions import Answer, Question
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
 from speedmade_cli.screen.widgets import Choices, Entry, Key, lines, on_top, patch
 from speedmade_cli.wording import words
-from speedmade_cli.model import texts
-from speedmade_cli.model.questions import Answer, Question
-from speedmade_cli.model.table import TableState
-from speedmade_p2p.rules import Board
 from speedmade_cli.wording.i18n import _
+from speedmade_p2p.rules import Board
 
 Part = Content | tuple[Content, str]
 """A paragraph, or a sign with its meaning beside it."""
@@ -103,7 +103,9 @@ class Prompt(Dialog):
 
     AUTO_FOCUS = "Input"
 
-    def __init__(self, title: str, example: str, answered: Callable[[str], None], only: str | None = None) -> None:
+    def __init__(
+        self, title: str, example: str, answered: Callable[[str], None], only: str | None = None
+    ) -> None:
         """`only` is a pattern for what can be typed."""
         super().__init__()
         self._box = Vertical(Input(placeholder=example, restrict=only), classes="dialog")

@@ -7,17 +7,15 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
 
+from speedmade_cli.model import texts
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import KERB, ROAD, Paints, chip
 from speedmade_cli.screen.game.scene import maggots_of
-from speedmade_cli.model import texts
-from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.widgets import Drawn, Key, lines, picture
-from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _, explain, ngettext
-from speedmade_p2p import events
+from speedmade_cli.screen.widgets import Drawn, lines, picture
+from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 
 TITLE = "Speed Made"
@@ -94,7 +92,9 @@ def _advice(state: TableState, size: Size) -> Content:
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))
         parts.append(_to_type(_("If that finds no table: {line}"), table.address_line, size.width))
     parts += [Content.styled(line, "bold") for line in texts.variant(state)]
-    parts += [Content.styled(explain(each), "$warning" if each.warning else "") for each in state.notices[:-4:-1]]
+    parts += [
+        Content.styled(explain(each), "$warning" if each.warning else "") for each in state.notices[:-4:-1]
+    ]
     if state.board:
         parts.append(Content.styled(_("Board: {name}").format(name=state.board.name), "$muted"))
     return lines(parts)

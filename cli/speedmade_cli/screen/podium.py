@@ -2,25 +2,24 @@
 
 from random import Random
 
+from rich.cells import cell_len, set_cell_size
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
 from textual.widgets import Static
 
+from speedmade_cli.model import texts
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import draw_crowd
 from speedmade_cli.screen.art.palette import CONES, GOLD, Paints, chip, label
 from speedmade_cli.screen.game.scene import maggots_of
-from speedmade_cli.model import texts
-from speedmade_cli.model.game import Game
-from speedmade_cli.model.table import TableState
-from rich.cells import cell_len, set_cell_size
 from speedmade_cli.screen.widgets import Drawn, lines, patch, picture
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _, explain
-from speedmade_p2p import events
 
 # For each place: its metal, its column from the left, and its height in thirds of the highest.
 _STEPS = ((GOLD, 1, 3), ("#cfd4dc", 0, 2), ("#d9904f", 2, 1))
@@ -68,7 +67,11 @@ def _centred(text: str, width: int) -> str:
 
 def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
     """Those with a place stand on the steps, and the others beside them."""
-    canvas, maggots, places = Canvas(size.width, size.height, _NIGHT), maggots_of(game.players), game.position.places
+    canvas, maggots, places = (
+        Canvas(size.width, size.height, _NIGHT),
+        maggots_of(game.players),
+        game.position.places,
+    )
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
     if places and game.position.over:
         _confetti(canvas)
@@ -86,7 +89,9 @@ def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
         if seat not in places:
             metal, thirds, sign = _LAWN, 0, texts.how_far(game, seat)
         height = max(thirds * third + 1, 2)
-        step = Region((size.width - columns * width) // 2 + column * width, size.height - height, width, height)
+        step = Region(
+            (size.width - columns * width) // 2 + column * width, size.height - height, width, height
+        )
         canvas.fill(step, metal)
         if paints.outlined:
             canvas.frame(step.grow((0, 0, 1, 0)), label(metal))

@@ -138,7 +138,11 @@ class ReplayScreen(PacedScreen):
     def _aside(self, scene: Scene, size: Size) -> Content:
         parts = [self._bar(size.width)]
         if self.done == len(self._steps) or not self.done:
-            parts.append(Content.styled(verdict.sentence(replace(self._report, players=scene.players)), "bold $success"))
+            parts.append(
+                Content.styled(
+                    verdict.sentence(replace(self._report, players=scene.players)), "bold $success"
+                )
+            )
         elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))

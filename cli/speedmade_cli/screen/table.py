@@ -77,7 +77,7 @@ class TableScreen(PacedScreen):
                 await asyncio.sleep(min(self._take_arrivals(), 3) * _REST_SECONDS)
 
         self._view = self.hub.follow(arrive)
-        self.run_worker(follow)
+        self.run_worker(follow())
         self.hub.start()
         self.paint()
 
@@ -128,7 +128,11 @@ class TableScreen(PacedScreen):
         if self.busy:
             self.hurry()
         state, choice = self.state, self.scene.choice if self.scene else None
-        key = "space" if event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted) else event.key
+        key = (
+            "space"
+            if event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
+            else event.key
+        )
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
             self.set_timer(REPEAT_SECONDS, self._press_again)
         # A key that brought something new to light was not meant as the answer to it.

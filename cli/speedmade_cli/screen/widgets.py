@@ -108,7 +108,9 @@ class KeyBar(Drawn):
 
 def _key_lines(keys: Sequence[Key], width: int, rows: int) -> Content:
     if rows > 1:
-        return lines([_key_lines(half, width, 1) for half in (keys[: len(keys) // 2], keys[len(keys) // 2 :])])
+        return lines(
+            [_key_lines(half, width, 1) for half in (keys[: len(keys) // 2], keys[len(keys) // 2 :])]
+        )
     parts = [
         tagged(Content.assemble((f" {shown} ", "bold $accent"), f"{meaning} "), key=key)
         for key, shown, meaning in keys

@@ -194,7 +194,9 @@ def sentences(event: events.Event, players: Players) -> list[str]:
             line = _("{name} cheated: that seat {deed}. The proof is in {path}")
             return [line.format(name=event.name, deed=cheat(event.cheat), path=event.proof)]
         case events.AutopilotChanged() if len(event.who) < sum(bool(player.who) for player in players):
-            line = _("The autopilot plays for {names}.") if event.on else _("The autopilot is off for {names}.")
+            line = (
+                _("The autopilot plays for {names}.") if event.on else _("The autopilot is off for {names}.")
+            )
             return [line.format(names=listed(each.name for each in players if each.who in event.who))]
         case events.AutopilotChanged():
             return [_("Autopilot is on.") if event.on else _("Autopilot is off.")]
@@ -208,6 +210,15 @@ def sentences(event: events.Event, players: Players) -> list[str]:
                 *([places(event.places, players)] if event.places else []),
             ]
     return []
+
+
+def nearby(name: str, address: str, *, started: bool) -> str:
+    line = (
+        _("{name}, at {address}: the game has begun, so you can only watch.")
+        if started
+        else _("{name}, at {address}: open for guests.")
+    )
+    return line.format(name=name or _("A table without a name"), address=address)
 
 
 def invitation(table: events.TableOpened) -> list[str]:

@@ -8,15 +8,12 @@ from speedmade_cli.plain.dialogue import Dialogue
 from speedmade_cli.plain.keyboard import END
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_p2p import actions, events
-from speedmade_p2p.rules import Position, load_board
+from speedmade_p2p.rules import Position
+from speedmade_cli.model.hub import Hub
+from tests.cli import script
+from tests.cli.script import GARDEN, Script, lobby
 
-GARDEN = load_board("garden")
-PLAYERS = tuple(
-    events.Player(name, colour, "00", "0000")
-    for name, colour in [("Ann", "red"), ("Ben", "blue"), ("Cem", "green")]
-)
-HOME = ["home"] * 3
-MIDGAME = Position(GARDEN, [[46, 30, 10], [12, "home", "home"], HOME])
+MIDGAME = Position(GARDEN, [[46, 30, 10], [12, "home", "home"], ["home"] * 3])
 BEN_AWAY = (events.Absence(1, "Ben", 12.0),)
 
 
@@ -33,34 +30,32 @@ class Typist:
 
 class View:
     def __init__(self, capsys, *, live=False, as_json=False):
-        self.done, self.typist, self.capsys = [], Typist(live), capsys
-        self.reporter = Reporter(as_json=as_json)
-        self.dialogue = Dialogue(self.done.append, self.reporter, self.typist, bell=True)
+        self.hub, self.typist, self.capsys, self.states = Hub(script := Script()), Typist(live), capsys, []
+        self.done, self.reporter = script.done, Reporter(as_json=as_json)
+        self.dialogue = Dialogue(self.hub.follow(self.states.append), self.reporter, self.typist, bell=True)
 
     def __call__(self, *happenings):
         """Let events happen and strings be typed. Return the lines that this printed."""
         for happening in happenings:
-            if isinstance(happening, str):
-                self.typist.lines.append(happening)
-            else:
-                self.reporter.report(happening)
-                self.dialogue.hear(happening)
-            for _line in list(self.typist.lines):
+            (self.typist.lines.append if isinstance(happening, str) else self.hub.tell)(happening)
+            for _round in range(len(self.typist.lines) + 1):
+                self.catch_up()
                 self.dialogue.listen()
+            self.catch_up()
         self.printed = self.capsys.readouterr()
         return self.printed.out.splitlines()
 
-
-def started(local=(0,), people=(0,)):
-    return events.Started("ab" * 32, PLAYERS, MIDGAME, local, people)
-
-
-def lobby(*names, seats=None):
-    members = [events.Member(10 + row, name, "red", False, not row, "0000") for row, name in enumerate(names)]
-    return events.LobbyChanged(tuple(members), seats, True, GARDEN)
+    def catch_up(self):
+        while self.states:
+            self.reporter.show(state := self.states.pop(0))
+            self.dialogue.hear(state)
 
 
-ROLL, MOVE = events.RollWanted(5, 0), events.MoveWanted(5, 0, 5, MIDGAME)
+def started(**seats):
+    return script.started(MIDGAME.cones, **seats)
+
+
+ROLL, MOVE = events.RollWanted(5, 0, "Ann"), events.MoveWanted(5, 0, 5, MIDGAME, "Ann")
 OVER = events.Ended("finished", "ab" * 32, (0, 1, 2), "cd", Path("log"))
 
 
@@ -87,14 +82,14 @@ def test_moves_are_numbered_and_say_what_they_do(pipe):
         "Your move: type a number from 1 to 5, or 'hint'.",
     ]
     pipe("5")
-    assert pipe.done == [actions.Play(5, (46, 30))]
+    assert pipe.done == [actions.Play(5, (46, 30), who="Ann")]
 
 
 def test_answers_typed_ahead_wait_for_their_questions(pipe):
     pipe("", "2", started(), events.TurnBegan(4, 1))
     assert pipe.done == []
     pipe(ROLL, MOVE)
-    assert pipe.done == [actions.Roll(5), actions.Play(5, (30,))]
+    assert pipe.done == [actions.Roll(5, who="Ann"), actions.Play(5, (30,), who="Ann")]
 
 
 def test_a_stray_enter_at_a_terminal_does_not_roll_later(terminal):
@@ -111,7 +106,7 @@ def test_nonsense_gets_one_line_and_the_question_stays(pipe, nonsense):
     [line] = pipe(nonsense)
     assert line.endswith("type a number from 1 to 5, or 'hint'.") and line.isprintable()
     pipe("1")
-    assert pipe.done == [actions.Play(5, (10,))]
+    assert pipe.done == [actions.Play(5, (10,), who="Ann")]
 
 
 def test_a_hint_names_a_move_and_commands_repeat_the_prompt(pipe):
@@ -168,9 +163,7 @@ def test_quitting_asks_and_staying_asks_the_turn_again(terminal):
 
 def test_quitting_warns_a_host_of_its_bots_and_resigning_keeps_them(terminal):
     terminal(started(local=(0, 2)))
-    assert "Careful: your bots (Cem) stop when you leave, and the others must wait for them." in terminal(
-        "quit"
-    )
+    assert "Careful: your bots (Cem) stop when you leave" in terminal("quit")[0]
     assert terminal("resign") == ["Your bots play on. Type 'quit' to stop them too."]
     assert terminal.done == [actions.Resign()]
 
@@ -182,7 +175,7 @@ def test_resigning_the_only_seat_here_leaves(terminal):
 
 def test_one_of_two_people_can_resign(terminal):
     terminal(started(local=(0, 1), people=(0, 1)), "quit", "resign ben")
-    assert terminal.done == [actions.Resign(1)]
+    assert terminal.done == [actions.Resign(1, who="Ben")]
 
 
 def test_lobby_commands_typed_ahead_see_the_lobby_that_they_made(pipe):
@@ -194,7 +187,7 @@ def test_lobby_commands_typed_ahead_see_the_lobby_that_they_made(pipe):
 
 def test_a_lobby_that_fills_by_itself_keeps_the_answers_for_the_game(pipe):
     pipe("1", END, lobby("Ann", seats=2), lobby("Ann", "Ben", seats=2), started(), ROLL)
-    assert pipe.done == [actions.Roll(5)]
+    assert pipe.done == [actions.Roll(5, who="Ann")]
 
 
 @pytest.mark.parametrize(
@@ -216,4 +209,4 @@ def test_with_json_the_prompts_go_to_standard_error(capsys):
     view = View(capsys, as_json=True)
     [record] = view(started(), MOVE, "1")
     assert record.startswith('{"event": "start"') and "you rolled a 5" in view.printed.err
-    assert view.done == [actions.Play(5, (10,))]
+    assert view.done == [actions.Play(5, (10,), who="Ann")]

@@ -63,7 +63,7 @@ def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
     guest.sendline("autopilot")
 
     places = play_to_the_places(host)
-    assert sorted(re.findall(r"\d\. (\w+)", places)) == ["Ann", "Ben", "Bot"]
+    assert sorted(re.findall(r"\d\. (\w+)", places)) == ["Ann", "Ben", "Zippy"]
     guest.expect_exact(f"Places: {places}")
     host.expect(r"The log is ([^\r]*)\r")
     [report] = audited(host.match[1])

@@ -11,7 +11,8 @@ from textual.keys import _character_to_key
 from speedmade_cli.screen import Look
 from speedmade_cli.screen.app import SpeedmadeApp
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.screen.visit import Visit
+from speedmade_cli.model.hub import Hub
+from tests.cli.script import Script
 from speedmade_p2p import actions, events
 from speedmade_p2p.node import Session
 from speedmade_p2p.rules import COLOURS, Position, load_board
@@ -21,17 +22,7 @@ from tests.tables import MemoryTable
 # A message that passes from one widget to the next is in no queue for a few turns of the event loop.
 _QUIET_ROUNDS = 25
 
-NAMES = ("Ann", "Ben", "Cem", "Dot", "Eve", "Grandpa")
 STILL = Look(animate=False, ascii=False, theme="dark")
-GARDEN = load_board("garden")
-MIDGAME = (
-    (17, 7, "home"),
-    (19, 14, 3),
-    (30, 30, "bay:orange"),
-    ("parked", 44, 26),
-    (37, 26, "bay:pink"),
-    (26, "home", "home"),
-)
 
 
 def in_loop(test):
@@ -42,65 +33,6 @@ def in_loop(test):
         return asyncio.run(test(*args, **kwargs))
 
     return run
-
-
-def started(cones=MIDGAME, board=GARDEN, names=NAMES, local=(0,), people=(0,), seat=0):
-    players = tuple(events.Player(names[n], COLOURS[n], f"{n}" * 64, f"{n}" * 8) for n in range(len(cones)))
-    return events.Started("ab" * 32, players, Position(board, cones, seat), local, people)
-
-
-def moved(position, die, move=None, entry=2, missed=False):
-    move = move or position.moves(die)[0]
-    return events.Moved(entry, position.seat, die, move, position, position.play(die, move), (), missed)
-
-
-def lobby(*names, seats=None, hosting=True):
-    members = tuple(
-        events.Member(n + 10, name, COLOURS[n], name.startswith("Bot"), n == 0, f"{n}" * 8)
-        for n, name in enumerate(names)
-    )
-    return events.LobbyChanged(members, seats, hosting, GARDEN)
-
-
-def opened(code="maple otter river"):
-    line = f"speedmade join {code}"
-    return events.TableOpened(code, 27470, ("192.168.1.20",), line, f"{line} --address 192.168.1.20")
-
-
-@functools.cache
-def signed_log():
-    """The bytes of a whole game of four on `sprint`, the same each time."""
-    return MemoryTable(4).play().stores[0].log_file()
-
-
-def asked(start, die, entry=2):
-    """The events up to the question of which move to make."""
-    seat = start.position.seat
-    return [start, events.Rolled(entry, seat, die), events.MoveWanted(entry, seat, die, start.position)]
-
-
-class Script(Session):
-    """A session that tells what the test tells it to, and keeps what it is asked to do."""
-
-    def __init__(self):
-        super().__init__(self._serve)
-        self.done = []
-        self.error = None
-        self.over = threading.Event()
-
-    def tell(self, *news):
-        for event in news:
-            self._desk.emit(event)
-
-    def do(self, action):
-        self.done.append(action)
-        if isinstance(action, actions.Leave):
-            self.over.set()
-
-    def _serve(self, desk):
-        self.over.wait()
-        if self.error:
-            raise self.error
 
 
 class Stage:
@@ -152,7 +84,7 @@ class Stage:
         """Have the script tell `news`, and wait until the screen has had all of it."""
         last, heard = events.Event(), []
         shown = self.table.director._shown
-        self.table.director._shown = lambda event: heard.append(event) if event is last else shown(event)
+        self.table.director._shown = lambda state: heard.append(state) if state.cause is last else shown(state)
         self.script.tell(*news, last)
         await self.until(lambda: heard)
         self.table.director._shown = shown
@@ -187,13 +119,13 @@ async def staged(first, look=STILL, size=(80, 24)):
 
 @asynccontextmanager
 async def at_table(session, look=STILL, size=(80, 24), **settings):
-    visit = Visit(session)
+    hub = Hub(session)
     try:
-        async with staged(lambda paints: TableScreen(visit, look, paints, **settings), look, size) as stage:
-            stage.table, stage.visit = stage.app.screen, visit
+        async with staged(lambda paints: TableScreen(hub, look, paints, **settings), look, size) as stage:
+            stage.table, stage.hub = stage.app.screen, hub
             yield stage
     finally:
-        visit.close()
+        hub.close()
 
 
 @asynccontextmanager

@@ -18,7 +18,7 @@ from speedmade_cli.screen.art.race import Shout, draw_race
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.look import Look, to_ascii
 from speedmade_p2p.rules import Bay, Board, Position
-from tests.cli.screen.stage import GARDEN, asked, started
+from tests.cli.script import GARDEN, asked, started
 from tests.p2p.rules.boards import LARGEST, legal_boards
 
 SIZES = st.builds(Size, st.integers(1, 220), st.integers(1, 70))

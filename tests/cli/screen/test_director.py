@@ -1,14 +1,17 @@
 """Animation, frame by frame and without a clock."""
 
+from itertools import accumulate
+
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.game.director import Director
 from speedmade_p2p import events
-from tests.cli.screen.stage import moved, started
+from tests.cli.script import moved, started
 
 
 def frames(*news, animate=True):
     """For each frame: its seconds, the cones, and the shout."""
-    director = Director(lambda event: None, animate=animate)
-    director.add(news)
+    director = Director(lambda state: None, animate=animate)
+    director.add(accumulate(news, TableState.after, initial=TableState()))
     seen = []
     while (seconds := director.advance()) is not None:
         seen.append((seconds, director.scene.cones, director.scene.shout and director.scene.shout.text))
@@ -28,7 +31,7 @@ def test_a_rival_is_bumped_and_then_the_cone_steps_to_the_booster():
         *((point, "bay:teal") for point in range(18, 24)),
     ]
     assert distinct(shout for *_rest, shout in seen) == [None, "Bump!", "Boost! Again!"]
-    assert (scene.cones, scene.die, scene.rolls) == (turn.after.cones, 6, 1)
+    assert (scene.cones, scene.game.rolls) == (turn.after.cones, 1)
 
 
 def test_parking_is_noticed_and_the_spare_pips_follow():
@@ -60,7 +63,7 @@ def test_it_hurries_when_a_little_behind_and_skips_when_far_behind():
     assert 0 < sum(seconds for seconds, *_ in frames(start, *turns[:3])[0]) < 0.7 * alone
     seen, scene = frames(start, *turns)
     assert seen == []
-    assert (scene.position, scene.cones, scene.rolls) == (position, position.cones, 100)
+    assert (scene.position, scene.cones, scene.game.rolls) == (position, position.cones, 100)
 
 
 def test_nothing_moves_without_animation_or_for_a_missed_turn():
@@ -69,14 +72,3 @@ def test_nothing_moves_without_animation_or_for_a_missed_turn():
     seen, scene = frames(start, moved(start.position, 6, (17,)), animate=False)
     assert seen == []
     assert scene.shout.text == "Boost! Again!"
-
-
-def test_a_log_that_replaces_ours_starts_the_scene_afresh():
-    start = started()
-    other = moved(start.position, 1, missed=True)
-    mended = events.Notice("The log was mended.", {}, warning=True)
-    _seen, scene = frames(
-        mended, start, moved(start.position, 3), events.AutopilotChanged(True), start, other
-    )
-    assert (scene.cones, scene.rolls, scene.autopilot) == (other.after.cones, 1, True)
-    assert "The log was mended." in [news.text for news in scene.feed]

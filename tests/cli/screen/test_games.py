@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from textual.events import Key
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_p2p import events, node
 from speedmade_p2p.audit import audit_file
@@ -16,14 +17,19 @@ from tests.processes import CODE, Nodes, free_port
 
 @asynccontextmanager
 async def menu(**options):
-    visits = []
+    hubs = []
+
+    def make_hub(session, **settings):
+        hubs.append(Hub(session))
+        return hubs[-1]
+
     try:
-        async with staged(lambda paints: MenuScreen(node.Options(**options), STILL, paints, visits)) as stage:
-            stage.visits = visits
+        async with staged(lambda paints: MenuScreen(node.Options(**options), STILL, paints, make_hub)) as stage:
+            stage.hubs = hubs
             yield stage
     finally:
-        for visit in visits:
-            visit.close()
+        for hub in hubs:
+            hub.close()
 
 
 @in_loop
@@ -43,15 +49,17 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
                 await stage.press("space")
             assert moves >= 5
             await stage.shows("Fair game")
-            (start, end), *_others = stage.visit.results.values()
-            assert f"{start.players[end.places[0]].name} wins!" in stage.lines[0]
+            game = stage.hub.state.game
+            end = game.ended
+            assert f"{game.players[end.places[0]].name} wins!" in stage.lines[0]
             await stage.press("q")
             await stage.until(lambda: stage.app.return_code == 0)
         assert guest.finish()["head"] == end.head == audit_file(end.log).head
 
 
 @in_loop
-async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir):
+async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, monkeypatch):
+    monkeypatch.setattr("speedmade_cli.screen.table.ONLY_MOVE_SECONDS", 3600)
     async with menu() as stage:
         await stage.shows("What is your name?")
         await stage.press("enter", *"Ann", "down", "right", "down", "enter")
@@ -62,10 +70,10 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir):
         await stage.press("enter", "up", "right", "up", "up", "left", "left", "up", *",Ben", "up", "enter")
         await stage.shows("it is your turn!")
         scene = stage.app.screen.scene
-        assert sorted(scene.players[seat].name for seat in scene.people) == ["Ann", "Ben"]
+        assert sorted(scene.state.people) == ["Ann", "Ben"]
         assert (len(scene.players), scene.position.board.name) == (2, "sprint")
         await stage.press("space")
-        await stage.shows("Pick a move")
+        await stage.shows("only one move")
         asked = stage.lines[0]
         await stage.press("q", "down", "enter")
         await stage.shows("Hello, Ann!")
@@ -83,8 +91,7 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir):
         await stage.shows(" won ")
         await stage.press("enter")
         await stage.shows("Replay: step 0")
-    ends = [event for visit in stage.visits for game in visit.results.values() for event in game]
-    assert [end.verdict for end in ends if isinstance(end, events.Ended)] == ["unfinished", "finished"]
+    assert [hub.state.game.ended.verdict for hub in stage.hubs] == ["unfinished", "finished"]
 
 
 @in_loop
@@ -99,10 +106,10 @@ async def test_a_wrong_code_comes_back_to_the_form_where_it_can_be_mended(tmp_pa
             await stage.press(*"maple", "enter")
             await stage.shows("has three words")
             await stage.press(*"-otter-rivers", "enter")
-            await stage.until(lambda: stage.visits and stage.visits[0].closed.error)
-            await stage.shows(str(stage.visits[0].closed.error)[:40])
+            await stage.until(lambda: stage.hubs and stage.hubs[0].state.closed)
+            await stage.shows(str(stage.hubs[0].state.closed.error)[:40])
             await stage.press("end", "backspace", "enter")
-            await stage.shows("The host starts the game.")
+            await stage.shows("Waiting for the host to start.")
             assert "Grandpa" in stage.text
 
 
@@ -115,4 +122,4 @@ async def test_enter_pressed_twice_in_a_hurry_opens_nothing_twice():
             await stage.settle()
         await stage.shows("Autopilot")
         pages = [type(screen).__name__ for screen in stage.app.screen_stack[1:]]
-        assert (pages, len(stage.visits)) == (["MenuScreen", "PlayForm", "TableScreen"], 1)
+        assert (pages, len(stage.hubs)) == (["MenuScreen", "PlayForm", "TableScreen"], 1)

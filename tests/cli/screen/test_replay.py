@@ -3,7 +3,8 @@ import pytest
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_p2p import events
 from speedmade_p2p.replay import load_replay
-from tests.cli.screen.stage import STILL, in_loop, signed_log, staged
+from tests.cli.screen.stage import STILL, in_loop, staged
+from tests.cli.script import signed_log
 from tests.tables import MemoryTable
 
 

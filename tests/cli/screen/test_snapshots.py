@@ -10,23 +10,14 @@ import pytest
 from rich.cells import cell_len
 from textual.color import Color
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_p2p import events
 from speedmade_p2p.node import Options
 from speedmade_p2p.replay import load_replay
-from tests.cli.screen.stage import (
-    MIDGAME,
-    STILL,
-    asked,
-    in_loop,
-    lobby,
-    opened,
-    scripted,
-    signed_log,
-    staged,
-    started,
-)
+from tests.cli.screen.stage import STILL, in_loop, scripted, staged
+from tests.cli.script import MIDGAME, asked, lobby, opened, signed_log, started
 from tests.p2p.rules.boards import LARGEST
 from tests.picture import to_svg
 
@@ -38,14 +29,14 @@ ODD_NAMES = ("小明さん", "[b]Bo[/]", "Zoë", "$accent", "W" * 40, "[@click=q
 # For each: the events, the keys, and the size of the window.
 SCREENS = {
     "lobby": ([opened(), lobby("Ann", "Grandpa", "Bot")], [], (80, 24)),
-    "roll": ([started(), events.RollWanted(2, 0)], [], (80, 24)),
+    "roll": ([started(), events.RollWanted(2, 0, "Ann")], [], (80, 24)),
     "choice": (CHOOSING, ["up"], (80, 24)),
     "choice-large": (CHOOSING, ["up"], (120, 40)),
     "choice-small": (CHOOSING, [], (60, 18)),
     "largest-board": (asked(started([(17, 7, "home"), ("bay:b1", 8, 40)], LARGEST), 4), [], (80, 24)),
     "odd-names": (asked(started(MIDGAME, names=ODD_NAMES), 6), [], (80, 24)),
     "leave": ([started(local=(0, 1))], ["q"], (80, 24)),
-    "vote": ([started(), events.Waiting(AWAY, True, ("Cem",)), events.VoteWanted(AWAY)], [], (80, 24)),
+    "vote": ([started(), events.Waiting(AWAY, True, ("Cem",)), events.VoteWanted(AWAY, ("Ann",))], [], (80, 24)),
     "rules": ([started()], ["?"], (80, 24)),
 }
 
@@ -95,7 +86,7 @@ async def test_the_replay(replay):
 
 @in_loop
 async def test_the_menu():
-    async with staged(lambda paints: MenuScreen(Options(name="Ann"), STILL, paints, [])) as stage:
+    async with staged(lambda paints: MenuScreen(Options(name="Ann"), STILL, paints, Hub)) as stage:
         compare(stage, "menu")
         await stage.press("enter")
         compare(stage, "menu-play")

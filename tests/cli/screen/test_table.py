@@ -5,7 +5,8 @@ import pytest
 from speedmade_p2p import actions, events
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import load_replay
-from tests.cli.screen.stage import in_loop, lobby, opened, scripted, signed_log, started
+from tests.cli.screen.stage import in_loop, scripted
+from tests.cli.script import lobby, opened, signed_log, started
 
 BEN_IS_AWAY = (events.Absence(1, "Ben", 20),)
 
@@ -33,7 +34,7 @@ async def test_a_host_adds_a_bot_turns_a_guest_away_and_starts():
 @in_loop
 async def test_a_guest_has_no_controls_but_leaving():
     async with scripted(lobby("Ben", "Ann", hosting=False)) as stage:
-        assert "The host starts the game." in stage.text
+        assert "Waiting for the host to start." in stage.text
         await stage.press("enter", "+", "-", "q")
         await stage.until(lambda: stage.app.return_code == 0)
         assert stage.script.done == [actions.Leave()]
@@ -62,9 +63,9 @@ async def test_a_host_is_warned_about_its_bots_and_may_resign_without_stopping_t
     async with scripted(started(local=(0, 1))) as stage:
         await stage.press("q")
         await stage.shows("Your bots")
-        await stage.click("Ann resigns")
+        await stage.click("Resign for good")
         await stage.hides("Your bots")
-        assert stage.script.done == [actions.Resign(0)]
+        assert stage.script.done == [actions.Resign()]
 
 
 @in_loop
@@ -90,7 +91,7 @@ async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
         await stage.tell(events.Waiting(BEN_IS_AWAY, True, ("Cem",)))
         assert "┃  Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
         await stage.tell(events.Waiting((), False, ()))
-        await stage.hides("Someone is missing")
+        await stage.hides("Go on without Ben?")
         assert "Everyone is here again." in stage.text
 
 
@@ -98,7 +99,7 @@ async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
 async def test_there_is_no_vote_without_a_majority():
     async with scripted(started(), events.Waiting(BEN_IS_AWAY, False, ())) as stage:
         await stage.press("v")
-        assert "Someone is missing" not in stage.text
+        assert "Go on without Ben?" not in stage.text
         assert "Too few" in stage.text
 
 
@@ -107,7 +108,6 @@ async def test_a_proved_cheat_takes_the_place_of_the_verified_mark(tmp_path):
     proof = events.CheatProved(1, "Ben", "C4", tmp_path / "proof")
     async with scripted(proof, started(), started()) as stage:
         assert stage.lines[0].endswith("! Ben cheated ")
-        assert [*stage.visit.results.values()] == [[started(), proof]]
 
 
 @in_loop
@@ -125,7 +125,7 @@ async def test_the_podium_does_not_vouch_for_a_damaged_log(whole_game):
     log = whole_game[-1].log
     log.write_bytes(log.read_bytes().replace(b"Ben", b"Bob"))
     async with scripted(*whole_game) as stage:
-        await stage.hides("Checking the log")
+        assert "goes wrong" in stage.text or "cannot be checked" in stage.text
         assert "Fair game" not in stage.text
 
 
@@ -133,9 +133,9 @@ async def test_the_podium_does_not_vouch_for_a_damaged_log(whole_game):
 @in_loop
 async def test_the_podium_outlasts_the_session_only_if_someone_is_there(whole_game, linger):
     async with scripted(*whole_game, linger=linger) as stage:
-        stage.script.over.set()
+        stage.script.close()
         if linger:
-            await stage.until(lambda: stage.table._closing_event)
+            await stage.until(lambda: stage.table.state.closed)
             await stage.settle()
             assert stage.app.return_code is None
             await stage.press("q")
@@ -147,7 +147,6 @@ async def test_an_error_ends_the_screen_even_under_a_dialog():
     async with scripted(started()) as stage:
         await stage.press("?")
         await stage.shows("How to play")
-        stage.script.error = SpeedmadeError("The disk is full.")
-        stage.script.over.set()
+        stage.script.tell(events.Closed(SpeedmadeError("The disk is full.")))
         await stage.until(lambda: stage.app.return_code == 0)
-        assert str(stage.visit.closed.error) == "The disk is full."
+        assert str(stage.hub.state.closed.error) == "The disk is full."

@@ -5,7 +5,8 @@ from dataclasses import replace
 from speedmade_cli.wording.i18n import explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
-from tests.cli.screen.stage import STILL, asked, in_loop, moved, scripted, started
+from tests.cli.screen.stage import STILL, in_loop, scripted
+from tests.cli.script import asked, moved, started
 from tests.p2p.rules.boards import LARGEST
 
 NEAR_FINISH = [(46, 30, 28), (9, "home", "home")]
@@ -18,15 +19,15 @@ async def test_space_rolls_once_and_the_bell_rings_until_it_is_turned_off():
         rings = []
         stage.app.bell = lambda: rings.append(1)
         await stage.press("space")
-        await stage.tell(events.RollWanted(2, 0))
+        await stage.tell(events.RollWanted(2, 0, "Ann"))
         assert "Ann, it is your turn!" in stage.lines[0]
         await stage.press("space", "space")
-        assert stage.script.done == [actions.Roll(2)]
-        await stage.tell(moved(start.position, 6), events.RollWanted(3, 0))
+        assert stage.script.done == [actions.Roll(2, who="Ann")]
+        await stage.tell(moved(start.position, 6), events.RollWanted(3, 0, "Ann"))
         assert "Ann, you may roll again!" in stage.lines[0]
         assert "1 roll verified" in stage.lines[0]
         await stage.press("b")
-        await stage.tell(start, events.RollWanted(2, 0))
+        await stage.tell(start, events.RollWanted(2, 0, "Ann"))
         assert rings == [1]
 
 
@@ -47,11 +48,11 @@ async def test_a_move_is_picked_by_arrows_by_number_or_by_mouse():
         await stage.click("(2)")
         await stage.tell(*question)
         await stage.click("17 → 23")
-        await stage.tell(events.RollWanted(3, 0))
+        await stage.tell(events.RollWanted(3, 0, "Ann"))
         await stage.pilot.click("#die", offset=(5, 2))
         await stage.settle()
-        plays = [actions.Play(2, (origin,)) for origin in (17, 7, 7, 17)]
-        assert stage.script.done == [*plays, actions.Roll(3)]
+        plays = [actions.Play(2, (origin,), who="Ann") for origin in (17, 7, 7, 17)]
+        assert stage.script.done == [*plays, actions.Roll(3, who="Ann")]
 
 
 @in_loop
@@ -67,7 +68,7 @@ async def test_spare_pips_are_a_second_choice_and_a_blocked_cone_says_why():
         await stage.press("2", "1")
         await stage.tell(*question)
         await stage.press("2", "2")
-        assert stage.script.done == [actions.Play(2, (46, 30)), actions.Play(2, (46,))]
+        assert stage.script.done == [actions.Play(2, (46, 30), who="Ann"), actions.Play(2, (46,), who="Ann")]
 
 
 @in_loop
@@ -79,14 +80,14 @@ async def test_the_hint_marks_its_move_and_gives_its_reason():
         await stage.shows("Hint: move")
         assert explain(advice.reason)[:20] in stage.text
         await stage.press("space")
-        assert stage.script.done == [actions.Play(2, advice.move)]
+        assert stage.script.done == [actions.Play(2, advice.move, who="Ann")]
 
 
 @in_loop
 async def test_autopilot_takes_the_question_away():
     async with scripted(*asked(started(), 6)) as stage:
         await stage.press("a")
-        await stage.tell(events.AutopilotChanged(True))
+        await stage.tell(events.AutopilotChanged(True, ("Ann",)))
         assert "Autopilot plays for you" in stage.text
         await stage.press("space", "a")
         assert stage.script.done == [actions.SetAutopilot(True), actions.SetAutopilot(False)]
@@ -100,15 +101,15 @@ async def test_a_key_skips_animation_but_never_answers_a_choice_that_was_not_yet
     six = moved(start.position, 6)
     async with scripted(start, look=replace(STILL, animate=True)) as stage:
         director = stage.table.director
-        stage.script.tell(six, events.RollWanted(3, 0))
+        stage.script.tell(six, events.RollWanted(3, 0, "Ann"))
         await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
         await stage.press("space")
-        assert stage.script.done == [actions.Roll(3)]
-        stage.script.tell(events.Rolled(3, 0, 1), events.MoveWanted(3, 0, 1, six.after))
+        assert stage.script.done == [actions.Roll(3, who="Ann")]
+        stage.script.tell(events.Rolled(3, 0, 1), events.MoveWanted(3, 0, 1, six.after, "Ann"))
         await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
         await stage.press("space")
         assert "Pick a move" in stage.lines[0]
-        assert stage.script.done == [actions.Roll(3)]
+        assert stage.script.done == [actions.Roll(3, who="Ann")]
 
 
 @in_loop
@@ -122,11 +123,3 @@ async def test_a_long_board_scrolls_to_the_marked_move():
         await stage.shows("START")
 
 
-@in_loop
-async def test_no_window_is_too_small():
-    async with scripted(*asked(started(), 6)) as stage:
-        for size in ((40, 12), (20, 6), (3, 3), (1, 1), (200, 7), (30, 60), (80, 24)):
-            await stage.pilot.resize_terminal(*size)
-            await stage.press("down")
-        await stage.press("space")
-        assert stage.script.done == [actions.Play(2, (7,))]

@@ -14,7 +14,9 @@ from speedmade_p2p.rules import Step
 
 def maggots_of(players: Sequence[events.Player | events.Member]) -> tuple[Maggot, ...]:
     letters = initials(player.name for player in players)
-    return tuple(Maggot(letter, CONES[player.colour]) for letter, player in zip(letters, players, strict=True))
+    return tuple(
+        Maggot(letter, CONES[player.colour]) for letter, player in zip(letters, players, strict=True)
+    )
 
 
 class Scene:
@@ -27,7 +29,8 @@ class Scene:
         seat = self.position.seat
         to_roll = seat is not None and game.players[seat].who not in (None, *state.autopilot)
         roll = state.rolled or (None if to_roll else game.last_move)
-        self.die, self.die_seat = (roll.die, roll.seat) if roll else (None, seat)
+        self.die = roll.die if roll else None
+        self.die_seat: int | None = roll.seat if roll else seat
         self.rolled = state.rolled is not None
         self.traced: Step | None = None
         self.shout: Shout | None = before.shout if before and game.steps else None

@@ -12,8 +12,10 @@ from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
 from speedmade_cli.screen.widgets import Choices, on_top
+from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
+from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import MAX_SEATS, builtin_boards, load_board
 
@@ -29,6 +31,17 @@ class SessionForm(Sheet[None]):
         super().__init__(heading, paints)
         self.options = options
         self._sit_down = sit_down
+        self._names = Input(options.name, select_on_focus=False)
+
+    @property
+    def players(self) -> list[str]:
+        """None are named while the field holds only this computer's usual person."""
+        names = [name for part in self._names.value.split(",") if (name := part.strip())]
+        return [] if self._names.value == self.options.name else names
+
+    def fields(self) -> Iterable[Widget]:
+        yield field(_("Who plays"), self._names)
+        yield field("", Static(Content.styled(_("To share the keyboard: Ann, Ben"), "$muted"), classes="tip"))
 
     def open(self, session: Callable[[], node.Session]) -> None:
         try:
@@ -52,44 +65,31 @@ class GameForm(SessionForm):
         self, heading: str, options: node.Options, paints: Paints, sit_down: SitDown, *, bots: int
     ) -> None:
         super().__init__(heading, options, paints, sit_down)
-        levels = [
-            ("random", _("random")),
-            ("easy", _("easy")),
-            ("normal", _("normal")),
-            ("expert", _("expert")),
-        ]
         self.bots = Dial([(count, str(count)) for count in range(MAX_SEATS)], bots)
-        self.level = Dial(levels, options.level or "normal")
+        self.level = Dial([(level, words.level(level)) for level in LEVELS], options.level or "normal")
         self.board = Dial([(name, name) for name in builtin_boards()], "garden")
 
     def fields(self) -> Iterable[Widget]:
+        yield from super().fields()
         yield field(_("Bots"), self.bots)
         yield field(_("How well they play"), self.level)
         yield field(_("Board"), self.board)
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
+
+    def session(self, make: Callable[..., node.Session]) -> node.Session:
+        options, board = replace(self.options, level=self.level.value), load_board(self.board.value)
+        return make(options, players=self.players, bots=self.bots.value, board=board)
 
 
 class PlayForm(GameForm):
     def __init__(self, options: node.Options, paints: Paints, sit_down: SitDown) -> None:
         super().__init__(_("Play here"), options, paints, sit_down, bots=2)
-        self._names = Input(options.name, select_on_focus=False)
 
     def fields(self) -> Iterable[Widget]:
-        yield field(_("Who plays"), self._names)
-        yield field("", Static(Content.styled(_("To share the keyboard: Ann, Ben"), "$muted"), classes="tip"))
         yield from super().fields()
-        yield Choices([(_("Start the game"), partial(self.open, self._session))])
-
-    def on_input_submitted(self) -> None:
-        self.focus_next()
-
-    def _session(self) -> node.Session:
-        names = [name for part in self._names.value.split(",") if (name := part.strip())]
-        return node.play(
-            replace(self.options, level=self.level.value),
-            players=[] if self._names.value == self.options.name else names,
-            bots=self.bots.value,
-            board=load_board(self.board.value),
-        )
+        yield Choices([(_("Start the game"), partial(self.open, partial(self.session, node.play)))])
 
 
 class HostForm(GameForm):
@@ -98,11 +98,7 @@ class HostForm(GameForm):
 
     def fields(self) -> Iterable[Widget]:
         yield from super().fields()
-        yield Choices([(_("Open the table"), partial(self.open, self._session))])
-
-    def _session(self) -> node.Session:
-        options = replace(self.options, level=self.level.value)
-        return node.host(options, bots=self.bots.value, board=load_board(self.board.value))
+        yield Choices([(_("Open the table"), partial(self.open, partial(self.session, node.host)))])
 
 
 class JoinForm(SessionForm):
@@ -119,9 +115,10 @@ class JoinForm(SessionForm):
     def fields(self) -> Iterable[Widget]:
         yield field(_("Code"), self._code)
         yield field(_("Address"), self._address)
+        yield from super().fields()
         yield Choices(
             [
-                (_("Take a seat"), partial(self._go, node.join)),
+                (_("Take a seat"), self._join),
                 (_("Only watch"), partial(self._go, node.watch)),
             ]
         )
@@ -132,7 +129,10 @@ class JoinForm(SessionForm):
 
     def on_input_submitted(self) -> None:
         if on_top(self):
-            self._go(node.join)
+            self._join()
+
+    def _join(self) -> None:
+        self._go(partial(node.join, players=self.players))
 
     def _go(self, enter: Callable[..., node.Session]) -> None:
         self.open(lambda: enter(self.options, self._code.value, address=self._address.value.strip() or None))
@@ -147,18 +147,14 @@ class JoinForm(SessionForm):
         sight = _("Tables nearby:") if tables else _("No table is in sight yet.")
         self._sight.update(Content.styled(sight, "$muted"))
         self._nearby.display = bool(tables)
-        self._nearby.offer([(_describe(table), partial(self._pick, table)) for table in tables])
+        self._nearby.offer(
+            [
+                (words.nearby(it.name, it.address, started=it.started), partial(self._pick, it))
+                for it in tables
+            ]
+        )
         self.set_timer(_LOOK_AGAIN_SECONDS, self._look)
 
     def _pick(self, table: node.NearbyTable) -> None:
         self._address.value = table.address
         self._code.focus()
-
-
-def _describe(table: node.NearbyTable) -> str:
-    line = (
-        _("{name}, at {address}: the game has begun, so you can only watch.")
-        if table.started
-        else _("{name}, at {address}: open for guests.")
-    )
-    return line.format(name=table.name or _("A table without a name"), address=table.address)

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import rules_page
@@ -19,7 +20,6 @@ from speedmade_cli.screen.menu.pages import GamesPage, NamePage
 from speedmade_cli.screen.menu.sheet import Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.widgets import Choices, Key, on_top
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
@@ -32,7 +32,9 @@ class MenuScreen(Sheet[None]):
     AUTO_FOCUS = "Choices"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "quit"), Binding("question_mark,f1", "rules")]
 
-    def __init__(self, options: node.Options, look: Look, paints: Paints, make_hub: Callable[..., Hub]) -> None:
+    def __init__(
+        self, options: node.Options, look: Look, paints: Paints, make_hub: Callable[..., Hub]
+    ) -> None:
         super().__init__("", paints)
         self._options = options
         self._look = look
