@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.plain.dialogue import Dialogue
 from speedmade_cli.plain.keyboard import END
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_p2p import actions, events
 from speedmade_p2p.rules import Position
-from speedmade_cli.model.hub import Hub
 from tests.cli import script
 from tests.cli.script import GARDEN, Script, lobby
 

@@ -2,22 +2,18 @@
 
 import asyncio
 import functools
-import threading
 from contextlib import asynccontextmanager
 
 from textual.events import Key
 from textual.keys import _character_to_key
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen import Look
 from speedmade_cli.screen.app import SpeedmadeApp
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.model.hub import Hub
+from speedmade_p2p import events
 from tests.cli.script import Script
-from speedmade_p2p import actions, events
-from speedmade_p2p.node import Session
-from speedmade_p2p.rules import COLOURS, Position, load_board
 from tests.processes import PATIENCE_SECONDS
-from tests.tables import MemoryTable
 
 # A message that passes from one widget to the next is in no queue for a few turns of the event loop.
 _QUIET_ROUNDS = 25
@@ -84,7 +80,9 @@ class Stage:
         """Have the script tell `news`, and wait until the screen has had all of it."""
         last, heard = events.Event(), []
         shown = self.table.director._shown
-        self.table.director._shown = lambda state: heard.append(state) if state.cause is last else shown(state)
+        self.table.director._shown = lambda state: (
+            heard.append(state) if state.cause is last else shown(state)
+        )
         self.script.tell(*news, last)
         await self.until(lambda: heard)
         self.table.director._shown = shown

@@ -36,7 +36,11 @@ SCREENS = {
     "largest-board": (asked(started([(17, 7, "home"), ("bay:b1", 8, 40)], LARGEST), 4), [], (80, 24)),
     "odd-names": (asked(started(MIDGAME, names=ODD_NAMES), 6), [], (80, 24)),
     "leave": ([started(local=(0, 1))], ["q"], (80, 24)),
-    "vote": ([started(), events.Waiting(AWAY, True, ("Cem",)), events.VoteWanted(AWAY, ("Ann",))], [], (80, 24)),
+    "vote": (
+        [started(), events.Waiting(AWAY, True, ("Cem",)), events.VoteWanted(AWAY, ("Ann",))],
+        [],
+        (80, 24),
+    ),
     "rules": ([started()], ["?"], (80, 24)),
 }
 

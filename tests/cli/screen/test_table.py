@@ -62,9 +62,9 @@ async def test_leaving_asks_first_and_staying_is_the_default(keys, done):
 async def test_a_host_is_warned_about_its_bots_and_may_resign_without_stopping_them():
     async with scripted(started(local=(0, 1))) as stage:
         await stage.press("q")
-        await stage.shows("Your bots")
+        await stage.shows("your bots (Ben)")
         await stage.click("Resign for good")
-        await stage.hides("Your bots")
+        await stage.hides("your bots")
         assert stage.script.done == [actions.Resign()]
 
 

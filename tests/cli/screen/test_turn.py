@@ -121,5 +121,3 @@ async def test_a_long_board_scrolls_to_the_marked_move():
         await stage.shows("▼3▼")
         await stage.press("pageup", "pageup", "pageup")
         await stage.shows("START")
-
-
