@@ -8,7 +8,6 @@ from zlib import crc32
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli.model.looks import initials
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.palette import (
@@ -22,6 +21,7 @@ from speedmade_cli.screen.art.palette import (
     Paints,
     bay_colour,
     blend,
+    initials,
     label,
 )
 from speedmade_cli.wording import words
