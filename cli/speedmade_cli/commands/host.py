@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, views
+from speedmade_cli.commands import options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
@@ -32,7 +32,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
     help="The port that guests connect to. By default 27470, or a free one if that is busy.",
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
-@options.players
+@seating.players
 @options.board
 @options.seat
 @options.autopilot

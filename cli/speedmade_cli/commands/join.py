@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, views
+from speedmade_cli.commands import options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
@@ -20,7 +20,7 @@ from speedmade_p2p.errors import SpeedmadeError
 )
 @click.argument("code", nargs=-1, metavar="[CODE]")
 @options.address
-@options.players
+@seating.players
 @options.seat
 @options.autopilot
 @options.bind

@@ -101,13 +101,6 @@ def complete_logs(ctx: click.Context, parameter: click.Parameter, start: str) ->
     return complete_games(ctx, parameter, start) or [CompletionItem(start, type="file")]
 
 
-def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
-    names = [] if text is None else [name.strip() for name in text.split(",")]
-    if not all(names):
-        raise click.BadParameter(_("Give names with commas between them, such as Ann,Ben."))
-    return names
-
-
 def _load_board(ctx: click.Context, parameter: click.Parameter, name: str) -> Board | None:
     return None if ctx.resilient_parsing else load_board(name)
 
@@ -119,9 +112,6 @@ board = click.option(
     callback=_load_board,
     shell_complete=complete_boards,
     help="A built-in board, or a file of your own. By default garden.",
-)
-players = click.option(
-    "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
 )
 level = click.option(
     "--level",
@@ -147,11 +137,6 @@ grace = seconds(
     "grace_seconds",
     help="How long a bot or autopilot waits for an absent seat before it wishes it out. By default 60.",
 )
-clock = seconds(
-    "--clock",
-    "clock_seconds",
-    help="How long a connected seat may hold up a roll. Then bots wish it out, and people are asked.",
-)
 autopilot = click.option("--autopilot", is_flag=True, help="Let a bot play for you. Nothing is asked.")
 code = click.argument("code", nargs=-1, required=True, metavar="CODE")
 address = click.option(
@@ -169,5 +154,4 @@ seat = stack(
     level,
     pace,
     grace,
-    clock,
 )

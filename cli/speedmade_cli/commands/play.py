@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, views
+from speedmade_cli.commands import options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS, Board
@@ -16,7 +16,7 @@ from speedmade_p2p.rules import MAX_SEATS, Board
         "play --board sprint --autopilot --json",
     ],
 )
-@options.players
+@seating.players
 @click.option(
     "--bots",
     type=click.IntRange(0, MAX_SEATS - 1),
