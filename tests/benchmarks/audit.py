@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pexpect
@@ -12,36 +12,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.rules import load_board
+from tests.benchmarks.beside import beside, cpu_seconds, pair, ratios
 from tests.vectors.forge import Forge, log_file
 
 SEATS = 4
 DISTINCT_GAMES = 20
-
-
-@dataclass(frozen=True)
-class OneCore:
-    """CPU seconds for one log: the trial with the median ratio."""
-
-    audit_seconds: float
-    bare_seconds: float
-    signatures: int
-
-    @property
-    def ratio(self):
-        return self.audit_seconds / self.bare_seconds
-
-
-@dataclass(frozen=True)
-class ManyLogs:
-    """Wall seconds of the whole command, start-up included."""
-
-    logs: int
-    one_core_seconds: float
-    two_cores_seconds: float
-
-    @property
-    def speed_up(self):
-        return self.one_core_seconds / self.two_cores_seconds
 
 
 def _games(count):
@@ -59,26 +34,27 @@ def _signatures(link):
     ]
 
 
+def _verify(signatures):
+    for key, signature, payload in signatures:
+        key.verify(signature, payload)
+
+
 def one_core(games=9, rounds=3):
-    """The two take turns on each log, so that other load hits both alike."""
-    trials = []
+    """CPU time for one log. Each round meets every game anew."""
+    pairs = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "game.smlog")
         for link in _games(games) * rounds:
             path.write_bytes(log_file(link))
             signatures = _signatures(link)
-            began = time.process_time()
-            report = audit_file(path)
-            audited = time.process_time()
-            for key, signature, payload in signatures:
-                key.verify(signature, payload)
-            ours, bare = audited - began, time.process_time() - audited
-            assert (report.verdict, report.signatures) == ("finished", len(signatures))
-            trials.append(OneCore(ours, bare, len(signatures)))
-    return sorted(trials, key=lambda trial: trial.ratio)[len(trials) // 2]
+            ours, bare = partial(audit_file, path), partial(_verify, signatures)
+            pairs.append(pair(partial(cpu_seconds, ours), partial(cpu_seconds, bare)))
+        report = audit_file(path)
+    assert (report.verdict, report.signatures) == ("finished", len(signatures))
+    return ratios(pairs)
 
 
-def many_logs(logs=1000):
+def many_logs(logs):
     """The real command on a terminal, so with its progress bar. It checks each file in full, copy or not."""
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
@@ -87,7 +63,9 @@ def many_logs(logs=1000):
     with tempfile.TemporaryDirectory() as folder:
         for number in range(logs):
             Path(folder, f"{number}.smlog").write_bytes(contents[number % len(contents)])
-        return ManyLogs(logs, _time_command(folder, cores[:1]), _time_command(folder, cores[:2]))
+        return beside(
+            partial(_time_command, folder, cores[:1]), partial(_time_command, folder, cores[:2]), rounds=3
+        )
 
 
 def _time_command(folder, cores):
@@ -105,10 +83,6 @@ def _time_command(folder, cores):
     return seconds
 
 
-if __name__ == "__main__":
-    one = one_core()
-    print(f"audit {one.audit_seconds:.3f} s, its {one.signatures} signatures {one.bare_seconds:.3f} s")
-    print(f"ratio {one.ratio:.2f}")
-    many = many_logs(*map(int, sys.argv[1:]))
-    print(f"{many.logs} logs: {many.one_core_seconds:.1f} s on 1 core, {many.two_cores_seconds:.1f} s on 2")
-    print(f"speed-up {many.speed_up:.2f}")
+def main(logs=200):
+    one_core().show("Audit of one log", "signatures", "<= 1.25")
+    many_logs(logs).show(f"Audit of {logs} logs on one core", "on two", ">= 1.7")
