@@ -4,6 +4,7 @@ import binascii
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 
 from speedmade_protocol.faults import Fault, Reason
@@ -32,17 +33,24 @@ def carried_log(page: IO[bytes]) -> Iterator[bytes]:
     while True:
         digits, end, rest = text.partition(b"<")
         digits = b"".join(digits.split())
-        whole = len(digits) if end else len(digits) - len(digits) % 4
-        try:
-            yield binascii.a2b_base64(digits[:whole], strict_mode=True)
-        except binascii.Error as error:
-            raise Fault(Reason.DAMAGED, "the page's log is not Base64") from error
         if end or (more := next(chunks, None)) is None:
             break
+        # The last group waits for the next piece, since only the very last one may be padded.
+        whole = max(len(digits) - 1, 0) // 4 * 4
+        yield _decode(digits[:whole], last=False)
         text = digits[whole:] + more
+    # A page that was cut off holds a log that was cut off.
+    yield _decode(digits if end else digits[: len(digits) // 4 * 4], last=True)
     # A browser and we might otherwise look at different logs.
     if _after_opening(end + rest, chunks) is not None:
         raise Fault(Reason.DAMAGED, "the page carries several logs")
+
+
+def _decode(digits: bytes, *, last: bool) -> bytes:
+    with suppress(binascii.Error):
+        if last or b"=" not in digits:
+            return binascii.a2b_base64(digits, strict_mode=True)
+    raise Fault(Reason.DAMAGED, "the page's log is not Base64")
 
 
 def _chunks(page: IO[bytes]) -> Iterator[bytes]:

@@ -1,4 +1,7 @@
 import json
+import shlex
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -119,6 +122,26 @@ def test_beside_a_proof_no_log_of_that_game_is_called_fair():
         ("cheated", [CEM]),
         ("finished", []),
     ]
+
+
+def test_one_line_works_out_a_die_without_our_code_even_with_a_leavers_secret():
+    forge = Forge()
+    left = forge.vote(forge.play_until(lambda link: link.roller != ANN), [BEN, CEM], carry=True)
+    last = forge.play(6, left)
+    path = store(last)
+    for link in last.since(left.number):
+        shown = run("replay", path, "--die", link.number).stdout.splitlines()
+        (record,) = lines_of_json(run("replay", path, "--die", link.number, "--json"))
+        assert shown[0].startswith(f"{link.number}. ") and (shown[-3], shown[-1]) == (
+            record["hashed"],
+            record["line"],
+        )
+        assert forge.game.hex() in record["hashed"] and "speedmade" not in record["line"]
+        assert (
+            subprocess.check_output([sys.executable, "-I", "-S", *shlex.split(shown[-1])[1:]]).strip()
+            == b"%d" % link.die
+        )
+    assert "has no die" in run("replay", path, "--die", left.number).stderr
 
 
 def test_an_unfinished_game_says_whose_turn_it_was():

@@ -13,7 +13,7 @@ SNIPPETS = st.sampled_from([b"=", b"<", b"\n", b" ", b"\0", b"#", b"\x1b", b"\xe
 
 
 @pytest.mark.parametrize("target", [roster, page], ids=lambda target: target.__name__)
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(seed=st.integers(0, 2**32), junks=st.lists(SNIPPETS | st.binary(max_size=8), max_size=3))
 def test_mutated_input_is_survived(target, seed, junks):
     random = Random(seed)

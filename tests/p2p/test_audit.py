@@ -1,10 +1,11 @@
+import base64
 import os
 import random
 import sys
 
 import pytest
 
-from speedmade_p2p.audit import audit, audit_file, find_files
+from speedmade_p2p.audit import audit, audit_file, audit_stored, find_files
 from speedmade_p2p.audit.reasons import explanation
 from speedmade_p2p.audit.report import report_on
 from speedmade_p2p.errors import SpeedmadeError
@@ -15,6 +16,7 @@ from speedmade_protocol import files
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Fault, NewerVersion, Reason
 from speedmade_protocol.limits import MAX_FILE_BYTES
+from tests.fuzz.page import OPENING
 from tests.vectors.forge import BEN, CEM, Forge, flip, log_file, proof_file
 from tests.vectors.make import FOLDER
 
@@ -125,6 +127,39 @@ def test_a_folder_means_its_logs_and_proofs_at_any_depth(tmp_path):
         (tmp_path / "a/loop").symlink_to(tmp_path)
         os.mkfifo(tmp_path / "a/pipe")
     assert find_files([tmp_path]) == [tmp_path / "ruined.smlog", tmp_path / "a/b/renamed"]
+
+
+def page_of(log):
+    return b"<!doctype html>\n<p>Mal won</p>" + OPENING + base64.encodebytes(log) + b"</script>"
+
+
+@pytest.mark.parametrize(
+    ("page", "outcome"),
+    [
+        (page_of(WHOLE), "finished"),
+        (page_of(WHOLE).decode().replace("\n", "\r\n").encode("utf-16"), "finished"),
+        (page_of(WHOLE)[:-999], "unfinished"),
+        (page_of(flip(WHOLE, 9999)), "damaged"),
+        (page_of(WHOLE).replace(b"A", b"!", 1), "damaged"),
+        (b"<!--" + page_of(THREE_TURNS) + b"-->" + page_of(WHOLE), "damaged"),
+        (page_of(page_of(WHOLE)), "not-a-log"),
+        (b"<p>Fair game</p>", "not-a-log"),
+    ],
+    ids=["whole", "utf-16", "cut", "changed", "no-base64", "two-logs", "nested", "no-log"],
+)
+def test_a_page_is_judged_by_the_one_log_inside_it(tmp_path, page, outcome):
+    (path := tmp_path / "game.html").write_bytes(page)
+    report = audit_file(path)
+    assert (report.fault.reason if report.fault else report.verdict) == outcome
+    if outcome == "finished":
+        assert audit(tmp_path) == [report] and load_replay(path).log == WHOLE
+
+
+def test_every_call_takes_a_string_or_a_single_path():
+    path = FOLDER / "proofs/C2.smproof"
+    assert audit(str(path)) == audit(path) == audit([path]) == [audit_file(str(path))]
+    assert find_files(str(path)) == find_files(iter([path])) == [path]
+    assert audit_stored(str(path)).file == path
 
 
 def test_several_processes_give_the_same_reports_in_the_same_order():
