@@ -8,7 +8,7 @@ import platform
 import statistics
 import sys
 
-from tests.benchmarks import audit, keys, long_game, playouts, rolls, seating, startup, waiting
+from tests.benchmarks import audit, keys, long_game, playouts, rolls, seating, startup, stored, waiting
 from tests.network.lan import Unavailable
 
 
@@ -37,14 +37,6 @@ def roll():
     print(f"  rounds from {rounds[0][0]:.2f}x to {rounds[-1][0]:.2f}x; mean {ms(played.mean)}")
     print(f"  for each roll {played.wire_bytes:.0f} bytes on the wire, {played.log_bytes:.0f} in the log")
     print(f"  one durable write takes {ms(rolls.sync_seconds())}")
-
-
-def audits():
-    one, many = audit.one_core(), audit.many_logs()
-    row("Audit of one log", ms(one.audit_seconds), f"signatures {ms(one.bare_seconds)}", one.ratio, "<= 1.4")
-    both, single = f"{many.two_cores_seconds:.1f} s", f"one core {many.one_core_seconds:.1f} s"
-    row(f"Audit of {many.logs} logs on two cores", both, single, many.speed_up, ">= 1.7")
-    print(f"  bare signatures on two cores are {rolls.two_core_speed_up():.2f}x as fast as on one")
 
 
 def playout():
@@ -79,7 +71,8 @@ def seated():
 
 FIGURES = {
     "roll": roll,
-    "audit": audits,
+    "audit": audit.main,
+    "stored": stored.main,
     "playouts": playout,
     "help": start,
     "long": long,

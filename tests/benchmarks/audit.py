@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.rules import load_board
+from tests.benchmarks import rolls
 from tests.benchmarks.beside import beside, cpu_seconds, pair, ratios
 from tests.vectors.forge import Forge, log_file
 
@@ -86,3 +87,4 @@ def _time_command(folder, cores):
 def main(logs=200):
     one_core().show("Audit of one log", "signatures", "<= 1.25")
     many_logs(logs).show(f"Audit of {logs} logs on one core", "on two", ">= 1.7")
+    print(f"  bare signatures on two cores are {rolls.two_core_speed_up():.2f}x as fast as on one")

@@ -1,5 +1,6 @@
-"""Fuzz one parser with atheris: `python -m tests.fuzz.run log|message|door [SECONDS]`, by default 600.
+"""Fuzz one parser with atheris: `python -m tests.fuzz.run TARGET [SECONDS]`, by default for 600.
 
+A TARGET is a module here with `seeds` and `check`, such as log, message, door, roster or page.
 It needs the `fuzz` group of dependencies. An input that fails is written to the current folder as crash-*,
 and `python -m tests.fuzz.run TARGET FILE` replays it.
 """
