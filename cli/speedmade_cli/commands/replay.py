@@ -36,10 +36,10 @@ def command(log: str, page: Path | None) -> None:
 
 
 def _write_page(replay: Replay, path: Path) -> None:
-    from speedmade_cli.web import render_page
+    from speedmade_cli.web.replay.document import render_page
 
     # A slip of the fingers must not cost a log or a key, and those are never named like a page.
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
         raise SpeedmadeError("{path} exists and is no web page: choose a name that ends in .html.", path=path)
-    path.write_text(render_page(replay), encoding="utf-8")
+    path.write_text(render_page(replay, path.name), encoding="utf-8")
     Reporter(as_json=options.wants_json()).tell(_("Wrote {path}. Open it in any browser.").format(path=path))

@@ -1,5 +1,1 @@
-"""A game as one web page that needs no network."""
-
-from speedmade_cli.web.document import render_page
-
-__all__ = ["render_page"]
+"""The two web pages: a replay in one file, and the live table for phones."""

@@ -2,29 +2,26 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 from zlib import crc32
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from speedmade_cli.paints import FLOWERS, BayLook
+from speedmade_cli.paints import bay_looks as bay_looks
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.palette import (
     ALARM,
     BLACK,
-    FLOWERS,
     GOLD,
     KERB,
     ROAD,
     WHITE,
     Paints,
-    bay_colour,
     blend,
-    initials,
     label,
 )
-from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
 
@@ -33,22 +30,6 @@ OBSTACLE = "▲"
 
 _TOADSTOOL = (".......", "..###..", ".#o#o#.", "#######", "...|...", "...|...")
 _CHEVRONS = (".......", "##.##..", ".##.##.", "..##.##", ".##.##.", "##.##..")
-
-
-class BayLook(NamedTuple):
-    name: str
-    tag: str
-    """A letter on the bay and its obstacles, for those who cannot tell the colours apart."""
-    colour: str
-
-
-def bay_looks(board: Board) -> dict[str, BayLook]:
-    """By the place of each bay, in the board's order."""
-    names = [words.colour(bay.colour) for bay in board.bays]
-    return {
-        bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
-        for index, (bay, name, tag) in enumerate(zip(board.bays, names, initials(names), strict=True))
-    }
 
 
 def floor_of(tile: Region) -> Region:

@@ -1,0 +1,51 @@
+"""The colours of the board, for the screen and the web pages alike."""
+
+from functools import cache
+from typing import NamedTuple
+
+from textual.color import Color, ColorParseError
+
+from speedmade_cli.model.looks import initials
+from speedmade_cli.wording import words
+from speedmade_p2p.rules import Board
+
+BLACK = "#16181d"
+WHITE = "#ffffff"
+GOLD = "#ffcf33"
+FLOWERS = ("#ffe27a", "#ffffff", "#ff9ec4")
+
+_NAMED_BAYS = {"orange": "#ff942c", "teal": "#22c3b6", "pink": "#ff85bd", "brown": "#b98552"}
+_OTHER_BAYS = ("#e8705a", "#5cc4e8", "#a6cf4f", "#d98ae8", "#d9b36c", "#8c9cf2", "#6fd6a4", "#c7c7c7")
+
+
+class BayLook(NamedTuple):
+    name: str
+    tag: str
+    """A letter on the bay and its obstacles, for those who cannot tell the colours apart."""
+    colour: str
+
+
+@cache
+def blend(colour: str, other: str, share: float) -> str:
+    return Color.parse(colour).blend(Color.parse(other), share).hex
+
+
+@cache
+def bay_colour(name: str, index: int) -> str:
+    """The colour that a bay is named after, light enough for the road, or any if its name is not one."""
+    try:
+        colour = Color.parse(_NAMED_BAYS.get(name, name))
+    except ColorParseError:
+        colour = None
+    if colour is None or colour.is_transparent:
+        return _OTHER_BAYS[index % len(_OTHER_BAYS)]
+    return blend(colour.hex6, WHITE, max(0.0, 0.5 - colour.brightness))
+
+
+def bay_looks(board: Board) -> dict[str, BayLook]:
+    """By the place of each bay, in the board's order."""
+    names = [words.colour(bay.colour) for bay in board.bays]
+    return {
+        bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
+        for index, (bay, name, tag) in enumerate(zip(board.bays, names, initials(names), strict=True))
+    }

@@ -1,0 +1,1 @@
+"""What both pages draw: the board, the cones and the die."""

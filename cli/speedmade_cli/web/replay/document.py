@@ -1,0 +1,152 @@
+"""The replay page. Without its script, as in a mail preview, it still shows the board, result and moves."""
+
+import base64
+import shlex
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element
+
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.table import TableState
+from speedmade_cli.web.board import art, players
+from speedmade_cli.web.board.frames import frame
+from speedmade_cli.web.board.picture import pictures
+from speedmade_cli.web.markup import Child, compact, page, tag
+from speedmade_cli.web.replay.chart import chart
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _
+from speedmade_p2p.audit import Report
+from speedmade_p2p.events import Event, Moved
+from speedmade_p2p.replay import Replay
+
+_PARTS = ("board.css", "replay.css", "dom.js", "board.js", "replay.js")
+
+
+def render_page(replay: Replay, file_name: str) -> str:
+    game, report = TableState().after(*replay.events).game, replay.report
+    assert game is not None
+    start = game.started.position
+    frames = [{"entry": 0, "cones": start.cones, "steps": []}, *map(frame, game.steps)]
+    pushes = [index for index, step in enumerate(game.steps, 1) if _pushes(step)]
+    fate = _("The result") if report.over else _("Not finished")
+    theatre = tag(
+        "main",
+        tag("header", tag("h1", "Speed Made"), tag("a", f"{fate} ↓", href="#result")),
+        players.seats(game),
+        tag("div", *pictures(start.board, art.faces(game.players)), class_="lawn"),
+        _controls(len(game.steps), pushes),
+        data_frames=compact(frames),
+    )
+    verdict_line = tag("p", verdict.sentence(report), id="verdict")
+    cards = tag(
+        "aside",
+        _card(
+            "result",
+            _("The result") if report.over else _("Where the race stood"),
+            verdict_line,
+            players.ranking(game),
+        ),
+        _card("race", _("The race"), chart(game)),
+        _fairness(report, file_name),
+        _folded("every", _("Every move"), _moves(game)),
+        _folded("rules", _("The rules"), *(tag("p", rule) for rule in words.rules())),
+        tag(
+            "small", _("Speed Made is a game by HR Deml. This board and page are not endorsed by the author.")
+        ),
+    )
+    log = tag("script", base64.b64encode(report.file.read_bytes()).decode(), type="application/x-smlog")
+    title = _("Speed Made: {names}").format(names=words.listed(player.name for player in game.players))
+    return page(title, art.shapes(), theatre, cards, log, parts=_PARTS).text
+
+
+def _card(name: str, title: str, *content: Child) -> Element:
+    return tag("section", tag("h2", title), *content, id=name, class_="card")
+
+
+def _folded(name: str, title: str, *content: Child) -> Element:
+    return tag("details", tag("summary", title), *content, id=name, class_="card")
+
+
+def _pushes(event: Event) -> bool:
+    steps = event.before.describe(event.die, event.move).steps if isinstance(event, Moved) else ()
+    return any(step.evictions for step in steps)
+
+
+def _controls(last: int, pushes: Sequence[int]) -> Element:
+    marks = tag("path", d="".join(f"M{index} 0v1" for index in pushes))
+    slider = tag(
+        "div",
+        tag("svg", marks, viewBox=f"0 0 {last or 1} 1", preserveAspectRatio="none", aria_hidden="true"),
+        tag("input", id="slider", type="range", min=0, max=last, value=0, aria_label=_("Entry")),
+        class_="slider",
+    )
+    return tag(
+        "section",
+        tag("div", art.die(), tag("p", id="caption", aria_live="polite"), class_="told"),
+        tag(
+            "div",
+            art.icon_button("earlier-push", _("The push before"), art.icon("back"), art.sign("bump")),
+            slider,
+            tag("small", id="counter"),
+            art.icon_button("later-push", _("The next push"), art.sign("bump"), art.icon("forward")),
+        ),
+        tag(
+            "div",
+            art.icon_button("first", _("To the start")),
+            art.icon_button("back", _("Step back")),
+            art.icon_button("play", _("Play")),
+            art.icon_button("pause", _("Pause")),
+            art.icon_button("forward", _("Step forward")),
+            art.icon_button("last", _("To the end")),
+            tag(
+                "select",
+                *(
+                    tag("option", label, value=speed, selected="" if speed == 1 else None)
+                    for label, speed in (("½×", 0.5), ("1×", 1), ("2×", 2), ("4×", 4))
+                ),
+                id="speed",
+                aria_label=_("Speed"),
+            ),
+            class_="transport",
+        ),
+        id="controls",
+        hidden="",
+    )
+
+
+def _moves(game: Game) -> Element:
+    rows = []
+    for event in (game.started, *game.steps):
+        line = tag(
+            "button",
+            tag("b", str(getattr(event, "entry", 0))),
+            tag("span", " ".join(words.sentences(event, game.players))),
+            art.sign("bump") if _pushes(event) else None,
+            type="button",
+        )
+        rows.append(tag("li", line))
+    return tag("ol", *rows, id="moves")
+
+
+def _fairness(report: Report, file_name: str) -> Element:
+    why = _(
+        "Before each roll, every player's computer sealed a secret number. The die was made from all of "
+        "them together, so no player could choose it or know it early. Every roll and move was signed, and "
+        "is written down in the game's log."
+    )
+    what = _(
+        "Anyone could edit this page, so what it shows is no proof. The signed log is inside this file, and "
+        "only checking that is proof. On a computer with speedmade, run:"
+    )
+    return _card(
+        "fair",
+        _("Were the dice fair?"),
+        tag("p", why),
+        tag("p", what),
+        tag("code", shlex.join(["speedmade", "audit", file_name])),
+        tag(
+            "details",
+            tag("summary", _("What the audit found")),
+            *(tag("p", line) for line in verdict.details(report)),
+            id="audit",
+        ),
+    )

@@ -1,0 +1,54 @@
+// Small helpers for both pages.
+
+export const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * The element that a selector must find.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} within
+ */
+export function one(selector, within = document) {
+  const found = within.querySelector(selector);
+  if (!found) throw new Error(`The page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string | number>} attributes
+ */
+export function shape(name, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  return element;
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+// The pips of each face, on a grid of three by three.
+const FACES = ["", "4", "26", "246", "0268", "02468", "023568"];
+
+/**
+ * @param {Element} die
+ * @param {number} pips 0 for a die that is yet to be rolled
+ * @param {string} colour
+ */
+export function showDie(die, pips, colour) {
+  die.setAttribute("class", `die ${colour} ${pips ? "" : "unrolled"}`);
+  die.querySelectorAll("circle").forEach((pip, n) => {
+    pip.classList.toggle("shown", FACES[pips].includes(String(n)));
+  });
+}
+
+/**
+ * @param {Element} die
+ * @param {number} milliseconds
+ */
+export function tumble(die, milliseconds) {
+  const turns = ["rotate(-300deg) scale(0.5)", "rotate(15deg) scale(1.2)", "none"];
+  if (!calm.matches) die.animate({ transform: turns, offset: [0, 0.75, 1] }, milliseconds);
+}
