@@ -67,6 +67,7 @@ def shapes() -> Element:
         ],
         "curled": [*circles((0, 0, 14)), *eyes(-13, -4, 4)],
         "crown": [tag("path", d="M-8 0l-2-11 5.5 4 4.5-7 4.5 7 5.5-4-2 11z", fill=GOLD)],
+        "pin": [tag("path", d="M0 0l-15-17h8v-13h14v13h8z")],
         "star": [star(5, 11, 6)],
         "bump": [star(9, 16, 7)],
         "toadstool": [
@@ -114,10 +115,9 @@ def maggot(face: Face, *, crowned: bool = False) -> Element:
 
 
 def sign(shape: str) -> Element:
-    """A star or a bump, to go in a line of text."""
-    return drawing(
-        "-17 -17 34 34" if shape == "bump" else "-12 -12 24 23", use(shape), class_=f"sign {shape}"
-    )
+    """A star, a bump or a booster, to go in a line of text."""
+    reach = {"star": 12, "bump": 17, "booster": 27}[shape]
+    return drawing(f"{-reach} {-reach} {2 * reach} {2 * reach}", use(shape), class_=f"sign {shape}")
 
 
 def icon(name: str) -> Element:

@@ -92,7 +92,7 @@ export class Board {
   /**
    * Walk the cones of a move from where they stand. A later `show` cuts the walk short.
    * @param {Frame} frame
-   * @param {number} speed
+   * @param {() => number} speed
    * @param {(moment: Moment) => void} tell
    */
   async walk(frame, speed, tell = () => {}) {
@@ -105,7 +105,7 @@ export class Board {
     for (const step of calm.matches ? [] : frame.steps) {
       for (const [moment, milliseconds] of this.#moments(frame.seat ?? -1, step, speed)) {
         if (moment) tell(moment);
-        await sleep(milliseconds / speed);
+        await sleep(milliseconds / speed());
         if (run !== this.#run) return;
       }
     }
@@ -116,7 +116,7 @@ export class Board {
    * Act out one step, pausing after each part. A rival leaves only once the pusher stands beside it.
    * @param {number} seat
    * @param {Step} step
-   * @param {number} speed
+   * @param {() => number} speed
    * @returns {Generator<[Moment | null, number]>}
    */
   *#moments(seat, step, speed) {
@@ -126,7 +126,11 @@ export class Board {
     this.watch([step.pushes.map((push) => push.to), [step.from, step.to]]);
     for (const point of step.path) {
       const place = point === step.path.at(-1) ? step.to : point;
-      this.#carry(walker, place, HOP_MILLISECONDS / speed, ["none", "translateY(-16px) scale(1.2)", "none"]);
+      this.#carry(walker, place, HOP_MILLISECONDS / speed(), [
+        "none",
+        "translateY(-16px) scale(1.2)",
+        "none",
+      ]);
       yield ["hop", HOP_MILLISECONDS];
       const pushes = step.pushes.filter((push) => push.from === point);
       if (!pushes.length) continue;
@@ -135,13 +139,13 @@ export class Board {
       for (const push of pushes) {
         const victim = this.#cone(push.seat, point);
         const spin = ["none", "rotate(-180deg) scale(1.5)", "rotate(-360deg)"];
-        if (victim) this.#carry(victim, push.to, BUMP_MILLISECONDS / speed, spin);
+        if (victim) this.#carry(victim, push.to, BUMP_MILLISECONDS / speed(), spin);
       }
       yield [null, BUMP_MILLISECONDS];
     }
     if (step.boosted || step.to === "parked") {
       const cheer = ["none", "scale(1.7) rotate(-12deg)", "scale(1.7) rotate(12deg)", "none"];
-      this.#carry(walker, step.to, BUMP_MILLISECONDS / speed, cheer);
+      this.#carry(walker, step.to, BUMP_MILLISECONDS / speed(), cheer);
       yield [step.boosted ? "boost" : "park", BUMP_MILLISECONDS];
     }
   }

@@ -52,3 +52,38 @@ export function tumble(die, milliseconds) {
   const turns = ["rotate(-300deg) scale(0.5)", "rotate(15deg) scale(1.2)", "none"];
   if (!calm.matches) die.animate({ transform: turns, offset: [0, 0.75, 1] }, milliseconds);
 }
+
+/**
+ * Make an element's content that of the laptop's markup, in which every name is escaped. What stays the same
+ * keeps its focus and its animation. A button that now means something else is a new one, so a tap that
+ * began on the old one is lost.
+ * @param {Element} element
+ * @param {string} markup
+ */
+export function patch(element, markup) {
+  const template = document.createElement("template");
+  template.innerHTML = markup;
+  merge(element, template.content);
+}
+
+/** @param {Node} old @param {Node} fresh */
+function merge(old, fresh) {
+  const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
+  news.forEach((node, n) => {
+    if (!olds[n]) old.appendChild(node);
+    else if (olds[n].cloneNode().isEqualNode(node.cloneNode())) merge(olds[n], node);
+    else olds[n].replaceWith(node);
+  });
+  for (const node of olds.slice(news.length)) node.remove();
+}
+
+/** What a device remembers. A browser that blocks storage remembers until the page is closed. */
+export const memory = /** @type {Record<string, string | undefined>} */ (
+  (() => {
+    try {
+      return localStorage ?? {};
+    } catch {
+      return {};
+    }
+  })()
+);

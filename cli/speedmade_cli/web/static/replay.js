@@ -65,7 +65,7 @@ async function show(n, walk) {
   if (walk && n > 0) {
     board.show(frames[n - 1].cones);
     tumble(one(".die"), TUMBLE_MILLISECONDS);
-    await board.walk(frames[n], Number(speed.value));
+    await board.walk(frames[n], () => Number(speed.value));
   } else {
     board.showFrame(frames[n]);
   }

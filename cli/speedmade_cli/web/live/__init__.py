@@ -1,0 +1,1 @@
+"""The table for phones: its server, and what each device is shown."""

@@ -1,0 +1,170 @@
+"""The devices that have been let in, and the people who play on each. It all runs on the server's loop."""
+
+import asyncio
+import hmac
+import secrets
+import time
+from dataclasses import dataclass, field
+
+from speedmade_cli.model import phones
+from speedmade_cli.model.hub import Hub
+from speedmade_cli.model.table import TableState
+from speedmade_cli.web.live import limits
+from speedmade_cli.web.live.stored import StoredDevice, StoredPage
+from speedmade_p2p import actions
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import ActionRefused, Notice
+from speedmade_p2p.names import check_name
+from speedmade_p2p.net.door.codes import new_code, parse_code
+
+
+@dataclass(eq=False)
+class Tab:
+    """One open page. However slowly it reads, it costs no more than this: it is sent the latest state."""
+
+    stale: asyncio.Event = field(default_factory=asyncio.Event)
+    refusal: Notice | None = None
+    farewell: str | None = None
+    """Why its stream ends: "paused", "replaced" or "turned-away"."""
+
+    def dismiss(self, why: str) -> None:
+        self.farewell = why
+        self.stale.set()
+
+
+class Device:
+    """A browser, known by the random `token` that it made for itself."""
+
+    def __init__(self, room: "Room", stored: StoredDevice) -> None:
+        self.token, self.kind, self.number = stored.token, stored.kind, stored.number
+        self.people = list(stored.people)
+        self.tabs: list[Tab] = []
+        self.heard_at = time.monotonic()
+        loop = asyncio.get_running_loop()
+
+        def listen(state: TableState) -> None:
+            if isinstance(state.cause, ActionRefused):
+                loop.call_soon_threadsafe(room.refused, self, state.cause)
+
+        self.follower = room.hub.follow(listen, self.people)
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.number}"
+
+    @property
+    def connected(self) -> bool:
+        return bool(self.tabs) and time.monotonic() - self.heard_at < limits.SILENCE_SECONDS
+
+
+class Room:
+    def __init__(self, hub: Hub, stored: StoredPage, *, watching: bool) -> None:
+        self.hub, self.watching = hub, watching
+        self.secret, self.words = stored.secret or _new_secret(), stored.words or new_code().text
+        self.devices = {each.token: Device(self, each) for each in stored.devices if each.token}
+        self.changed = asyncio.Event()
+        """Set when the laptop's screen may have something new to show."""
+        self._arriving: set[str] = set()
+        """Names that a device has asked for, and that the node has yet to seat or refuse."""
+
+    def has_secret(self, tried: str) -> bool:
+        return _same(tried, self.secret)
+
+    def has_words(self, tried: str) -> bool:
+        return _same(parse_code(tried).text, self.words)
+
+    def admit(self, token: str, kind: str) -> None:
+        if token in self.devices:
+            return
+        number = 1 + max((each.number for each in self.devices.values()), default=0)
+        if len(self.devices) >= limits.MAX_DEVICES:
+            unused = [each for each in self.devices.values() if not (each.connected or self._playing(each))]
+            if not unused:
+                raise SpeedmadeError(
+                    "This laptop serves at most {limit} devices. Close the page on another one.",
+                    limit=limits.MAX_DEVICES,
+                )
+            self._forget(min(unused, key=lambda each: each.heard_at))
+        self.devices[token] = Device(self, StoredDevice(token, kind, number))
+        self.changed.set()
+
+    def sit(self, device: Device, name: str, colour: str | None) -> None:
+        """Ask the node for a seat. The name is the device's from now on, unless the node refuses it."""
+        state, who = self.hub.state, check_name(name)
+        if self.watching or state.stage == "opening":
+            raise SpeedmadeError("There is no table here to sit down at.")
+        if who in self._arriving or (who in state.people and who not in device.people):
+            raise SpeedmadeError("{name} is here already. Choose another name.", name=who)
+        if who not in state.people:
+            self._arriving.add(who)
+            self._hand_over(who, device)
+        device.follower.do(actions.AddPerson(who, colour))
+
+    def refused(self, device: Device, event: ActionRefused) -> None:
+        if isinstance(event.action, actions.AddPerson) and event.action.name in self._arriving:
+            self._arriving.remove(event.action.name)
+            self._hand_over(event.action.name, None)
+        for tab in device.tabs:
+            tab.refusal = event.reason
+            tab.stale.set()
+
+    def follow(self, state: TableState) -> None:
+        """Take in a new state, and what the laptop has asked for."""
+        numbered = {str(each.number): each for each in self.devices.values()}
+        match state.cause:
+            case phones.HandOver(who=str(who), device=number):
+                self._hand_over(who, numbered.get(number or ""))
+            case phones.TurnAwayDevice(device=number) if number in numbered:
+                self._turn_away(numbered[number], state)
+            case actions.AddPerson(name=name) if name.strip() not in {*self._arriving, *state.people}:
+                # Someone at the keyboard takes a name that a device has used before.
+                self._hand_over(name.strip(), None)
+        self._arriving.difference_update(state.people)
+        self.changed.set()
+        for device in self.devices.values():
+            for tab in device.tabs:
+                tab.stale.set()
+
+    def shown(self) -> tuple[phones.Device, ...]:
+        return tuple(
+            phones.Device(str(each.number), each.label, self._playing(each), each.connected)
+            for each in self.devices.values()
+        )
+
+    def stored(self) -> tuple[StoredDevice, ...]:
+        devices = self.devices.values()
+        return tuple(StoredDevice(each.token, each.kind, each.number, (*each.people,)) for each in devices)
+
+    def close(self) -> None:
+        for device in list(self.devices.values()):
+            self._forget(device, "paused")
+
+    def _playing(self, device: Device) -> tuple[str, ...]:
+        return tuple(who for who in device.people if who in {*self.hub.state.people, *self._arriving})
+
+    def _hand_over(self, who: str, to: Device | None) -> None:
+        for device in self.devices.values():
+            device.people[:] = [*(each for each in device.people if each != who), *[who] * (device is to)]
+        self.changed.set()
+
+    def _turn_away(self, device: Device, state: TableState) -> None:
+        """Its people lose their chairs. Those who are in a race stay in it, at the keyboard."""
+        racing = state.game.racing_people if state.game and not state.game.ended else {}
+        device.follower.do(*(actions.Leave(who=who) for who in self._playing(device) if who not in racing))
+        self._forget(device)
+        self.secret, self.words = _new_secret(), new_code().text
+
+    def _forget(self, device: Device, why: str = "turned-away") -> None:
+        del self.devices[device.token]
+        self.hub.unfollow(device.follower)
+        for tab in device.tabs:
+            tab.dismiss(why)
+
+
+def _new_secret() -> str:
+    """128 bits in 22 characters, which keeps the QR code within 80 by 24."""
+    return secrets.token_urlsafe(16)
+
+
+def _same(tried: str, right: str) -> bool:
+    return hmac.compare_digest(tried.encode(errors="replace"), right.encode())

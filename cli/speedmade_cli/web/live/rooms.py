@@ -1,0 +1,94 @@
+"""What a device shows before and after a race: the lobby and the podium."""
+
+from collections.abc import Collection, Iterator, Mapping
+from xml.etree.ElementTree import Element
+
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.questions import Question
+from speedmade_cli.model.table import TableState
+from speedmade_cli.web.board import art, players
+from speedmade_cli.web.live.sheets import answering, opening
+from speedmade_cli.web.markup import tag
+from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording.i18n import _, explain
+from speedmade_p2p.events import Event, LobbyChanged, Notice
+from speedmade_p2p.rules import COLOURS, HOUSE_RULES, MAX_SEATS
+
+Asked = Mapping[str, Question]
+
+_FOR_THE_LAPTOP = {"address", "code", "port"}
+_CONFETTI = 18
+
+
+def news(state: TableState) -> list[Event]:
+    """Without the notices about the laptop's network and the table's code."""
+    return [e for e in state.news if not (isinstance(e, Notice) and _FOR_THE_LAPTOP.intersection(e.values))]
+
+
+def opening_room(state: TableState) -> Iterator[Element]:
+    yield tag("div", *(art.maggot(art.Face("", "", colour)) for colour in COLOURS[:3]), class_="parade")
+    yield from _notices(state)
+
+
+def lobby_room(
+    state: TableState, lobby: LobbyChanged, asked: Asked, mine: Collection[str], *, may_sit: bool
+) -> Iterator[Element]:
+    lanes = []
+    for member, face in zip(lobby.members, art.faces(lobby.members), strict=True):
+        notes = [
+            _("on this device") if member.who in mine else "",
+            _("away") if member.who in state.away else "",
+            _("bot, {level}").format(level=words.level(member.level)) if member.level else "",
+            _("starts on point {number}").format(number=member.head_start) if member.head_start else "",
+        ]
+        name = tag("span", tag("bdi", member.name), tag("small", " · ".join(filter(None, notes))))
+        ahead = "ahead" if member.head_start else None
+        lanes.append(tag("li", art.maggot(face), name, id=f"member-{member.id}", class_=ahead))
+    free = (lobby.seats or MAX_SEATS) - len(lobby.members)
+    if may_sit and free:
+        sit = _("Add a player") if mine else _("Take a seat")
+        lanes.append(tag("li", opening("sit", art.icon("plus"), sit), class_="free"))
+    yield tag("ul", *lanes, class_="lanes")
+    chosen = (tag("p", tag("b", rule), f": {_(HOUSE_RULES[rule])}") for rule in lobby.board.rules)
+    board = tag("p", _("The board {board}").format(board=lobby.board.name))
+    yield tag("section", board, *chosen, *_notices(state), class_="card")
+    labels = {
+        "bot": _("Add a bot"),
+        "remove": _("Remove a bot"),
+        "rule": _("House rules"),
+        "head-start": _("Head start"),
+    }
+    yield tag(
+        "div", *(opening(kind, label) for kind, label in labels.items() if kind in asked), class_="pairs"
+    )
+    if start := asked.get("start"):
+        yield tag("footer", answering(state, start.answers[0], class_="main"))
+
+
+def podium_room(state: TableState, game: Game, asked: Asked, *, may_sit: bool) -> Iterator[Element]:
+    faces, places = art.faces(game.players), game.position.places
+    if game.position.over:
+        steps = (
+            tag(
+                "li",
+                art.maggot(faces[seat], crowned=rank == 1),
+                tag("bdi", faces[seat].name),
+                tag("b", str(rank), class_=f"medal-{rank}"),
+            )
+            for rank, seat in enumerate(places, 1)
+        )
+        confetti = (tag("i", class_=COLOURS[n % len(COLOURS)]) for n in range(_CONFETTI))
+        yield tag("div", tag("div", *confetti, class_="confetti"), tag("ol", *steps), class_="podium")
+    said = tag("p", verdict.sentence(game.report), id="verdict") if game.report else None
+    yield tag("section", said, players.ranking(game), *_notices(state), class_="card")
+    if rematch := asked.get("rematch"):
+        yes, no = rematch.answers
+        yield tag("footer", answering(state, no), answering(state, yes, class_="main"))
+    elif state.to_rematch is not None and may_sit:
+        yield tag("footer", opening("sit", _("Play in the next game"), class_="main"))
+
+
+def _notices(state: TableState) -> list[Element]:
+    return [tag("p", explain(event), class_="notice") for event in news(state) if isinstance(event, Notice)][
+        -2:
+    ]

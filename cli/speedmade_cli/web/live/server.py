@@ -1,0 +1,138 @@
+"""Serves the page, tells the laptop's screen about it, and stores what `resume` will need."""
+
+import asyncio
+import logging
+import time
+
+from aiohttp import web
+
+from speedmade_cli.model.hub import Hub
+from speedmade_cli.model.phones import NextAddress, PhonesChanged
+from speedmade_cli.model.table import TableState
+from speedmade_cli.web.live import limits, stored
+from speedmade_cli.web.live.guards import Doorway, Guards
+from speedmade_cli.web.live.room import Room
+from speedmade_cli.web.live.routes import Routes
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice
+from speedmade_p2p.net import addresses, ports
+from speedmade_p2p.net.tasks import either
+
+_FAREWELL_SECONDS = 1.0
+
+# aiohttp logs each malformed request, which would let a stranger write on the laptop's screen.
+_LOG = logging.getLogger(__name__)
+_LOG.addHandler(logging.NullHandler())
+
+
+class Server:
+    def __init__(self, hub: Hub, data_dir: stored.DataDir, bind: str | None, *, watching: bool) -> None:
+        self._hub, self._data_dir, self._bind = hub, data_dir, bind
+        game = hub.state.game
+        before = stored.load(data_dir, game.started.game) if game and not watching else stored.StoredPage()
+        self._hosts = _reachable(bind)
+        self._host = before.host if before.host and before.host in self._hosts else self._hosts[0]
+        self._listener = ports.listen("page", bind, before.port)
+        self._port = self._listener.getsockname()[1]
+        self._room = Room(hub, before, watching=watching)
+        self._guards = Guards(self._room)
+        self._saved: tuple[str, stored.StoredPage] | None = None
+        if any(each.people for each in before.devices) and (before.host, before.port) != (
+            self._host,
+            self._port,
+        ):
+            hub.tell(
+                Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, True)
+            )
+
+    async def serve(self, stopping: asyncio.Event) -> None:
+        loop, room = asyncio.get_running_loop(), self._room
+        runner = web.AppRunner(
+            Routes(room, self._guards).application(),
+            access_log=None,
+            logger=_LOG,
+            handler_cancellation=True,
+            auto_decompress=False,
+            shutdown_timeout=_FAREWELL_SECONDS,
+        )
+        await runner.setup()
+        assert runner.server is not None
+        http = runner.server
+        listening = await loop.create_server(lambda: Doorway(self._guards, http), sock=self._listener)
+        follower = self._hub.follow(lambda state: loop.call_soon_threadsafe(self._follow, state), ())
+        try:
+            self._publish()
+            if warning := addresses.shown_address(self._bind)[1]:
+                self._hub.tell(warning)
+            await either(stopping.wait(), self._report(), self._watch())
+            await self._save()
+        finally:
+            self._hub.unfollow(follower)
+            listening.close()
+            room.close()
+            await runner.cleanup()
+
+    def _follow(self, state: TableState) -> None:
+        if isinstance(state.cause, NextAddress):
+            self._host = self._hosts[(self._hosts.index(self._host) + 1) % len(self._hosts)]
+        self._room.follow(state)
+
+    async def _report(self) -> None:
+        while await self._room.changed.wait():
+            self._room.changed.clear()
+            self._publish()
+            await self._save()
+
+    async def _watch(self) -> None:
+        """Notice what no event tells: silence, and a change of this computer's addresses."""
+        advise_at: float | None = time.monotonic() + limits.ADVICE_SECONDS
+        while True:
+            await asyncio.sleep(limits.PING_SECONDS)
+            self._guards.drop_silent()
+            self._hosts = await asyncio.to_thread(_reachable, self._bind)
+            if self._host not in self._hosts:
+                self._host = self._hosts[0]
+            self._room.changed.set()
+            if any(device.connected for device in self._room.devices.values()):
+                advise_at = None
+            elif advise_at and time.monotonic() > advise_at:
+                advise_at = None
+                self._hub.tell(self._advice())
+
+    def _publish(self) -> None:
+        room, address = self._room, addresses.format_address(self._host, self._port)
+        url = f"http://{address}/#{room.secret}"
+        served = PhonesChanged(url, address, room.words, room.shown(), len(self._hosts) > 1)
+        if served != self._hub.state.phones:
+            self._hub.tell(served)
+
+    async def _save(self) -> None:
+        room, game = self._room, self._hub.state.game
+        page = stored.StoredPage(self._host, self._port, room.secret, room.words, room.stored())
+        if game and game.started.local and self._saved != (game.started.game, page):
+            self._saved = (game.started.game, page)
+            try:
+                await asyncio.to_thread(stored.save, self._data_dir, *self._saved)
+            except SpeedmadeError as error:
+                self._hub.tell(Notice.of(error))
+
+    def _advice(self) -> Notice:
+        if addresses.is_loopback(self._host):
+            return Notice(
+                "No phone can reach {address}. Connect this computer to the Wi-Fi, and leave out --bind and "
+                "SPEEDMADE_BIND.",
+                {"address": self._host},
+                warning=True,
+            )
+        return Notice(
+            "No phone has come yet. Put it on this computer's Wi-Fi, not on a guest network, mobile data or "
+            "a VPN. Let port {port} through the firewall, or try another address.",
+            {"port": self._port},
+            warning=True,
+        )
+
+
+def _reachable(bind: str | None) -> list[str]:
+    """This computer's addresses, the best for a phone first. No browser opens a link-local IPv6 one."""
+    hosts = [host for host in addresses.local_addresses(bind) if not host.startswith("fe80:")]
+    return [host for host in hosts if not addresses.is_loopback(host)] or [*hosts, addresses.LOOPBACK][:1]

@@ -1,0 +1,179 @@
+"""All that one device is shown, as data for `live.js`. Nothing else of the table ever reaches a page."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from speedmade_cli.model.game import Game
+from speedmade_cli.model.questions import Question, questions, token
+from speedmade_cli.model.table import TableState
+from speedmade_cli.web.board import art, players
+from speedmade_cli.web.board.frames import Data, frame, step_data
+from speedmade_cli.web.board.picture import pictures
+from speedmade_cli.web.live import rooms
+from speedmade_cli.web.live.sheets import answering, opening, sheets
+from speedmade_cli.web.markup import html, tag
+from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import _, language, ngettext
+from speedmade_p2p.events import MoveWanted
+from speedmade_p2p.rules import HOME, PARKED, Board, Place
+
+_FRAMES_SENT = 4
+"""A page that has missed more steps than these does not act them out."""
+
+
+def board(state: TableState) -> Data | None:
+    if not (game := state.game):
+        return None
+    drawn = _lawn(game.position.board, tuple(art.faces(game.players)), language())
+    return {"game": game.started.game, "html": drawn}
+
+
+@lru_cache(maxsize=4)
+def _lawn(board: Board, faces: Sequence[art.Face], _language: str) -> str:
+    return html(tag("div", *pictures(board, faces), class_="lawn"))
+
+
+def snapshot(state: TableState, people: Collection[str], label: str, *, watching: bool) -> Data:
+    asked, mine = questions(state, people), [who for who in state.people if who in people]
+    may_sit = not (watching or state.leaving or state.closed) and state.stage != "opening"
+    if state.lobby:
+        room = rooms.lobby_room(state, state.lobby, asked, mine, may_sit=may_sit)
+    elif state.game and state.game.ended:
+        room = rooms.podium_room(state, state.game, asked, may_sit=may_sit and not mine)
+    else:
+        room = rooms.opening_room(state)
+    return {
+        "stage": state.stage,
+        "banner": _banner(state, asked, mine),
+        "room": "" if state.stage == "race" else html(*room),
+        "sheets": sheets(state, asked, label, may_sit=may_sit),
+        "pressing": next((k for k in ("confirm", "vote") if k in asked and asked[k].pressing), None),
+        "mine": mine,
+        "maySit": may_sit,
+        "taken": [member.colour for member in state.lobby.members] if state.lobby else [],
+        "race": _race(state, state.game, asked, mine, may_sit=may_sit) if state.game else None,
+    }
+
+
+def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[str]) -> Data:
+    game, colour = state.game, ""
+    turn = asked.get("roll") or asked.get("move")
+    if lobby := state.lobby:
+        text = _("Who is racing?") if lobby.hosting else _("Waiting for the host to start.")
+    elif not game:
+        text = _("Waiting for the table…")
+    elif game.position.seat is None:
+        winner = game.players[game.position.places[0]]
+        text, colour = _("{name} wins!").format(name=winner.name), winner.colour
+        if state.to_rematch and mine and "rematch" not in asked:
+            text = _("Waiting for {names}.").format(names=words.listed(map(state.name_of, state.to_rematch)))
+    elif game.ended:
+        text = _("The game is not finished.")
+    elif state.waiting.absent and not turn:
+        text = words.awaited(state.waiting.absent)
+    else:
+        roller = game.players[game.position.seat]
+        away = roller.who in state.away and roller.who not in state.autopilot
+        line = _("Waiting for {name}, whose phone is away.") if away else _("It is {name}'s turn.")
+        text, colour = turn.title if turn else line.format(name=roller.name), roller.colour
+    return {"text": text, "colour": colour, "calls": turn is not None}
+
+
+def _race(
+    state: TableState, game: Game, asked: Mapping[str, Question], mine: Collection[str], *, may_sit: bool
+) -> Data:
+    notes = {each.seat: _("away") for each in state.waiting.absent if not each.idle}
+    for seat, player in enumerate(game.players):
+        if player.who in state.autopilot:
+            notes[seat] = _("autopilot")
+        elif player.who in state.away:
+            notes[seat] = _("away")
+    frames = [
+        frame(step) | {"text": " ".join(words.sentences(step, game.players))}
+        for step in game.steps[-_FRAMES_SENT - 1 :]
+    ]
+    if len(frames) <= _FRAMES_SENT:
+        frames.insert(0, {"entry": 0, "cones": game.started.position.cones, "steps": [], "text": ""})
+    told = rooms.news(state)[-1:]
+    rolled, wanted = state.rolled, state.wanted
+    return {
+        "game": game.started.game,
+        "colours": [player.colour for player in game.players],
+        "own": [seat for seat, player in enumerate(game.players) if player.who in mine],
+        "seats": html(players.seats(game, notes)),
+        "draw": "" if len(game.steps) > _FRAMES_SENT else html(*_draw(game)),
+        "frames": frames,
+        "seat": game.position.seat,
+        "rolled": rolled and {"entry": rolled.entry, "seat": rolled.seat, "die": rolled.die},
+        "news": " ".join(line for event in told for line in words.sentences(event, game.players)),
+        "note": html(*_note(state, game, asked, mine, may_sit=may_sit)),
+        "roll": token(state, asked["roll"].answers[0]) if "roll" in asked else None,
+        "moves": _moves(state, game, wanted, asked["move"])
+        if isinstance(wanted, MoveWanted) and "move" in asked
+        else None,
+    }
+
+
+def _draw(game: Game) -> Iterator[Element]:
+    yield tag("h2", _("The lot gave this order"))
+    yield tag("ol", *(tag("li", art.maggot(face), tag("bdi", face.name)) for face in art.faces(game.players)))
+
+
+def _note(
+    state: TableState, game: Game, asked: Mapping[str, Question], mine: Collection[str], *, may_sit: bool
+) -> Iterator[Element]:
+    """What this device should know or may do while it is not asked to play."""
+    if state.waiting.absent:
+        yield tag("small", " ".join(words.sentences(state.waiting, game.players)[1:]))
+    if "vote" in asked:
+        yield opening("vote", asked["vote"].title)
+    elif "autopilot" in asked and state.autopilot.intersection(mine):
+        first, *others = asked["autopilot"].answers
+        yield opening("autopilot", _("Autopilot")) if others else answering(state, first)
+    elif booked := [who for who in state.booked if who in mine]:
+        yield tag("small", _("In the next game: {names}.").format(names=words.listed(booked)))
+    elif may_sit and not mine:
+        yield opening("sit", _("Play in the next game"))
+
+
+def _moves(state: TableState, game: Game, wanted: MoveWanted, question: Question) -> Data:
+    """Each legal move with what its last cone does, so that a page can put it together cone by cone."""
+    position, die, options = wanted.position, wanted.die, []
+    legal = position.moves(die)
+    for move, answer in zip(legal, question.answers, strict=True):
+        outcome = position.describe(die, move)
+        step = outcome.steps[-1]
+        signs = {"bump": step.evictions, "booster": step.boosted, "star": step.to == PARKED}
+        face = tag(
+            "span",
+            tag("small", _short(step.origin)),
+            tag(
+                "b",
+                f"→ {_short(step.to)}" if step.to != PARKED else "→ ",
+                *(art.sign(s) for s in signs if signs[s]),
+            ),
+        )
+        option: Data = {"move": move, "answer": token(state, answer), "text": answer.label}
+        option |= {"step": step_data(step), "face": html(face)}
+        if any(other[:-1] == move for other in legal):
+            spare = ngettext("{count} pip to spare", "{count} pips to spare", outcome.spare)
+            spare = spare.format(count=outcome.spare)
+            option["spare"] = {
+                "text": _("It parks, with {spare}.").format(spare=spare),
+                "prompt": _("{spare}. Which cone gets them?").format(spare=spare),
+                "cones": position.play(die, move).cones,
+                "face": html(tag("b", _("Nobody"))),
+            }
+        options.append(option)
+    return {
+        "prompt": _("Tap a cone to see where it lands."),
+        "options": options,
+        "blocked": [{"from": cone.origin, "text": words.blocked(cone)} for cone in position.blocked(die)],
+    }
+
+
+def _short(place: Place) -> str:
+    if isinstance(place, int):
+        return str(place)
+    return _("START") if place == HOME else words.place(place)

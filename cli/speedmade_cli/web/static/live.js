@@ -1,0 +1,187 @@
+// The live page: shows each table that the laptop sends, and acts out the moves that led to it.
+import { callToPlay, say, sound } from "./alerts.js";
+import { Board } from "./board.js";
+import { Choice } from "./choice.js";
+import { calm, memory, one, patch, showDie, sleep, tumble } from "./dom.js";
+import { follow } from "./link.js";
+import { give, showRefusal, updateSheets } from "./sheets.js";
+
+/**
+ * @typedef {import("./board.js").Frame & {text: string}} Told
+ * @typedef {{entry: number, seat?: number, die?: number}} Rolled
+ *
+ * @typedef {object} Race As `snapshot.py` makes it.
+ * @property {string} game
+ * @property {string[]} colours
+ * @property {number[]} own The seats of this device.
+ * @property {Told[]} frames The latest steps. The last is the present position.
+ * @property {number | null} seat
+ * @property {Rolled | null} rolled
+ * @property {string} seats
+ * @property {string} draw
+ * @property {string} news
+ * @property {string} note
+ * @property {string | null} roll The answer that rolls.
+ * @property {import("./choice.js").Moves | null} moves
+ *
+ * @typedef {object} Table
+ * @property {"opening" | "lobby" | "race" | "podium"} stage
+ * @property {{text: string, colour: string, calls: boolean}} banner
+ * @property {string} room
+ * @property {Record<string, string>} sheets
+ * @property {string | null} pressing The sheet that opens by itself.
+ * @property {string[]} mine
+ * @property {boolean} maySit
+ * @property {string[]} taken
+ * @property {Race | null} race
+ */
+
+const ROLL_MILLISECONDS = 380;
+const DRAW_MILLISECONDS = 3500;
+const HURRY = 3;
+
+const tray = one("#tray");
+const die = one(".die", tray);
+/** @type {{game: string, board: Board} | undefined} */
+let field;
+/** @type {Table | undefined} */
+let shown;
+/** @type {Table | undefined} */
+let latest;
+/** @type {Choice | undefined} */
+let choice;
+let catchingUp = false;
+/** The entries that the board and the die show. */
+let entries = { board: -1, die: -1 };
+
+/** @param {Race | null | undefined} race */
+const present = (race) => race?.frames[race.frames.length - 1];
+
+/** @param {{game: string, html: string}} drawn */
+function receiveBoard({ game, html }) {
+  if (field?.game === game) return;
+  closeChoice();
+  one("#field").replaceChildren();
+  patch(one("#field"), html);
+  field = { game, board: new Board(one(".lawn")) };
+  entries = { board: -1, die: -1 };
+}
+
+/** @param {Table} table */
+async function receiveTable(table) {
+  latest = table;
+  if (catchingUp) return;
+  catchingUp = true;
+  try {
+    while (shown !== latest) {
+      const next = latest;
+      if (next.race && shown?.stage === "race") await actOut(next.race);
+      showTable(next);
+    }
+  } finally {
+    catchingUp = false;
+  }
+}
+
+/** Roll and walk each step that this page has not shown, and faster when more are waiting. @param {Race} race */
+async function actOut(race) {
+  const known = race.frames.findIndex((frame) => frame.entry === entries.board);
+  if (known < 0 || document.hidden) return;
+  for (const frame of race.frames.slice(known + 1)) {
+    if (field?.game !== race.game) return;
+    const { board } = field;
+    const speed = () =>
+      (latest?.race?.rolled ?? present(latest?.race) ?? frame).entry > frame.entry ? HURRY : 1;
+    const involved = [frame.seat, ...frame.steps.flatMap((step) => step.pushes.map((push) => push.seat))];
+    const audible = race.own.some((seat) => involved.includes(seat));
+    closeChoice();
+    tray.className = "";
+    one("#news").textContent = frame.text;
+    say(frame.text);
+    board.show(race.frames[race.frames.indexOf(frame) - 1].cones);
+    if (showRoll(race, frame) && !calm.matches) await sleep(ROLL_MILLISECONDS / speed());
+    await board.walk(frame, speed, (moment) => audible && sound(moment));
+    entries.board = frame.entry;
+  }
+}
+
+/** Whether this die is news. @param {Race} race @param {Rolled} rolled */
+function showRoll(race, { entry, seat, die: pips }) {
+  showDie(die, pips ?? 0, race.colours[seat ?? -1] ?? "");
+  if (!pips || entries.die === entry) return false;
+  entries.die = entry;
+  tumble(die, ROLL_MILLISECONDS);
+  return true;
+}
+
+/** @param {Table} table */
+function showTable(table) {
+  const before = shown;
+  const { banner, race, stage } = table;
+  shown = table;
+  one("#room").hidden = stage === "race";
+  one("#race").hidden = stage !== "race";
+  one("header").className = `${banner.colour} ${banner.colour && "coloured"} ${banner.calls ? "calls" : ""}`;
+  patchText(one("#banner"), banner.text);
+  document.title = banner.calls ? `▶ ${banner.text}` : "Speed Made";
+  patch(one("#room"), table.room);
+  if (stage !== before?.stage) one("#room").scrollTop = 0;
+  updateSheets(table);
+  if (!race || field?.game !== race.game) return;
+  if (race.roll && race.roll !== before?.race?.roll) callToPlay();
+  if (stage === "podium" && before?.stage === "race" && race.seat === null) sound("win");
+  if (race.draw && before && before.race?.game !== race.game) showDraw(race);
+  showRace(race, field.board);
+}
+
+/** A screen reader reads a live region again whenever it is set. @param {Element} element @param {string} text */
+function patchText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @param {Race} race */
+async function showDraw(race) {
+  patch(one("#draw"), race.draw);
+  one("#draw").hidden = false;
+  await sleep(DRAW_MILLISECONDS);
+  one("#draw").hidden = true;
+}
+
+/** @param {Race} race @param {Board} board */
+function showRace(race, board) {
+  const frame = race.frames[race.frames.length - 1];
+  const { moves, roll, seat } = race;
+  patch(one("#seats"), race.seats);
+  patch(one("#note"), race.note);
+  patchText(one("#news"), race.news);
+  say(race.news);
+  showRoll(race, race.rolled ?? (roll ? { entry: 0, seat: seat ?? undefined } : frame));
+  const hadFocus = tray.contains(document.activeElement) || document.activeElement === document.body;
+  const mode = moves ? "choosing" : roll ? "rolling" : "";
+  const changed = tray.className !== mode;
+  tray.className = mode;
+  one("#race").className = race.colours[seat ?? -1] ?? "";
+  one("#roll").onclick = () => {
+    sound("roll");
+    if (roll) give(roll);
+  };
+  if (choice?.moves.options[0].answer !== moves?.options[0].answer) closeChoice();
+  if (moves && seat !== null) {
+    one("#draw").hidden = true;
+    choice ??= new Choice(board, moves, frame.cones, seat, give);
+  } else if (entries.board !== frame.entry || changed) board.showFrame(frame);
+  entries.board = frame.entry;
+  if (mode && changed && hadFocus) one(moves ? "#options button" : "#roll").focus({ preventScroll: true });
+}
+
+function closeChoice() {
+  choice?.close();
+  choice = undefined;
+}
+
+if (memory.language && !location.search && memory.language !== document.documentElement.lang) {
+  location.replace(`?lang=${memory.language}${location.hash}`);
+} else {
+  one("#draw").addEventListener("click", () => one("#draw").toggleAttribute("hidden", true));
+  follow({ board: receiveBoard, table: receiveTable, refusal: showRefusal });
+}
