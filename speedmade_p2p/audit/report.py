@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -22,6 +23,9 @@ Verdict: TypeAlias = Literal["finished", "unfinished", "invalid", "cheated"]
 
 UNREADABLE = "unreadable"
 """The one reason that is not the format's: the system does not let us read the file."""
+
+# Enough for a usual game, and all that a forged file can make us hold beyond its good entries.
+_BATCH_SIGNATURES = 2048
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,11 +160,37 @@ def with_culprits(
     return replace(report, convictions=tuple(convictions.values()))
 
 
+class _Batching(Verifier):
+    """Takes signatures on trust and checks them in batches, which suits the processor's caches.
+
+    What was read with it counts only if `all_hold` is true afterwards.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: dict[tuple[bytes, bytes, bytes], None] = {}
+        self._sound = True
+
+    def holds(self, key: bytes, payload: bytes, signature: bytes) -> bool:
+        self._waiting[key, payload, signature] = None
+        return len(self._waiting) < _BATCH_SIGNATURES or self.all_hold()
+
+    def all_hold(self) -> bool:
+        self.checks += len(self._waiting)
+        self._sound = self._sound and all(starmap(self.check, self._waiting))
+        self._waiting.clear()
+        return self._sound
+
+
 def examine(path: Path) -> tuple[Report, Reading]:
     """Check every hash, signature, reveal, die and move of one file."""
-    verifier = Verifier()
     try:
-        found = read_file(path, verifier)
+        batching = _Batching()
+        found = read_file(path, batching)
+        verifier: Verifier = batching
+        if not batching.all_hold():
+            # Only checking each signature in its place tells which entry is the first bad one.
+            found = read_file(path, verifier := Verifier())
     except SpeedmadeError as error:
         return Report(path, fault=Flaw(None, UNREADABLE, Notice(error.template, error.values))), Reading()
     return report_on(path, found, verifier.checks), found

@@ -2,6 +2,7 @@ import base64
 import os
 import random
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -95,6 +96,14 @@ def test_the_report_counts_every_signature_and_says_who_put_out_whom():
     (removal,) = report.removals
     assert (removal.entry, len(removal.seats), removal.resigned, len(removal.by)) == (5, 1, (), 2)
     assert report.signatures == 3 + 4 * 4 + 2 + 3 * (report.entries - 6)
+
+
+@pytest.mark.parametrize("batch", [1, 7, 2048])
+def test_checking_signatures_in_batches_changes_no_report(monkeypatch, batch):
+    monkeypatch.setattr("speedmade_p2p.audit.report._BATCH_SIGNATURES", batch)
+    for path in [*FOLDER.glob("invalid/*"), *FOLDER.glob("cheats/*"), *FOLDER.glob("proofs/*")]:
+        one_by_one = report_on(path, read_bytes(path.read_bytes(), VERIFIER), 0)
+        assert replace(audit_file(path), signatures=0) == one_by_one
 
 
 def test_every_reason_has_words():

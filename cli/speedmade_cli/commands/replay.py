@@ -4,6 +4,7 @@ import click
 
 from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import look_options
+from speedmade_cli.plain.replay import show_die
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.errors import SpeedmadeError
@@ -12,7 +13,7 @@ from speedmade_p2p.storage import DataFolder
 
 
 @options.command(
-    "replay", examples=["replay 3fa9c2", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --json"]
+    "replay", examples=["replay 3fa9c2", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --die 17"]
 )
 @click.argument("log", shell_complete=options.complete_logs)
 @click.option(
@@ -22,8 +23,11 @@ from speedmade_p2p.storage import DataFolder
     metavar="FILE",
     help="Write the game as one web page that needs no network.",
 )
+@click.option(
+    "--die", "entry", type=int, metavar="ENTRY", help="Show how to work out that entry's die yourself."
+)
 @look_options
-def command(log: str, page: Path | None) -> None:
+def command(log: str, page: Path | None, entry: int | None) -> None:
     """Check a game and step through it. LOG is a file, or the start of a stored game's id.
 
     Off a terminal it prints the whole game.
@@ -31,7 +35,9 @@ def command(log: str, page: Path | None) -> None:
     replay = load_replay(DataFolder(options.data_dir()).find_log(log))
     if page:
         _write_page(replay, page)
-    if not page or options.wants_json():
+    if entry is not None:
+        show_die(replay, entry, as_json=options.wants_json())
+    elif not page or options.wants_json():
         views.show_replay(replay)
 
 

@@ -63,7 +63,9 @@ class ReplayScreen(PacedScreen):
 
     def paint(self) -> None:
         if scene := self.director.scene:
-            headline = _("Replay: step {done} of {count}").format(done=self.done, count=len(self._steps))
+            headline = _("Replay: entry {entry} of {last}").format(
+                entry=self._entry(self.done), last=self._entry(len(self._steps))
+            )
             self._race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
         self._keys.show(
             [
@@ -93,15 +95,20 @@ class ReplayScreen(PacedScreen):
             self._go_to(self.done % max(len(self._steps), 1) + 1)
 
     def action_ask_where(self) -> None:
-        title, example = _("Jump to which step?"), _("0 to {most}").format(most=len(self._steps))
+        title, example = (
+            _("Jump to which entry?"),
+            _("0 to {most}").format(most=self._entry(len(self._steps))),
+        )
         self.action_step(0)
-        self.app.push_screen(Prompt(title, example, lambda step: self.action_jump(int(step)), "[0-9]{0,9}"))
+        self.app.push_screen(Prompt(title, example, self._jump_to_entry, "[0-9]{0,9}"))
 
     def action_secrets(self) -> None:
         self.action_step(0)
         step = self._steps[self.done - 1] if self.done else None
-        if isinstance(step, events.Moved) and (scene := self.director.scene):
-            self.app.push_screen(Page(_("How this die was made"), [_secrets(step, scene)]))
+        if isinstance(step, events.Moved) and step.reveals and (scene := self.director.scene):
+            self.app.push_screen(
+                Page(_("How this die was made"), [_secrets(step, scene, self._report.game or "")])
+            )
         else:
             self._keys.remark(_("Step to a roll first."))
 
@@ -110,7 +117,7 @@ class ReplayScreen(PacedScreen):
             ("right", "←→", _("One step back or on")),
             ("down", "↑↓", _("Ten steps back or on")),
             ("end", _("Home End"), _("The start or the end of the game")),
-            ("g", "g", _("Jump to a step by its number. So does a click on the bar.")),
+            ("g", "g", _("Jump to an entry by its number. So does a click on the bar.")),
             ("d", "d", _("The commitments and secrets that made this die")),
         ]
         self.app.push_screen(rules_page(keys, self._states[0].board))
@@ -118,6 +125,13 @@ class ReplayScreen(PacedScreen):
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
             self.action_jump(step)
+
+    def _entry(self, done: int) -> int:
+        """The number in the log of the last step that has been taken. The Table is entry 0."""
+        return self._steps[done - 1].entry if done else 0
+
+    def _jump_to_entry(self, digits: str) -> None:
+        self.action_jump(sum(step.entry <= int(digits) for step in self._steps))
 
     def _stop(self) -> None:
         if self._player:
@@ -138,11 +152,8 @@ class ReplayScreen(PacedScreen):
     def _aside(self, scene: Scene, size: Size) -> Content:
         parts = [self._bar(size.width)]
         if self.done == len(self._steps) or not self.done:
-            parts.append(
-                Content.styled(
-                    verdict.sentence(replace(self._report, players=scene.players)), "bold $success"
-                )
-            )
+            sentence = verdict.sentence(replace(self._report, players=scene.players))
+            parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
         elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
@@ -166,7 +177,7 @@ class ReplayScreen(PacedScreen):
         return Content().join(cells)
 
 
-def _secrets(turn: events.Moved, scene: Scene) -> Content:
+def _secrets(turn: events.Moved, scene: Scene, game: str) -> Content:
     parts = [
         Content(" ".join(words.sentences(turn, scene.players))),
         Content(
@@ -186,4 +197,7 @@ def _secrets(turn: events.Moved, scene: Scene) -> Content:
             Content.assemble((_("Commitment"), "$muted"), "\n", part.commitment),
             Content.assemble((_("Secret"), "$muted"), "\n", part.secret),
         ]
-    return lines(parts)
+    copying = _("To copy it: speedmade replay LOG --die {entry}").format(entry=turn.entry)
+    return lines(
+        [*parts, Content(), *map(Content, verdict.die_check(game, turn)), Content.styled(copying, "$muted")]
+    )

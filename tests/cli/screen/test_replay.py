@@ -23,16 +23,16 @@ async def test_every_way_to_move_shows_the_position_of_that_step(tmp_path):
             (["left", "right"], 1),
             (["down"], 11),
             (["left"], 10),
-            (["g", "3", "x", "3", "enter"], 33),
+            (["g", "3", "x", "4", "enter"], 33),
             (["g", *"99999", "enter"], len(turns)),
             (["home", "end", "right"], len(turns)),
         ):
             await stage.press(*keys)
-            assert f"step {step} of {len(turns)}" in stage.lines[0]
+            assert f"entry {turns[step - 1].entry} of {turns[-1].entry}" in stage.lines[0]
             assert stage.app.screen.director.scene.cones == turns[step - 1].after.cones
         assert "Fair game" in stage.text
         await stage.click("━")
-        await stage.shows("step 0 of")
+        await stage.shows("entry 0 of")
 
 
 @in_loop
@@ -41,19 +41,20 @@ async def test_it_plays_on_to_the_end_and_stops(tmp_path, monkeypatch):
     screen, turns = replay_of(signed_log(), tmp_path)
     async with staged(screen) as stage:
         await stage.press("end", "up", "space")
-        await stage.shows(f"step {len(turns)} of")
+        await stage.shows(f"entry {turns[-1].entry} of")
         await stage.shows("Space Play")
 
 
 @in_loop
 async def test_a_roll_shows_each_commitment_and_secret_in_full(tmp_path):
     screen, turns = replay_of(signed_log(), tmp_path)
-    async with staged(screen, size=(80, 40)) as stage:
+    async with staged(screen, size=(80, 60)) as stage:
         await stage.press("right", "right", "d")
         assert len(turns[1].reveals) == 4
         for part in turns[1].reveals:
             assert part.commitment in stage.text
             assert part.secret in stage.text
+        assert "import hashlib" in stage.text and f"--die {turns[1].entry}" in stage.text
 
 
 @pytest.mark.parametrize("key", ["right", "space", "d", "end"])
@@ -62,4 +63,4 @@ async def test_a_game_without_a_roll_can_be_opened(tmp_path, key):
     screen, _turns = replay_of(MemoryTable(2).stores[0].log_file(), tmp_path)
     async with staged(screen) as stage:
         await stage.press(key)
-        assert "step 0 of 0" in stage.lines[0]
+        assert "entry 0 of 0" in stage.lines[0]
