@@ -52,7 +52,8 @@ def shared(*names: str, **settings: Any) -> Decorator:
 
 def given(name: str) -> Any:
     """The value of a `shared` option, or None."""
-    return click.get_current_context().meta.get(f"speedmade.{name}")
+    ctx = click.get_current_context(silent=True)
+    return ctx.meta.get(f"speedmade.{name}") if ctx else None
 
 
 def _keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:

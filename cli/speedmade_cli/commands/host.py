@@ -33,6 +33,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
 @seating.players
+@seating.phones
 @options.board
 @options.seat
 @options.autopilot
@@ -63,4 +64,4 @@ def command(
             board=board,
             players=players,
         )
-    views.show_session(session, autopilot=settings["autopilot"])
+    views.show_session(session, settings)

@@ -21,6 +21,7 @@ from speedmade_p2p.errors import SpeedmadeError
 @click.argument("code", nargs=-1, metavar="[CODE]")
 @options.address
 @seating.players
+@seating.phones
 @options.seat
 @options.autopilot
 @options.bind
@@ -40,7 +41,7 @@ def command(code: tuple[str, ...], address: str | None, players: list[str], **se
         reporter.tell(*_listing(node.nearby_tables(seat)))
     enter = partial(node.join, seat, address=address, players=players)
     session = enter(" ".join(code)) if code else _ask_for_code(enter, reporter)
-    views.show_session(session, autopilot=settings["autopilot"])
+    views.show_session(session, settings)
 
 
 def _listing(tables: list[node.NearbyTable]) -> list[str]:

@@ -13,6 +13,7 @@ from speedmade_p2p.rules import MAX_SEATS, Board
     examples=[
         "play",
         "play --players Ann,Ben --bots 1 --level easy",
+        "play --phones",
         "play --board sprint --autopilot --json",
     ],
 )
@@ -23,15 +24,20 @@ from speedmade_p2p.rules import MAX_SEATS, Board
     metavar="N",
     help="How many bots play. By default two against one person, else none.",
 )
+@seating.phones
 @options.board
 @options.seat
 @options.autopilot
+@options.bind
 @look_options
 def command(players: list[str], bots: int | None, board: Board, **settings: Any) -> None:
     """Play on this computer, with no network: by default you and two bots.
 
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
+    With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
     with options.checking_usage():
-        session = node.play(views.node_options(**settings), players=players, bots=bots, board=board)
-    views.show_session(session, autopilot=settings["autopilot"])
+        session = node.play(
+            views.node_options(**settings), players=players, bots=bots, board=board, lobby=settings["phones"]
+        )
+    views.show_session(session, settings)

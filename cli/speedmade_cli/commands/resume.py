@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, views
+from speedmade_cli.commands import options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 
@@ -16,6 +16,7 @@ from speedmade_p2p import node
     metavar="HOST[:PORT]",
     help="Another player's computer, where it cannot be found by itself. May be given several times.",
 )
+@seating.phones
 @options.level
 @options.pace
 @options.grace
@@ -28,4 +29,4 @@ def command(game: str | None, addresses: tuple[str, ...], **settings: Any) -> No
     Every seat of this data folder that is not in use comes back, with its earlier settings.
     """
     session = node.resume(views.node_options(resuming=True, **settings), game, addresses=addresses)
-    views.show_session(session, autopilot=settings["autopilot"])
+    views.show_session(session, settings, resuming=True)

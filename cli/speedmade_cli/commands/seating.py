@@ -15,3 +15,6 @@ def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | Non
 players = click.option(
     "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
 )
+phones = click.option(
+    "--phones", is_flag=True, help="Let phones and tablets in: they scan a QR code and use their browser."
+)

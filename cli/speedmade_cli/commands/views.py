@@ -3,7 +3,7 @@
 import contextlib
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,30 +24,32 @@ if TYPE_CHECKING:
 PACE_SECONDS = 0.8
 
 
-def node_options(*, resuming: bool = False, **settings: Any) -> "Options":
+def node_options(*, resuming: bool = False, phones: bool = False, **settings: Any) -> "Options":
     """The node's options from a command's. A resumed seat keeps its earlier pace, except for a script."""
     from speedmade_p2p.node import Options
 
     if settings.get("pace_seconds") is None:
         settings["pace_seconds"] = 0.0 if options.wants_json() else None if resuming else PACE_SECONDS
-    settings.setdefault("attended", output.on_terminal() and not settings.get("autopilot"))
+    settings.setdefault("attended", phones or (output.on_terminal() and not settings.get("autopilot")))
     return Options(data_dir=options.data_dir(), **settings)
 
 
-def show_session(session: "Session", *, autopilot: bool = False) -> None:
-    """Run a session in the view that fits. On `autopilot` it never waits for a key."""
+def show_session(session: "Session", settings: Mapping[str, Any], **page: Any) -> None:
+    """Run a session in the view that fits, with a command's `settings`. On autopilot nothing is asked."""
+    autopilot = settings.get("autopilot", False)
+    page |= {"phones": settings["phones"], "bind": settings["bind"]}
     if _has_screen():
         from speedmade_cli.screen import run_session
 
         with _hubs(summing_up=True) as make_hub:
-            _exit_with(run_session(hub := make_hub(session), _look(), linger=not autopilot))
+            _exit_with(run_session(hub := make_hub(session, **page), _look(), linger=not autopilot))
         if hub.state.closed and hub.state.closed.error:
             raise hub.state.closed.error
     else:
-        show_lines(session, asking=not autopilot)
+        show_lines(session, asking=not autopilot, **page)
 
 
-def show_lines(session: "Session", *, asking: bool, as_service: bool = False) -> None:
+def show_lines(session: "Session", *, asking: bool, as_service: bool = False, **page: Any) -> None:
     """Run a session in the plain or JSON view. A service keeps a log, and SIGTERM is its ordinary end."""
     from speedmade_cli.plain.keyboard import Keyboard
     from speedmade_cli.plain.live import follow
@@ -58,7 +60,7 @@ def show_lines(session: "Session", *, asking: bool, as_service: bool = False) ->
     reporter = Reporter(as_json=as_json, as_log=as_service, moves=in_words)
     signals: list[int] = []
     with _hubs() as make_hub, on_signals(signals.append):
-        hub = make_hub(session, auditing=in_words)
+        hub = make_hub(session, auditing=in_words, **page)
         error = follow(hub, reporter, Keyboard() if asking else None, signals, bell=bool(given("bell")))
     if signal.SIGINT in signals:
         raise KeyboardInterrupt
@@ -99,13 +101,12 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
 
     `summing_up` then prints the games' results, which would otherwise vanish with the full screen.
     """
-    from speedmade_cli.model.hub import Hub
     from speedmade_cli.plain.reporter import Reporter
 
     hubs: list[Hub] = []
 
-    def make(session: "Session", **settings: Any) -> Hub:
-        hubs.append(Hub(session, **settings))
+    def make(session: "Session", **settings: Any) -> "Hub":
+        hubs.append(_hub(session, **settings))
         return hubs[-1]
 
     def close() -> None:
@@ -120,6 +121,26 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
         games = {game.started.game: game for hub in hubs for game in hub.state.ended_games}
         for game in games.values() if summing_up else ():
             Reporter().sum_up(game)
+
+
+def _hub(
+    session: "Session", *, auditing: bool = True, phones: bool = False, paused: str = "", **page: Any
+) -> "Hub":
+    """The page is served with `phones`, for a `paused` game that had phones, or once someone asks for it."""
+    from speedmade_cli.model.hub import Hub
+    from speedmade_cli.model.phones import OpenPhones
+    from speedmade_cli.web.phones import Phones, had_phones
+
+    data_dir = options.data_dir()
+    phones = phones or bool(paused and had_phones(data_dir, paused))
+
+    def serve(hub: Hub) -> Callable[[], None]:
+        return Phones(hub, data_dir=data_dir, **page).start().stop
+
+    hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, phones=serve)
+    if phones:
+        hub.do(OpenPhones())
+    return hub
 
 
 def _exit_with(code: int) -> None:

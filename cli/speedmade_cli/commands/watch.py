@@ -1,4 +1,6 @@
-from speedmade_cli.commands import options, views
+from typing import Any
+
+from speedmade_cli.commands import options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 
@@ -8,12 +10,13 @@ from speedmade_p2p import node
 )
 @options.code
 @options.address
+@seating.phones
 @options.bind
 @look_options
-def command(code: tuple[str, ...], address: str | None, bind: str | None) -> None:
+def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:
     """Watch the game at the table with this CODE, from any moment on.
 
     A spectator checks every roll like a player, keeps a log of its own, and cannot affect the game.
     """
-    session = node.watch(views.node_options(bind=bind), " ".join(code), address=address)
-    views.show_session(session)
+    session = node.watch(views.node_options(**settings), " ".join(code), address=address)
+    views.show_session(session, settings, watching=True)

@@ -6,6 +6,7 @@ from speedmade_p2p import events
 from speedmade_p2p.audit import Report
 from speedmade_p2p.bots.simple import progress
 from speedmade_p2p.rules import CONES, Position
+from speedmade_p2p.standings import Scoreboard
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +18,12 @@ class Game:
     ended: events.Ended | None = None
     cheats: tuple[events.CheatProved, ...] = ()
     """Filled in when the game ends. Until then they are the table's."""
+    with_phones: bool = False
+    """Whether the page for phones was served when the game ended."""
     report: Report | None = None
     """The audit of the stored log, once the game has ended."""
+    evening: Scoreboard | None = None
+    """The standings over this game and those played shortly before it."""
 
     @property
     def position(self) -> Position:
@@ -64,6 +69,10 @@ class Game:
         position = self.position
         others = (seat for seat in range(len(self.players)) if seat not in position.places)
         return [*position.places, *sorted(others, key=lambda s: (not position.cones[s], -self.done(s)))]
+
+    def shown_name(self, signed: str) -> str:
+        pairs = zip(self.started.players, self.players, strict=True)
+        return next((player.name for original, player in pairs if original.name == signed), signed)
 
     def done(self, seat: int) -> float:
         """How much of the whole way a seat's cones have behind them, from 0 to 1."""

@@ -4,9 +4,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
-from speedmade_cli.model.phones import PhoneAction
+from speedmade_cli.model.phones import OpenPhones, PhoneAction
 from speedmade_cli.model.questions import Question, questions, token
 from speedmade_cli.model.table import Audited, TableState
 from speedmade_p2p import actions, events
@@ -14,6 +15,7 @@ from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import audit_stored
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Session
+from speedmade_p2p.standings import evening
 
 Listener = Callable[[TableState], object]
 
@@ -22,12 +24,24 @@ _ACTIONS_REMEMBERED = 16
 
 
 class Hub:
-    """Runs a session from `start` to `close`. With `auditing`, each game's log is audited when it ends."""
+    """Runs a session from `start` to `close`.
 
-    def __init__(self, session: Session, *, auditing: bool = True) -> None:
+    With `auditing`, each game is audited when it ends, and the evening's games in `data_dir` are tallied.
+    At the first `OpenPhones`, `phones` starts to serve the page and returns the call that stops it.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        *,
+        auditing: bool = True,
+        data_dir: Path | None = None,
+        phones: Callable[["Hub"], Callable[[], object]] | None = None,
+    ) -> None:
         self.state = TableState()
-        self._session = session
-        self._auditing = auditing
+        self._session, self._auditing, self._data_dir = session, auditing, data_dir
+        self._start_phones = phones
+        self._stop_phones: Callable[[], object] = lambda: None
         self._followers: list[Follower] = []
         self._lock = threading.RLock()
         self._reader = threading.Thread(target=self._read, name="hub", daemon=True)
@@ -62,22 +76,26 @@ class Hub:
     def close(self) -> None:
         """Leave the table, and wait until the last state has been told."""
         if not (self.state.leaving or self.state.closed):
-            self._do(actions.Leave())
+            self.do(actions.Leave())
         if self._reader.ident is not None:
             self._session.close()
             self._reader.join()
+        self._stop_phones()
 
-    def _do(self, action: Action) -> None:
+    def do(self, action: Action) -> None:
+        """Carry out an action unchecked. A view acts through its `Follower` instead."""
         with self._lock:
             self.tell(action)
-            if not isinstance(action, PhoneAction):
+            if isinstance(action, OpenPhones) and (start := self._start_phones):
+                self._start_phones, self._stop_phones = None, start(self)
+            elif not isinstance(action, PhoneAction):
                 self._session.do(action)
 
     def _read(self) -> None:
         for event in self._session:
             if isinstance(event, events.Ended) and self._auditing and not self.state.leaving:
                 with suppress(SpeedmadeError, OSError):
-                    self.tell(Audited(audit_stored(event.log)))
+                    self.tell(Audited(audit_stored(event.log), evening(self._data_dir)))
             self.tell(event)
 
 
@@ -116,7 +134,7 @@ class Follower:
     def _send(self, *deeds: Action) -> None:
         for action in deeds:
             self._sent.append(action)
-            self.hub._do(action)
+            self.hub.do(action)
 
     def _refusal(self, action: Action) -> events.Notice | None:
         if isinstance(action, actions.Roll | actions.Play):

@@ -5,9 +5,9 @@ They follow from the state alone, so every view offers the same. Their texts are
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from speedmade_cli.model import phones
+from speedmade_cli.model import phones, texts
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
 from speedmade_cli.wording import words
@@ -164,7 +164,9 @@ class _Asker:
         if not game or game.ended:
             return
         if wanted and (state.wanted_at_keyboard if self.keyboard else wanted.who in self.mine):
-            yield _turn(game, wanted)
+            turn = _turn(game, wanted)
+            away = self.keyboard and wanted.who in state.away and turn.kind == "roll"
+            yield replace(turn, text=" ".join(texts.away_phones(state))) if away else turn
         awaited = tuple(sorted(absence.seat for absence in state.waiting.absent))
         voters = [who for who, seat in game.racing_people.items() if seat not in awaited]
         if awaited and state.waiting.can_vote and (actors := self.actors(voters)):
@@ -250,7 +252,7 @@ class _Asker:
         state, served = self.state, self.state.phones
         if not (self.keyboard and served):
             return
-        answers = []
+        answers = [Answer("back", _("Back"), harmless=True)]
         if served.other_addresses:
             answers.append(Answer("address", _("Show another address"), (phones.NextAddress(),)))
         for who in state.people:
@@ -273,7 +275,7 @@ class _Asker:
         for number, each in enumerate(served.devices, 1):
             label = _("Turn away {device}").format(device=words.device(each.label, each.people))
             answers.append(Answer(f"remove {number}", label, (phones.TurnAwayDevice(each.id),)))
-        yield Question("phones", _("Phones"), answers)
+        yield Question("phones", _("Phones"), answers, "\n".join(texts.phone_invitation(state)))
 
 
 def _turn(game: Game, wanted: events.RollWanted | events.MoveWanted) -> Question:

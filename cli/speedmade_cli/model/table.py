@@ -11,6 +11,7 @@ from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import Report
 from speedmade_p2p.events import Event
 from speedmade_p2p.rules import MAX_SEATS, Board
+from speedmade_p2p.standings import Scoreboard
 
 NEWS_KEPT = 20
 NOBODY_AWAITED = events.Waiting((), can_vote=False, wishing=())
@@ -21,9 +22,10 @@ Offer = events.TableChanged | events.CodeSuggested | events.WatchOffered | event
 
 @dataclass(frozen=True, slots=True)
 class Audited(Event):
-    """The hub's audit of a game's log. It comes just before `Ended`."""
+    """The hub's audit of a game's log, and of the evening's games. It comes just before `Ended`."""
 
     report: Report
+    evening: Scoreboard
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,9 +185,10 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
-            return replace(state, game=replace(game, report=replace(event.report, players=game.players)))
+            report = replace(event.report, players=game.players)
+            return replace(state, game=replace(game, report=report, evening=event.evening))
         case events.Ended():
-            game = replace(game, ended=event, cheats=state.cheats)
+            game = replace(game, ended=event, cheats=state.cheats, with_phones=state.phones_wanted)
             return replace(_begin(state, "podium"), game=game, ended_games=(*state.ended_games, game))
     return state
 
@@ -263,13 +266,12 @@ def _renamed(state: TableState, event: Event) -> Event:
     """An event that names players by their signed names, with the names that are shown instead."""
     if not (state.game and isinstance(event, events.Waiting | events.VoteWanted | events.CheatProved)):
         return event
-    pairs = zip(state.game.started.players, state.game.players, strict=True)
-    shown = {signed.name: player.name for signed, player in pairs}
+    shown = state.game.shown_name
     if isinstance(event, events.CheatProved):
-        return replace(event, name=shown.get(event.name, event.name))
+        return replace(event, name=shown(event.name))
     if isinstance(event, events.Waiting):
-        event = replace(event, wishing=tuple(shown.get(name, name) for name in event.wishing))
-    return replace(event, absent=tuple(replace(a, name=shown.get(a.name, a.name)) for a in event.absent))
+        event = replace(event, wishing=tuple(map(shown, event.wishing)))
+    return replace(event, absent=tuple(replace(a, name=shown(a.name)) for a in event.absent))
 
 
 def _seats(waiting: events.Waiting) -> set[int]:

@@ -1,8 +1,10 @@
 """What every view says about a state of the table, in the present language."""
 
+from dataclasses import replace
+
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
-from speedmade_cli.wording import words
+from speedmade_cli.wording import scores, words
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import Member
 
@@ -45,11 +47,9 @@ def unplaced(game: Game) -> list[str]:
 
 
 def variant(state: TableState) -> list[str]:
-    """How this table differs from the standard game."""
-    rules = state.board.rules if state.board else ()
-    starts = {member.name: member.head_start for member in state.lobby.members} if state.lobby else {}
-    chosen = words.choices(rules, starts)
-    return [_("At this table: {choices}.").format(choices=chosen)] if chosen else []
+    """How the lobby's table differs from the standard game."""
+    lobby = state.lobby
+    return words.variant(lobby.board, {each.name: each.head_start for each in lobby.members}) if lobby else []
 
 
 def waits(state: TableState) -> list[str]:
@@ -59,3 +59,26 @@ def waits(state: TableState) -> list[str]:
     voted = _("You voted to go on without {names}. Everyone who stays must agree.")
     own = [voted.format(names=words.listed(each.name for each in absent))] if state.voted else []
     return [*words.sentences(state.waiting, ()), *own]
+
+
+def tally(game: Game) -> str:
+    """Who has won how often this evening. Nothing while the game is not over."""
+    if not (game.evening and game.position.over):
+        return ""
+    players = tuple(replace(score, name=game.shown_name(score.name)) for score in game.evening.players)
+    return scores.tally(replace(game.evening, players=players))
+
+
+def phone_invitation(state: TableState) -> list[str]:
+    """What goes beside the QR code."""
+    if not (phones := state.phones):
+        return []
+    return [
+        _("Phones: scan the code, or open {address}").format(address=phones.address),
+        _("The page then asks for: {words}").format(words=phones.words),
+    ]
+
+
+def away_phones(state: TableState) -> list[str]:
+    line = _("The phone of {name} is not connected.")
+    return [line.format(name=state.name_of(who)) for who in state.away]

@@ -101,6 +101,9 @@ class Dialogue:
         # A script that reads JSON takes `end` for the end, and would never see the question.
         if question.kind == "rematch" and self._reporter.as_json and not self._is_attended:
             self._view.do(actions.Leave())
+        elif question.kind == "phones":
+            self._reporter.show_phones(state)
+            self._tell(*plain.lines(question, state)[1:])
         elif not self._called_up or question is self._called_up:
             self._tell(*plain.lines(question, state))
         if question.kind == "roll" and self._bell and state.game and not state.game.rolls_again:
@@ -128,7 +131,12 @@ class Dialogue:
     def _object(self, line: str) -> bool:
         """Answer a line that means nothing now, unless it is a pipe's and nothing is needed of it yet."""
         state, live = self._state, self._keyboard.live
-        turn = state.wanted and state.wanted.who in state.at_keyboard
+        # Until the page is served, it is not known who plays on a phone.
+        turn = (
+            state.wanted
+            and state.wanted.who in state.at_keyboard
+            and (state.phones or not state.phones_wanted)
+        )
         deciding = self._called_up or self._asked.keys() & {"confirm", "rematch"} or self._is_to_start
         needed = turn or (deciding and not (line == END and state.phones_wanted))
         if not (needed or (live and (line != END or state.at_keyboard))):

@@ -1,11 +1,18 @@
 """States as lines: JSON for the events that have a record, and sentences for people."""
 
+import os
+import sys
 import time
+
+import click
 
 from speedmade_cli import output
 from speedmade_cli.commands import options
+from speedmade_cli.commands.command import given
 from speedmade_cli.model import texts
 from speedmade_cli.model.game import Game
+from speedmade_cli.model.phones import PhonesChanged
+from speedmade_cli.model.qr import qr_lines
 from speedmade_cli.model.table import TableState
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
@@ -29,6 +36,7 @@ class Reporter:
         self._moves = moves
         self._state = TableState()
         self._told: dict[str, object] = {}
+        self._shown_url: str | None = None
 
     def tell(self, *lines: str, trouble: bool = False) -> None:
         write = output.warn if trouble or self.as_json or self._as_log else output.say
@@ -45,10 +53,26 @@ class Reporter:
         cause, before, self._state = state.cause, self._state, state
         if self.as_json and isinstance(cause, events.Event) and (record := to_json(cause)):
             output.say_json(record)
+        if self.as_json and state.phones and state.phones.url != (before.phones and before.phones.url):
+            output.say_json({"event": "phones", "url": state.phones.url})
         if state.stage != before.stage or isinstance(cause, events.Started):
             self._told = {}
         if self._moves or not isinstance(cause, events.Moved | events.TurnBegan):
             self.tell(*self._lines(state), trouble=isinstance(cause, events.Notice) and cause.warning)
+        # The code waits for the table, whose lines would push it out of the window.
+        if state.phones and state.board and state.phones.url != self._shown_url:
+            self.show_phones(state)
+
+    def show_phones(self, state: TableState) -> None:
+        if state.phones:
+            self._shown_url = state.phones.url
+            dark, stream = given("theme") != "light", sys.stderr if self.as_json else sys.stdout
+            ink, ground = ("bright_white", "black") if dark else ("black", "bright_white")
+            for line in () if given("ascii") else qr_lines(state.phones.url, light_ink=dark):
+                click.secho(
+                    line, stream, fg=ink, bg=ground, color=False if "NO_COLOR" in os.environ else None
+                )
+            self.tell(*texts.phone_invitation(state))
 
     def sum_up(self, game: Game) -> None:
         """Tell a game that was played on the full screen."""
@@ -62,6 +86,8 @@ class Reporter:
         match cause:
             case events.TableOpened():
                 return words.invitation(cause)
+            case PhonesChanged() if game:
+                return texts.away_phones(state) if self._is_new("phones", state.away) else []
             case events.LobbyChanged():
                 return _lobby(state) if self._is_new("lobby", _lobby(state)) else []
             case events.TurnBegan() if game and self._is_new("roller", cause.seat):
@@ -92,12 +118,15 @@ def _ending(game: Game) -> list[str]:
         return []
     lines = [*words.sentences(end, game.players), *texts.unplaced(game)]
     lines += [verdict.sentence(game.report)] if game.report and end.verdict == "finished" else []
+    lines += filter(None, [texts.tally(game)])
     lines.append(_("The log is {path}").format(path=end.log))
     named = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
     if end.verdict == "finished":
         lines.append(_("To check the game: speedmade audit {game}").format(game=named))
     elif game.worth_resuming:
-        lines.append(_("To go on with it: speedmade resume {game}").format(game=named))
+        lines.append(
+            _("To go on with it: speedmade resume {game}").format(game=named + " --phones" * game.with_phones)
+        )
     return lines
 
 

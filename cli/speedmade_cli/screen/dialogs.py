@@ -17,9 +17,10 @@ from textual.widgets import Input, Static
 from speedmade_cli.model import texts
 from speedmade_cli.model.questions import Answer, Question
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, bay_colour
+from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, Paints, bay_colour
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
+from speedmade_cli.screen.phones import QrCode
 from speedmade_cli.screen.widgets import Choices, Entry, Key, lines, on_top, patch
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
@@ -34,8 +35,8 @@ class Dialog(ModalScreen[None]):
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
         self._withdrawn = False
 
     def withdraw(self) -> None:
@@ -57,8 +58,13 @@ class Ask(Dialog):
 
     AUTO_FOCUS = "Choices"
 
-    def __init__(self, question: Question, state: TableState, do: Callable[..., None]) -> None:
-        super().__init__()
+    def __init__(
+        self, question: Question, state: TableState, do: Callable[..., None], paints: Paints
+    ) -> None:
+        super().__init__(classes=question.kind)
+        self._code = QrCode(paints)
+        if question.kind == "phones":
+            self._code.show(state)
         self._root = self._question = question
         self._do = do
         self._text = Static(_text(question, state))
@@ -67,12 +73,12 @@ class Ask(Dialog):
         self._box.border_title = Content(question.title)
 
     def compose(self) -> ComposeResult:
-        yield self._box
+        yield from (self._code, self._box)
 
     def follow(self, asked: Mapping[str, Question], state: TableState) -> bool:
         """Keep the text up to date. Close, and return False, once the question is no longer the same."""
         now = asked.get(self._root.kind)
-        if not (now and now.answers == self._root.answers):
+        if not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
         elif self._question is self._root:
             self._text.update(_text(now, state))
@@ -180,7 +186,5 @@ def rules_page(keys: Sequence[Key], board: Board | None = None) -> Page:
         *signs,
         Content(),
         *((Content.styled(shown.rjust(widest), "bold $accent"), meaning) for _key, shown, meaning in keys),
-        Content(),
-        Content.styled(_("Speed Made is a game by HR Deml."), "$muted"),
     ]
     return Page(_("How to play"), parts)

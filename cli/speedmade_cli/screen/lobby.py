@@ -14,6 +14,7 @@ from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import KERB, ROAD, Paints, chip
 from speedmade_cli.screen.game.scene import maggots_of
+from speedmade_cli.screen.phones import QrCode
 from speedmade_cli.screen.widgets import Drawn, lines, picture
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
@@ -53,17 +54,19 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
 class LobbyView(Vertical):
     def __init__(self, paints: Paints) -> None:
         super().__init__(id="lobby")
-        self._paints = paints
+        self._paints, self._qr = paints, QrCode(paints)
         self._heading, self._code, self._seats, self._help = (
             Drawn(id=name) for name in ("heading", "code", "seats", "help")
         )
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._code, self._seats, self._help)
+        yield self._qr
+        yield Vertical(self._heading, self._code, self._seats, self._help)
 
     def show(self, state: TableState) -> None:
         table, paints = state.invitation, self._paints
         heading = _("Tell the others these three words") if table else _status(state)
+        self._qr.show(state)
         self._heading.draw(lambda size: Content(heading))
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(_places(state), size, paints))
@@ -86,7 +89,7 @@ def _status(state: TableState) -> str:
 
 
 def _advice(state: TableState, size: Size) -> Content:
-    parts = []
+    parts = [Content.styled(line, "bold") for line in texts.phone_invitation(state)]
     if table := state.invitation:
         parts.append(Content.styled(_status(state), "bold $accent"))
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))

@@ -48,11 +48,12 @@ class PodiumView(Vertical):
         self._winner.draw(lambda size: patch(_centred(title, size.width), colour))
         self._steps.draw(lambda size: picture(_draw(game, size, self._paints)))
         error = state.closed.error if state.closed else None
-        fair = game.report and game.report.verdict == "finished" and not game.report.removals
+        fair = game.report and game.report.fair
         waiting = state.rematch_taken and not state.closed
         told = [
             (verdict.sentence(game.report) if game.report else "", "bold $success" if fair else "bold"),
             *((" ".join(words.sentences(cheat, ())), "$error") for cheat in game.cheats),
+            (texts.tally(game), "bold"),
             (_("The log is {path}").format(path=game.ended.log), "$muted"),
             *((explain(note), "$accent") for note in ([error] if error else state.notices[-1:])),
             (_("Waiting for the others to play again…") if waiting else "", "$accent"),

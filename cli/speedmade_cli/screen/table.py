@@ -52,7 +52,7 @@ class TableScreen(PacedScreen):
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
         super().__init__(animate=look.animate)
         self.hub = hub
-        self._bell, self._linger = look.bell, linger
+        self._bell, self._linger, self._paints = look.bell, linger, paints
         self._lobby, self._race, self._podium = LobbyView(paints), RaceView(paints), PodiumView(paints)
         self._keys, self._held = KeyBar(), HeldKey()
         self._arrived: deque[TableState] = deque()
@@ -60,6 +60,7 @@ class TableScreen(PacedScreen):
         self._put: Question | None = None
         """The last question that was put unasked."""
         self._timed: Choice | None = None
+        self._shown_url: str | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._lobby, self._race, self._podium, self._keys)
@@ -162,7 +163,10 @@ class TableScreen(PacedScreen):
             self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
 
     def action_phones(self) -> None:
-        self._do(OpenPhones())
+        if question := questions(self.state).get("phones"):
+            self._ask(question)
+        else:
+            self._do(OpenPhones())
 
     def action_leave(self) -> None:
         if not self.ask_before_leaving():
@@ -230,7 +234,8 @@ class TableScreen(PacedScreen):
 
     def _follow_questions(self, asked: dict[str, Question]) -> None:
         """Put a pressing question once, and close a dialog whose question is no longer open."""
-        if self._dialog and not self._dialog.follow(asked, self.state):
+        state = self.state
+        if self._dialog and not self._dialog.follow(asked, state):
             self._dialog = None
         inline = ("roll", "move", "rematch")
         pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
@@ -238,11 +243,16 @@ class TableScreen(PacedScreen):
         if pressing and pressing != put:
             self._ring(True)
             self._ask(pressing)
+        elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
+            # A lobby has room for a new QR code, and the phones of a resumed game need none.
+            if state.game and (self._shown_url or not state.phones.devices):
+                self._ask(asked["phones"])
+            self._shown_url = state.phones.url
 
     def _ask(self, question: Question) -> None:
         if self._dialog:
             self._dialog.withdraw()
-        self._dialog = Ask(question, self.state, self._do)
+        self._dialog = Ask(question, self.state, self._do, self._paints)
         self.app.push_screen(self._dialog)
 
     def _ring(self, wanted: bool) -> None:

@@ -40,6 +40,12 @@ def choices(rules: Iterable[str], head_starts: Mapping[str, int]) -> str:
     return listed([*rules, *(line.format(name=name, number=at) for name, at in head_starts.items() if at)])
 
 
+def variant(board: Board, starts: Mapping[str, Place]) -> list[str]:
+    """How a table differs from the standard game, in one sentence or none."""
+    chosen = choices(board.rules, {name: at for name, at in starts.items() if isinstance(at, int)})
+    return [_("At this table: {choices}.").format(choices=chosen)] if chosen else []
+
+
 def device(label: str, people: Sequence[str]) -> str:
     """`iPhone (Ann and Ben)`."""
     return f"{label} ({listed(people)})" if people else label
@@ -181,9 +187,7 @@ def sentences(event: events.Event, players: Players) -> list[str]:
         case events.ActionRefused():
             return [explain(event.reason)]
         case events.Started():
-            order = listed(f"{player.name} ({colour(player.colour)})" for player in players)
-            line = _("The game begins on the board {board}. The lot gave this order: {order}.")
-            return [line.format(board=event.position.board.name, order=order)]
+            return _started(event, players)
         case events.Moved():
             return _moved(event, players)
         case events.Removed():
@@ -232,21 +236,31 @@ def invitation(table: events.TableOpened) -> list[str]:
 
 
 def rules(board: Board | None = None) -> list[str]:
-    """The rules in brief, a paragraph each, with the house rules of `board`."""
+    """The rules in brief, a paragraph each, after the house rules of `board`."""
     house = _("House rule {name}: {meaning}")
     return [
         *(house.format(name=name, meaning=_(HOUSE_RULES[name])) for name in (board.rules if board else ())),
         _("Race your three cones from home to FINISH. Whoever parks all three first wins."),
-        _("Roll, and move one cone by that many points. Any roll brings a cone in, and you must move."),
+        _(
+            "Roll, and move one cone by that many points. "
+            "Our ruling: any roll brings a cone in, and you must move."
+        ),
         _("A six earns another roll, and so does stopping on a booster."),
-        _("Your cones may share a point, but never jump over each other."),
+        _(
+            "Your cones may share a point, but never jump over each other. "
+            "Our ruling: a cone takes all pips or none."
+        ),
         _("None of your cones may reach FINISH while one of them is still at home."),
         _(
-            "Rival cones on an obstacle that you cross or reach go back to the bay of its colour. "
-            "Any roll brings them out again, at the point where the bay rejoins the track."
+            "Rival cones on an obstacle in your way go back to the bay of its colour. Our ruling: your way "
+            "includes the point where you stop, and any roll brings a cone out again, where its bay rejoins."
         ),
         _("FINISH needs no exact roll. You may give the spare pips to one other cone."),
         _("The race goes on for second and third place."),
+        _(
+            "Speed Made is a game by HR Deml (© 2023). "
+            "The rulings and the built-in boards are ours, not the author's."
+        ),
     ]
 
 
@@ -259,6 +273,17 @@ def _consequences(steps: Sequence[Step], players: Players) -> list[str]:
     for step in steps[1:]:
         lines += [_("The spare pips take a cone {route}.").format(route=route(step)), *effects(step, players)]
     return lines
+
+
+def _started(event: events.Started, players: Players) -> list[str]:
+    board, cones = event.position.board, event.position.cones
+    order = listed(
+        f"{each.name} ({', '.join([colour(each.colour), *([level(each.level)] if each.level else [])])})"
+        for each in players
+    )
+    line = _("The game begins on the board {board}. The lot gave this order: {order}.")
+    starts = {each.name: own[0] for each, own in zip(players, cones, strict=True) if len(set(own)) == 1}
+    return [line.format(board=board.name, order=order), *variant(board, starts)]
 
 
 def _moved(event: events.Moved, players: Players) -> list[str]:

@@ -24,6 +24,7 @@ def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, str, str | N
         ("-", _("Remove someone"), "remove", None),
         ("r", _("House rules"), "rule", None),
         ("s", _("Head start"), "head-start", None),
+        ("o", _("Other address"), "phones", "address"),
         ("v", _("Vote"), "vote", None),
         ("a", pilots[0], "autopilot", ""),
         ("z", _("Autopilot for one"), "autopilot", None),

@@ -22,12 +22,16 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
         notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), roll=True))
     elif state.at_keyboard and state.autopilot.issuperset(state.at_keyboard):
         notes.append(Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent"))
+    elif piloted := [state.name_of(who) for who in state.people if who in state.autopilot]:
+        line = _("The autopilot plays for {names}.").format(names=words.listed(piloted))
+        notes.append(Content.styled(line, "$accent"))
     elif state.may_leave:
         notes.append(Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent"))
     elif not scene.game.started.local:
         notes.append(Content.styled(_("You are watching."), "$muted"))
     # The banner already says who is awaited, unless it is calling on someone to roll.
     notes += [Content.styled(line, "$warning") for line in texts.waits(state)[not scene.roll_wanted :]]
+    notes += [Content.styled(line, "$warning") for line in texts.away_phones(state)]
     left = size.height - _height(notes, size.width)
     return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
 
@@ -58,7 +62,13 @@ def _moves(scene: Scene, choice: Choice, size: Size) -> Content:
             number=choice.hinted + 1, reason=explain(choice.hint.reason)
         )
         notes.append(Content.styled(hint, "bold $success"))
-    notes += [Content.styled(f" × {words.blocked(cone)}", "$muted") for cone in choice.blocked]
+    blocked = [Content.styled(f" × {words.blocked(cone)}", "$muted") for cone in choice.blocked]
+    if _height([*options, *notes, *blocked], size.width) > size.height:
+        line = _("May not move: {places}").format(
+            places=words.listed(_short(it.origin) for it in choice.blocked)
+        )
+        blocked = [Content.styled(f" × {line}", "$muted")] if blocked else []
+    notes += blocked
     selected = choice.options[choice.selected]
     whole = [Content(), Content(words.move(position, die, selected, scene.players))]
     if not choice.goes_on(selected) and _height([*options, *notes, *whole], size.width) <= size.height:

@@ -46,7 +46,8 @@ def _state(scene: Scene, seat: int, cell: int) -> Content:
         return Content.styled(_("place {rank}").format(rank=position.places.index(seat) + 1), "bold $accent")
     if not position.cones[seat]:
         return Content.styled(_("out"), "$muted")
-    if any(absence.seat == seat and not absence.idle for absence in scene.state.waiting.absent):
+    absent = [absence.seat for absence in scene.state.waiting.absent if not absence.idle]
+    if seat in absent or scene.players[seat].who in scene.state.away:
         return Content.styled(_("away"), "bold $error")
     return Content("".join(_sign(position.board, place).rjust(cell) for place in position.cones[seat]))
 

@@ -47,6 +47,7 @@ class RaceView(Vertical):
     ) -> None:
         """A replay has its own `headline` for the banner, and an `aside` in place of the prompt."""
         colour = WHITE if scene.die_seat is None else scene.maggots[scene.die_seat].colour
+        self.set_class(bool(scene.choice and scene.choice.hint), "-hinted")
         self._board.show(scene.moment())
         self._banner.draw(lambda size: banner(scene, size, headline))
         self._die.draw(lambda size: _die(scene.die, colour, size.height, self._paints))
