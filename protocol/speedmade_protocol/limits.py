@@ -89,7 +89,15 @@ ABSENT_SECONDS = 4.0
 # The mesh and the announcements.
 
 MAX_QUEUED_MESSAGES = 128
-"""For each link and direction. A roll queues two, and a seat resends what is dropped."""
+MAX_LINK_BACKLOG_BYTES = 4 * MAX_FRAME_BYTES
+"""Sent on one link and not yet read. A roll queues two messages, and a seat resends what is dropped."""
+
+MAX_MESSAGES_AT_ONCE = 8
+"""Read from one link before the others have their turn."""
+
+PEER_MESSAGES_PER_SECOND = 4000
+PEER_BYTES_PER_SECOND = 8 * 1024 * 1024
+"""Read from one peer; the rest waits. Two bots without a pause send 1,000, and a catch-up 1 MiB."""
 
 SILENT_LINK_SECONDS = 3 * PULSE_SECONDS
 """Before a peer is dialled afresh: soon enough to mend a link before its seat counts as absent."""
@@ -97,11 +105,17 @@ SILENT_LINK_SECONDS = 3 * PULSE_SECONDS
 HANDSHAKE_SECONDS = 4.0
 """For a link to be made, so that a dead address or a silent stranger holds a socket no longer."""
 
-MAX_INBOUND_LINKS = 128
-"""At the mesh ports of one node: half the open files that macOS allows. A game keeps at most nine."""
+DIALS_AT_ONCE = 2
+"""Of a silent peer's first addresses, and of its later ones. The likeliest come first, and links are dear."""
 
-WARY_SECONDS = 30.0
-"""That a node then takes connections only from its peers' addresses. Shedding a crowd costs a second."""
+MAX_PEER_LINKS = 4
+"""That a peer has proved. An honest pair settles on one, from the few that both dialled at the start."""
+
+MAX_MESH_STRANGERS = 24
+"""Accepted connections of one node that have sent no message. Nine pairs of seats make 18 at the start."""
+
+WANTED_DESCRIPTORS = 4096
+"""A link takes up to five, and a seat that lists false addresses can make a node open a few hundred."""
 
 MAX_ANNOUNCEMENTS = 128
 """Remembered at once. A running game has up to twelve: a door and a seat for each player."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE, ADDRESS_TRY_GAP_SECONDS, MAX_INBOUND_LINKS
+from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE, ADDRESS_TRY_GAP_SECONDS, MAX_MESH_STRANGERS
 from tests.network.family import HeldRoll, doctor, finish_together, host, join
 from tests.processes import CODE
 
@@ -46,7 +46,7 @@ def test_a_silent_crowd_at_a_seats_port_does_not_stop_the_game(lan):
     ann.shell(f"prlimit --pid {table.process.pid} --nofile=256")
     [port] = set(re.findall(r":(\d+) ", ann.shell("ss -Hltn"))) - {"27470"}
     eve.start(ann.address, port, program=(sys.executable, "-c", CROWD)).line("crowded")
-    assert ann.shell("ss -Htn state established").count(eve.address) <= MAX_INBOUND_LINKS
+    assert ann.shell("ss -Htn state established").count(eve.address) <= MAX_MESH_STRANGERS
     roll.release()
     finish_together(table, roll.node)
 

@@ -1,66 +1,69 @@
 """The encrypted ZeroMQ mesh between the seats of a table. protocol/NETWORK.md specifies it.
 
 - Only the link keys given to `admit` get past the handshake, and a message's seat is the one whose key
-  made that handshake. A routing id is only ever a return path.
+  made that handshake.
+- No peer or stranger can make it hold more than a few megabytes, or keep it from reading the others.
 - Nothing blocks but `wait` and, briefly, `close`. Any message may be lost; the seats resend.
-- Everything but `wake` is called from one thread, and links are accepted and mended only during `wait`.
+- Everything but `wake` is called from one thread, and bytes move only during `wait` and `close`.
 """
 
-import math
-import socket as plain_socket
+import socket
+import sys
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
 import zmq
 from zmq.utils import z85
 
-from speedmade_p2p.net.addresses import LOOPBACK, bind_address, dialable, parse_address
-from speedmade_p2p.net.mesh.listener import Listener
-from speedmade_p2p.net.mesh.peer import NOW, Dial, Peer, Socket
-from speedmade_p2p.net.ports import candidates, cannot_listen
-from speedmade_protocol.limits import (
-    HANDSHAKE_SECONDS,
-    MAX_FRAME_BYTES,
-    MAX_INBOUND_LINKS,
-    MAX_QUEUED_MESSAGES,
-    WARY_SECONDS,
-)
+from speedmade_p2p.net import ports
+from speedmade_p2p.net.addresses import bind_address, dialable, parse_address
+from speedmade_p2p.net.mesh.link import Link
+from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
+from speedmade_p2p.net.mesh.poller import Dealer, Poller
+from speedmade_protocol.limits import MAX_FRAME_BYTES, MAX_MESH_STRANGERS, WANTED_DESCRIPTORS
 
-_CURVE_OVERHEAD_BYTES = 33
-_TEND_SECONDS = 0.5
-_FAREWELL_MILLISECONDS = 500
-_POLLIN = int(zmq.POLLIN)
-_EVENTS = zmq.EVENTS
+_FAREWELL_SECONDS = 0.5
 
 Received = tuple["Endpoint", int, bytes]
 """Who received it, the seat that sent it, and the message."""
+
+
+@dataclass(slots=True)
+class _Stranger:
+    """An accepted connection that has sent no message yet. It has a `peer` once its key has passed."""
+
+    endpoint: "Endpoint"
+    origin: str
+    """Its address if that is a peer's. All other addresses count as one, the empty string."""
+    peer: Peer | None = None
 
 
 class Network:
     """The sockets of all the seats in one process."""
 
     def __init__(self, bind: str | None = None) -> None:
+        bind_address(bind)
         self._bind = bind
-        self._host = bind_address(bind)
         self._context = zmq.Context()
+        self._poller = Poller()
         self._endpoints: dict[bytes, Endpoint] = {}
+        self._strangers: dict[Link, _Stranger] = {}
+        self._arrivals: Counter[str] = Counter()
         self._received: list[Received] = []
-        self._readers: dict[Socket | int, Callable[[float], None]] = {}
-        self._polled: list[tuple[Socket | int, int]] = []
         self._tend_at = 0.0
         self._woken = False
-        self._crowded = False
-        self._wary_until = -math.inf
-        self._alarm, self._alarm_button = plain_socket.socketpair()
+        self._alarm, self._alarm_button = socket.socketpair()
         self._alarm_button.setblocking(False)
-        self._watch(self._alarm.fileno(), self._read_alarm)
+        self._poller.on_readable(self._alarm, self._read_alarm)
         self._zap = self._context.socket(zmq.REP)
         self._zap.linger = 0
         self._zap.bind("inproc://zeromq.zap.01")
-        self._watch(self._zap, self._answer_zap)
+        self._poller.on_readable(self._zap, self._answer_zap)
 
     def __enter__(self) -> Self:
         return self
@@ -82,18 +85,11 @@ class Network:
         now = time.monotonic()
         deadline = now + timeout_seconds
         while True:
-            pause_seconds = 0 if self._received else max(0, min(deadline, self._tend_at) - now)
-            ready = zmq.zmq_poll(self._polled, math.ceil(pause_seconds * 1000))
+            self._poller.poll(0 if self._received else min(deadline, self._tend_at) - now)
             now = time.monotonic()
-            for source, _ in ready:
-                self._readers[source](now)
-            if self._crowded:
-                self._shed_crowd(now)
             # After reading, or a pause of our own would look like the silence of every peer.
             if now >= self._tend_at:
-                self._tend_at = now + _TEND_SECONDS
-                for endpoint in self._endpoints.values():
-                    endpoint._tend(now)
+                self._tend(now)
             if self._received or self._woken or now >= deadline:
                 received, self._received, self._woken = self._received, [], False
                 return received
@@ -105,47 +101,50 @@ class Network:
 
     def close(self) -> None:
         """Close every endpoint, and wait at most half a second for last messages to leave."""
+        deadline = time.monotonic() + _FAREWELL_SECONDS
         for endpoint in list(self._endpoints.values()):
-            endpoint.close()
+            endpoint.close(deadline - time.monotonic())
         self._zap.close()
         self._context.term()
         self._alarm.close()
         self._alarm_button.close()
 
-    def _watch(self, source: Socket | int, reader: Callable[[float], None]) -> None:
-        self._readers[source] = reader
-        self._polled.append((source, _POLLIN))
-
-    def _discard(self, socket: Socket, linger_milliseconds: int = 0) -> None:
-        del self._readers[socket]
-        self._polled.remove((socket, _POLLIN))
-        socket.close(linger_milliseconds)
-
-    def _count_connections(self, listener: Listener, _now: float) -> None:
-        listener.count()
-        listeners = (endpoint._listener for endpoint in self._endpoints.values())
-        self._crowded = sum(len(each.connections) for each in listeners if each) > MAX_INBOUND_LINKS
-
-    def _shed_crowd(self, now: float) -> None:
-        """Strangers could take all our open files, and ZeroMQ cannot drop one connection, so drop all.
-
-        The ports reopen at once, for a while to the peers' addresses alone, and the links mend as always.
-        """
-        self._crowded, self._wary_until = False, now + WARY_SECONDS
+    def _tend(self, now: float) -> None:
+        self._tend_at = now + TEND_SECONDS
+        self._arrivals.clear()
+        self._drop_strangers([link for link in self._strangers if is_spent(link, now)])
         for endpoint in self._endpoints.values():
-            endpoint._close_listener()
+            endpoint._tend(now)
 
-    def _read_alarm(self, _now: float) -> None:
+    def _drop_strangers(self, links: list[Link]) -> None:
+        for link in links:
+            del self._strangers[link]
+            link.close()
+
+    def _make_room(self, origin: str) -> bool:
+        """Whether to take one more stranger. A crowd is hung up on, or displaces only itself."""
+        self._arrivals[origin] += 1
+        if self._arrivals[origin] > MAX_MESH_STRANGERS:
+            return False
+        if len(self._strangers) >= MAX_MESH_STRANGERS:
+            crowds = Counter(stranger.origin for stranger in self._strangers.values())
+            self._drop_strangers(
+                [max(self._strangers, key=lambda link: crowds[self._strangers[link].origin])]
+            )
+        return True
+
+    def _read_alarm(self) -> None:
         self._alarm.recv(4096)
         self._woken = True
 
-    def _answer_zap(self, _now: float) -> None:
-        """Tell ZeroMQ whether a client's key may pass, and have it stamp that key on each message."""
-        version, request, domain, _address, _route, mechanism, *credentials = self._zap.recv_multipart()
-        endpoint = self._endpoints.get(bytes.fromhex(domain.decode()))
-        user = credentials[0].hex() if mechanism == b"CURVE" else ""
-        status = b"200" if endpoint and user in endpoint._peers_by_user else b"400"
-        self._zap.send_multipart([version, request, status, b"", user.encode(), b""])
+    def _answer_zap(self) -> None:
+        """Tell ZeroMQ whether the key that a stranger has proved may pass, and note whose it is."""
+        version, request, domain, _address, _route, _mechanism, key = self._zap.recv_multipart()
+        status = b"400"
+        for link, stranger in self._strangers.items():
+            if link.name == domain and (peer := stranger.endpoint._peers_by_key.get(key)):
+                stranger.peer, status = peer, b"200"
+        self._zap.send_multipart([version, request, status, b"", b"", b""])
 
 
 class Endpoint:
@@ -156,19 +155,14 @@ class Endpoint:
         self.port = 0
         self._network = network
         self._secret = link_secret
-        self._user = self.key.hex()
         self._peers: dict[int, Peer] = {}
-        self._peers_by_user: dict[str, Peer] = {}
-        self._listener: Listener | None = None
-        if port is None:
-            return
-        for candidate in candidates("mesh", port):
-            try:
-                self._open_listener(candidate)
-                return
-            except zmq.ZMQError as error:
-                if not candidate:
-                    raise cannot_listen(network._host, error) from error
+        self._peers_by_key: dict[bytes, Peer] = {}
+        self._listener: socket.socket | None = None
+        if port is not None:
+            _allow_enough_descriptors()
+            self._listener = ports.listen("mesh", network._bind, port)
+            self._listener.setblocking(False)
+            self.port = self._listener.getsockname()[1]
 
     def admit(self, own_seat: int, link_keys: Mapping[int, bytes]) -> None:
         """Let in these seats and no others. `link_keys` may include our own."""
@@ -178,13 +172,12 @@ class Endpoint:
             for seat, key in link_keys.items()
             if seat != own_seat
         }
-        self._peers_by_user = {peer.key.hex(): peer for peer in self._peers.values()}
+        self._peers_by_key = {peer.key: peer for peer in self._peers.values()}
 
     def dial(self, seat: int, addresses: Iterable[str]) -> None:
         """Add numeric "host:port" addresses to those tried while `seat` is silent. Others are ignored."""
         if peer := self._peers.get(seat):
-            peer.add_addresses(dialable(addresses, self._network._bind))
-            self._network._tend_at = 0.0
+            peer.add_addresses([parse_address(each) for each in dialable(addresses, self._network._bind)])
 
     def send(self, seat: int, data: bytes) -> None:
         """Send one copy over the link that works. With none, it waits a moment for one."""
@@ -194,109 +187,93 @@ class Endpoint:
         neighbour = self._network._endpoints.get(peer.key)
         if neighbour is None:
             peer.send(data)
-        elif sender := neighbour._peers_by_user.get(self._user):
+        elif sender := neighbour._peers_by_key.get(self.key):
             self._network._received.append((neighbour, sender.seat, data))
 
-    def close(self) -> None:
-        network = self._network
+    def close(self, farewell_seconds: float = _FAREWELL_SECONDS) -> None:
+        network, deadline = self._network, time.monotonic() + farewell_seconds
+        while any(peer.sending for peer in self._peers.values()) and time.monotonic() < deadline:
+            network._poller.poll(deadline - time.monotonic())
         self._hang_up()
-        self._close_listener(_FAREWELL_MILLISECONDS)
+        if self._listener:
+            network._poller.on_readable(self._listener, None)
+            self._listener.close()
         if network._endpoints.get(self.key) is self:
             del network._endpoints[self.key]
         network._received = [each for each in network._received if each[0] is not self]
 
     def _hang_up(self) -> None:
+        strangers = self._network._strangers
+        self._network._drop_strangers([link for link in strangers if strangers[link].endpoint is self])
         for peer in self._peers.values():
-            for dial in peer.dials:
-                self._network._discard(dial.socket, _FAREWELL_MILLISECONDS if peer.uses(dial) else 0)
-        self._peers, self._peers_by_user = {}, {}
+            peer.hang_up()
+        self._peers, self._peers_by_key = {}, {}
 
     def _tend(self, now: float) -> None:
-        wary = now < self._network._wary_until
-        if self._listener and self._listener.wary != wary:
-            self._close_listener()
-        elif self._listener is None and self.port:
-            hosts = {parse_address(each)[0] for peer in self._peers.values() for each in peer.addresses}
-            # ZeroMQ may not have let go of the port yet: the next round tries again.
-            with suppress(zmq.ZMQError):
-                self._open_listener(self.port, {LOOPBACK, *hosts} if wary else ())
+        if self._listener:
+            self._network._poller.on_readable(self._listener, partial(self._accept, self._listener))
         for peer in self._peers.values():
-            if peer.key in self._network._endpoints:
-                continue
-            for dial in peer.take_spent_dials(now):
-                self._network._discard(dial.socket)
-            for address in peer.addresses_to_dial(now):
-                # Out of sockets, or an address that this system cannot dial: the next round tries again.
-                with suppress(zmq.ZMQError):
-                    self._open_dealer(peer, address, now)
+            peer.tend(now)
+            for address in () if peer.key in self._network._endpoints else peer.addresses_to_dial(now):
+                # Out of descriptors, or an address that this system cannot dial: a later round tries again.
+                with suppress(OSError):
+                    self._connect(peer, address)
 
-    def _open_socket(self, kind: zmq.SocketType) -> Socket:
-        socket = self._network._context.socket(kind)
-        socket.linger = 0
-        socket.curve_secretkey = self._secret
-        socket.curve_publickey = self.key
-        socket.maxmsgsize = MAX_FRAME_BYTES + _CURVE_OVERHEAD_BYTES
-        socket.sndhwm = socket.rcvhwm = MAX_QUEUED_MESSAGES
-        socket.handshake_ivl = int(HANDSHAKE_SECONDS * 1000)
-        return socket
+    def _connect(self, peer: Peer, address: Address) -> None:
+        family, *_, target = socket.getaddrinfo(*address, flags=socket.AI_NUMERICHOST)[0]
+        wire = socket.socket(family)
+        secure, take = partial(self._new_dealer, peer), partial(self._take, peer)
+        peer.links[Link(self._network._poller, wire, secure, take, dialled=True)] = address
+        wire.connect_ex(target)
 
-    def _open_listener(self, port: int, only_from: Collection[str] = ()) -> None:
-        router = self._open_socket(zmq.ROUTER)
-        router.zap_domain = self._user.encode()
-        self._listener = listener = Listener(router, self._network._host, port, only_from)
-        self.port = listener.port
-        self._network._watch(router, partial(self._read_router, router))
-        self._network._watch(listener.monitor, partial(self._network._count_connections, listener))
-
-    def _close_listener(self, linger_milliseconds: int = 0) -> None:
-        listener, self._listener = self._listener, None
-        if listener is None:
-            return
-        for peer in self._peers.values():
-            peer.forget(listener.router)
-        listener.router.disable_monitor()
-        self._network._discard(listener.monitor)
-        self._network._discard(listener.router, linger_milliseconds)
-
-    def _open_dealer(self, peer: Peer, address: str, now: float) -> None:
-        # Not IMMEDIATE: with it, a DEALER throws away the last messages of a peer that has closed.
-        dealer = self._open_socket(zmq.DEALER)
-        dial = Dial(dealer, address, now)
-        peer.dials.append(dial)
-        self._network._watch(dealer, partial(self._read_dealer, peer, dial))
-        dealer.curve_serverkey = peer.key
-        dealer.ipv6 = address.startswith("[")
-        dealer.reconnect_ivl = 200
-        dealer.connect("tcp://" + address)
-        dealer.send(b"", NOW)
-
-    def _read_router(self, router: Socket, now: float) -> None:
-        for _ in range(MAX_QUEUED_MESSAGES):
-            route = router.recv()
-            frame = router.recv(copy=False)
-            if frame.more:
-                while router.recv(copy=False).more:
-                    pass
-            elif peer := self._peers_by_user.get(frame.get("User-Id")):  # type: ignore[arg-type]
-                data = frame.bytes
-                peer.heard(router, route, now, greeting=not data)
-                if data:
-                    self._network._received.append((self, peer.seat, data))
-                else:
-                    peer.send(b"")
-            if not router.get(_EVENTS) & _POLLIN:  # type: ignore[operator]
-                return
-
-    def _read_dealer(self, peer: Peer, dial: Dial, now: float) -> None:
-        dealer = dial.socket
-        dial.heard_at = now
+    def _accept(self, listener: socket.socket) -> None:
+        network = self._network
         try:
-            for _ in range(MAX_QUEUED_MESSAGES):
-                if data := dealer.recv(NOW):
-                    self._network._received.append((self, peer.seat, data))
-                if not dealer.get(_EVENTS) & _POLLIN:  # type: ignore[operator]
-                    break
-        except zmq.Again:
-            # The link broke after the poll and took the message with it.
+            wire, (host, *_) = listener.accept()
+        except (BlockingIOError, ConnectionError):
             return
-        peer.heard(dealer, None, now)
+        except OSError:
+            # Out of descriptors. Watching on would spin, so the next round of tending does that.
+            network._poller.on_readable(listener, None)
+            return
+        host = host.removeprefix("::ffff:").partition("%")[0]
+        known = {each.partition("%")[0] for peer in self._peers.values() for each, _ in peer.addresses}
+        origin = host if host in known else ""
+        if network._make_room(origin):
+            link = Link(
+                network._poller, wire, partial(self._new_dealer, None), self._take_accepted, dialled=False
+            )
+            network._strangers[link] = _Stranger(self, origin)
+        else:
+            wire.close()
+
+    def _new_dealer(self, dialled: Peer | None, link: Link) -> Dealer:
+        dealer = self._network._context.socket(zmq.DEALER)
+        dealer.curve_secretkey, dealer.curve_publickey = self._secret, self.key
+        if dialled:
+            dealer.curve_serverkey = dialled.key
+        else:
+            dealer.curve_server, dealer.zap_domain = True, link.name
+        return dealer
+
+    def _take_accepted(self, link: Link, data: bytes) -> None:
+        if peer := self._network._strangers[link].peer:
+            del self._network._strangers[link]
+            link.on_message = partial(self._take, peer)
+            link.on_message(link, data)
+
+    def _take(self, peer: Peer, link: Link, data: bytes) -> None:
+        peer.heard(link, data)
+        if data:
+            self._network._received.append((self, peer.seat, data))
+
+
+def _allow_enough_descriptors() -> None:
+    """Raise this process's limit, which on macOS starts at 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < WANTED_DESCRIPTORS:
+            wanted = WANTED_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, WANTED_DESCRIPTORS)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,36 +1,28 @@
-"""One seat's links to one other seat, and the choice of the link to send on.
+"""One seat's links to one other seat: which to send on, which to close, and where to dial.
 
-A link is one CURVE connection, dialled by either side, and carries messages both ways. One rule mends
-every fault: while the peer is silent, dial all its addresses afresh. ZeroMQ's own reconnection is not
-enough, since it gives up after a refusal and never notices a link that died without a reset.
+A link is dialled by either side, and carries messages both ways. One rule mends every fault: while the
+peer is silent, dial its addresses afresh.
 """
 
 import time
 from collections import deque
-from dataclasses import dataclass
 
-import zmq
-
+from speedmade_p2p.net.mesh.link import Link
 from speedmade_protocol.limits import (
+    DIALS_AT_ONCE,
     HANDSHAKE_SECONDS,
     MAX_ADDRESSES,
+    MAX_PEER_LINKS,
     MAX_QUEUED_MESSAGES,
+    PEER_BYTES_PER_SECOND,
+    PEER_MESSAGES_PER_SECOND,
     SILENT_LINK_SECONDS,
 )
 
-Socket = zmq.Socket[bytes]
-# Plain integers, because combining pyzmq's flags takes longer than a send.
-NOW = int(zmq.DONTWAIT)
-_NOW_AND_MORE = int(zmq.DONTWAIT | zmq.SNDMORE)
+TEND_SECONDS = 0.25
+"""Between two rounds of closing spent links, dialling silent peers and renewing their allowances."""
 
-
-@dataclass(slots=True, eq=False)
-class Dial:
-    """A DEALER that is connected to one of the peer's addresses, or is trying to be."""
-
-    socket: Socket
-    address: str
-    heard_at: float
+Address = tuple[str, int]
 
 
 class Peer:
@@ -39,83 +31,101 @@ class Peer:
     def __init__(self, seat: int, key: bytes, *, leads: bool) -> None:
         self.seat = seat
         self.key = key
-        self.dials: list[Dial] = []
+        self.links: dict[Link, Address | None] = {}
+        """Those that we dialled, with the address, and those that the peer dialled and has proved."""
         self._leads = leads
-        self._first_addresses: list[str] = []
-        self._later_addresses: list[str] = []
-        self._socket: Socket | None = None
-        self._route: bytes | None = None
-        self._heard_at = 0.0
+        self._first_addresses: list[Address] = []
+        self._later_addresses: list[Address] = []
+        self._dialled_at: dict[Address, float] = {}
+        self._link: Link | None = None
         self._unsent: deque[tuple[float, bytes]] = deque(maxlen=MAX_QUEUED_MESSAGES)
+        self._allowance_seconds = TEND_SECONDS
 
     @property
-    def addresses(self) -> list[str]:
+    def addresses(self) -> list[Address]:
         return self._later_addresses + self._first_addresses
 
-    def add_addresses(self, addresses: list[str]) -> None:
+    @property
+    def sending(self) -> bool:
+        return self._link is not None and self._link.sending
+
+    def add_addresses(self, addresses: list[Address]) -> None:
         """The first are kept for good, so that forged announcements cannot push out the true ones."""
         if not self._first_addresses:
             self._first_addresses = addresses[:MAX_ADDRESSES]
         later = dict.fromkeys(addresses + self._later_addresses)
         self._later_addresses = [each for each in later if each not in self._first_addresses][:MAX_ADDRESSES]
 
-    def send(self, data: bytes) -> None:
-        if self._socket is None:
-            self._unsent.append((time.monotonic(), data))
-            return
-        try:
-            if self._route is not None:
-                self._socket.send(self._route, _NOW_AND_MORE)
-            self._socket.send(data, NOW)
-        except zmq.Again:
-            pass
-        except zmq.ZMQError as error:
-            if error.errno != zmq.EHOSTUNREACH:
-                raise
-            self._socket = None
-            self._unsent.append((time.monotonic(), data))
+    def addresses_to_dial(self, now: float) -> list[Address]:
+        """The next few, if the peer is silent. The first ones take turns with those learnt later."""
+        if not self._is_silent(now):
+            return []
+        trying = {address for link, address in self.links.items() if not (link is self._link or link.ended)}
+        self._dialled_at = {each: self._dialled_at.get(each, -1.0) for each in self.addresses}
+        chosen = []
+        for addresses in self._later_addresses, self._first_addresses:
+            idle = (each for each in addresses if each not in trying)
+            chosen += sorted(idle, key=self._dialled_at.__getitem__)[:DIALS_AT_ONCE]
+        self._dialled_at |= dict.fromkeys(chosen, now)
+        return chosen
 
-    def heard(self, socket: Socket, route: bytes | None, now: float, *, greeting: bool = False) -> None:
-        """Note a message over the link `route` of our ROUTER, or over a DEALER.
+    def send(self, data: bytes) -> None:
+        if self._link is None or self._link.ended:
+            self._unsent.append((time.monotonic(), data))
+        else:
+            self._link.send(data)
+
+    def heard(self, link: Link, data: bytes) -> None:
+        """Count a message against the peer's allowance, and choose the link to send on.
 
         The leader keeps its link while that works and the other follows, so both settle on one link and
         messages stay in order. A greeting always moves us: the peer dials only when it hears nothing.
         """
-        if socket is self._socket and route == self._route:
-            self._heard_at = now
-        elif greeting or not self._leads or self._is_silent(now):
-            self._socket, self._route, self._heard_at = socket, route, now
-            for _ in range(len(self._unsent)):
-                sent_at, data = self._unsent.popleft()
-                # Anything older is stale, and the seat has resent what still matters.
-                if now - sent_at < SILENT_LINK_SECONDS:
-                    self.send(data)
+        greeting = not data and self.links.get(link) is None
+        if link is not self._link:
+            self.links.setdefault(link, None)
+            now = link.active_at = time.monotonic()
+            if not link.ended and (greeting or not self._leads or self._is_silent(now)):
+                self._use(link, now)
+            spare = [each for each in self.links if each.proved and each not in (link, self._link)]
+            for each in sorted(spare, key=lambda each: -each.active_at)[MAX_PEER_LINKS - 2 :]:
+                self._close(each)
+        if greeting:
+            link.send(b"")
+        self._allowance_seconds -= max(1 / PEER_MESSAGES_PER_SECOND, len(data) / PEER_BYTES_PER_SECOND)
+        if self._allowance_seconds <= 0:
+            for each in self.links:
+                each.pause(each.proved or each is link)
 
-    def forget(self, socket: Socket) -> None:
-        if socket is self._socket:
-            self._socket = None
+    def tend(self, now: float) -> None:
+        """Renew the allowance, and close the links that lead nowhere."""
+        self._allowance_seconds = min(0, self._allowance_seconds) + TEND_SECONDS
+        for link in list(self.links):
+            link.pause(link.proved and self._allowance_seconds <= 0)
+            # The link in use stays until another works: the peer may only be busy.
+            if is_spent(link, now) and (link is not self._link or link.ended or link.full):
+                self._close(link)
 
-    def uses(self, dial: Dial) -> bool:
-        return dial.socket is self._socket
+    def hang_up(self) -> None:
+        for link in list(self.links):
+            self._close(link)
 
-    def take_spent_dials(self, now: float) -> list[Dial]:
-        """Give up the dials that lead nowhere."""
-        spent = [dial for dial in self.dials if self._is_spent(dial, now)]
-        self.dials = [dial for dial in self.dials if dial not in spent]
-        return spent
+    def _use(self, link: Link, now: float) -> None:
+        self._link = link
+        while self._unsent:
+            sent_at, data = self._unsent.popleft()
+            # Anything older is stale, and the seat has resent what still matters.
+            if now - sent_at < SILENT_LINK_SECONDS:
+                link.send(data)
 
-    def addresses_to_dial(self, now: float) -> list[str]:
-        if not self._is_silent(now):
-            return []
-        trying = {dial.address for dial in self.dials if not self.uses(dial)}
-        return [each for each in self.addresses if each not in trying]
+    def _close(self, link: Link) -> None:
+        link.close()
+        del self.links[link]
 
     def _is_silent(self, now: float) -> bool:
-        return self._socket is None or now - self._heard_at > SILENT_LINK_SECONDS
+        return self._link is None or self._link.ended or now - self._link.active_at > SILENT_LINK_SECONDS
 
-    def _is_spent(self, dial: Dial, now: float) -> bool:
-        # The link in use stays until another works: the peer may only be busy.
-        if self.uses(dial):
-            return False
-        # A DEALER that was refused can no longer be written to.
-        return now - dial.heard_at > HANDSHAKE_SECONDS or not dial.socket.poll(0, zmq.POLLOUT)
+
+def is_spent(link: Link, now: float) -> bool:
+    """Whether a link has been quiet for too long. One that ended gets a moment to deliver its last."""
+    return now - link.active_at > (TEND_SECONDS if link.ended else HANDSHAKE_SECONDS)

@@ -10,7 +10,14 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.mesh.network import Network
-from speedmade_protocol.limits import MAX_ADDRESSES, MAX_FRAME_BYTES, MAX_QUEUED_MESSAGES
+from speedmade_protocol.limits import (
+    MAX_ADDRESSES,
+    MAX_FRAME_BYTES,
+    MAX_MESH_STRANGERS,
+    MAX_MESSAGES_AT_ONCE,
+    MAX_PEER_LINKS,
+    MAX_QUEUED_MESSAGES,
+)
 from tests.processes import PATIENCE_SECONDS, free_port
 
 SECRETS = [bytes([seat + 1]) * 32 for seat in range(4)]
@@ -195,7 +202,7 @@ def test_forged_addresses_neither_push_out_the_first_nor_take_many_sockets(table
     for _ in range(3):
         one.endpoint.dial(1, [table.dead_address() for _ in range(MAX_ADDRESSES + 1)])
     one.network.wait(0)
-    assert len(one.endpoint._peers[1].dials) == 1 + MAX_ADDRESSES
+    assert len(one.endpoint._peers[1].addresses) == 1 + MAX_ADDRESSES
     table.talk(one, other)
 
 
@@ -208,18 +215,71 @@ def test_a_stranger_is_turned_away(table, secret):
     assert seat.inbox == []
 
 
-def test_a_crowd_is_shed_and_the_port_comes_back(table, monkeypatch):
-    monkeypatch.setattr("speedmade_p2p.net.mesh.network.MAX_INBOUND_LINKS", 5)
-    monkeypatch.setattr("speedmade_p2p.net.mesh.network.HANDSHAKE_SECONDS", 10 * PATIENCE_SECONDS)
-    monkeypatch.setattr("speedmade_p2p.net.mesh.network.WARY_SECONDS", 1)
+def test_a_crowd_is_kept_small_and_costs_no_link(table, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.peer.HANDSHAKE_SECONDS", 10 * PATIENCE_SECONDS)
     one, other = table.seat(0), table.seat(1)
     one.endpoint.dial(1, [other.address])
     table.talk(one, other)
+    links = set(other.endpoint._peers[0].links)
     address = ("127.0.0.1", other.endpoint.port)
-    crowd = [table.stack.enter_context(socket.create_connection(address)) for _ in range(5)]
-    table.run_until(lambda: all(select.select([each], [], [], 0)[0] and not each.recv(99) for each in crowd))
-    table.run_until(lambda: other.endpoint._listener and not other.endpoint._listener.wary)
+    crowd = {table.stack.enter_context(socket.create_connection(address)) for _ in range(60)}
+
+    def thinned():
+        crowd.difference_update([each for each in select.select(crowd, [], [], 0)[0] if hung_up(each)])
+        return len(crowd) <= MAX_MESH_STRANGERS
+
+    table.run_until(thinned)
     table.talk(one, other)
+    assert links <= set(other.endpoint._peers[0].links)
+
+
+def hung_up(connection):
+    try:
+        return not connection.recv(99)
+    except ConnectionError:
+        return True
+
+
+def test_a_peer_with_many_links_keeps_few(table):
+    seat = table.seat(0)
+    for number in range(3 * MAX_PEER_LINKS):
+        dealer, _ = table.client(seat, 1)
+        dealer.send(word := b"%d" % number)
+        table.run_until(lambda word=word: (1, word) in seat.inbox)
+        assert len(seat.endpoint._peers[1].links) <= MAX_PEER_LINKS
+
+
+def test_a_flood_is_read_in_turn_with_other_peers_and_within_its_allowance(table, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.peer.PEER_MESSAGES_PER_SECOND", 400)
+    seat, honest = table.seat(0), table.seat(2)
+    honest.endpoint.dial(0, [seat.address])
+    table.talk(seat, honest)
+    flooder, _ = table.client(seat, 1)
+    for _ in range(500):
+        flooder.send(b"flood")
+    table.run_until(lambda: (1, b"flood") in seat.inbox)
+    assert len([each for each in seat.network.wait(0) if each[1] == 1]) <= MAX_MESSAGES_AT_ONCE
+    # Without a renewal, only what is left of a quarter second's allowance is read.
+    seat.inbox, seat.network._tend_at = [], time.monotonic() + 10 * PATIENCE_SECONDS
+    table.run_until(lambda: seat.endpoint._peers[1]._allowance_seconds <= 0)
+    for _ in range(3):
+        table.talk(seat, honest)
+    assert seat.inbox.count((1, b"flood")) <= 101
+    seat.network._tend_at = 0
+    flooder.send(b"last")
+    table.run_until(lambda: (1, b"last") in seat.inbox)
+
+
+@pytest.mark.parametrize("frames", [2, 100])
+def test_a_message_of_several_frames_costs_the_link(table, monkeypatch, frames):
+    monkeypatch.setattr("speedmade_p2p.net.mesh.peer.HANDSHAKE_SECONDS", 1)
+    seat = table.seat(0)
+    dealer, cut_off = table.client(seat, 1)
+    dealer.send(b"first")
+    table.run_until(lambda: seat.inbox)
+    dealer.send_multipart([bytes(10_000)] * frames)
+    table.run_until(cut_off)
+    assert seat.inbox == [(1, b"first")]
 
 
 def test_a_seat_at_the_address_of_another_is_not_taken_for_it(table):
@@ -235,7 +295,6 @@ def test_a_seat_at_the_address_of_another_is_not_taken_for_it(table):
 def test_the_sender_is_told_by_its_key_whatever_routing_id_it_claims(table):
     seat = table.seat(0)
     dealer, _ = table.client(seat, 2, routing_id=KEYS[1].hex().encode())
-    dealer.send_multipart([b"in", b"three", b"parts"])
     dealer.send(b"I am seat 1")
     table.run_until(lambda: seat.inbox)
     assert seat.inbox == [(2, b"I am seat 1")]

@@ -1,0 +1,250 @@
+"""One connection of the mesh, with a bound on the memory that its other end can make ZeroMQ use.
+
+ZeroMQ gathers all the frames of a message before it shows any, and nothing limits their number. So it never
+gets the TCP connection. A link owns that, and passes the encrypted bytes to and from a DEALER of its own:
+
+    the peer <- TCP -> Link <- local socket -> DEALER (ZMTP and CURVE) <- messages -> Link
+
+It passes on no more than one longest message ahead of what the DEALER has delivered.
+"""
+
+import secrets
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+import zmq
+
+from speedmade_p2p.net.addresses import LOOPBACK
+from speedmade_p2p.net.mesh.poller import NOW, READABLE, Dealer, Poller
+from speedmade_protocol.limits import (
+    MAX_FRAME_BYTES,
+    MAX_LINK_BACKLOG_BYTES,
+    MAX_MESSAGES_AT_ONCE,
+    MAX_QUEUED_MESSAGES,
+)
+
+_CURVE_OVERHEAD_BYTES = 33
+_READ_BYTES = 64 * 1024
+_WINDOW_BYTES = MAX_FRAME_BYTES + _READ_BYTES
+# ZeroMQ may keep a whole buffer for each read, so a trickle of tiny frames must fill the window too.
+_LEAST_READ_BYTES = 512
+_EVENTS, _MORE = int(zmq.EVENTS), int(zmq.RCVMORE)
+
+
+class Link:
+    """Takes over `wire`. `secure` sets the DEALER's keys, and `on_message` gets what it delivers.
+
+    A link that we `dialled` costs one descriptor until the other end speaks, and any other up to five.
+    """
+
+    def __init__(
+        self,
+        poller: Poller,
+        wire: socket.socket,
+        secure: Callable[["Link"], Dealer],
+        on_message: Callable[["Link", bytes], None],
+        *,
+        dialled: bool,
+    ) -> None:
+        self.name = secrets.token_hex(8).encode()
+        self.proved = False
+        """Whether a message has come, which shows that the other end holds the right key."""
+        self.ended = False
+        """Whether it can carry no more. Its last messages may still be delivered."""
+        self.active_at = time.monotonic()
+        """When it was opened or, once it is proved, when bytes last came."""
+        self._poller, self._wire, self._secure, self.on_message = poller, wire, secure, on_message
+        self._dealer: Dealer | None = None
+        self._inward: _Pump | None = None
+        self._outward: _Pump | None = None
+        self._undelivered_bytes = self._backlog_bytes = 0
+        self._paused = False
+        self._open = ExitStack()
+        self._keep(wire)
+        if dialled:
+            poller.on_readable(wire, self._await_answer)
+        else:
+            self._start_dealer()
+
+    @property
+    def full(self) -> bool:
+        """Whether the DEALER has been given more than a message since it last delivered one."""
+        return self._undelivered_bytes >= _WINDOW_BYTES
+
+    @property
+    def sending(self) -> bool:
+        return not self.ended and bool(self._backlog_bytes or (self._outward and self._outward.unsent))
+
+    def send(self, data: bytes) -> None:
+        """Queue a message, which leaves during the next polls, or drop it if the queue is full."""
+        if self._dealer is None or self._backlog_bytes > MAX_LINK_BACKLOG_BYTES:
+            return
+        try:
+            self._dealer.send(data, NOW)
+        except zmq.Again:
+            return
+        frame_bytes = len(data) + _CURVE_OVERHEAD_BYTES
+        self._backlog_bytes += frame_bytes + (2 if frame_bytes < 256 else 9)
+
+    def pause(self, paused: bool) -> None:
+        """Stop delivering, or go on. Nothing is lost: the window fills, and TCP holds back the sender."""
+        if self._dealer and paused != self._paused:
+            self._paused = paused
+            self._poller.on_readable(self._dealer, None if paused else self._deliver)
+
+    def close(self) -> None:
+        self.ended, self._dealer = True, None
+        self._open.close()
+
+    def _keep(self, stream: socket.socket) -> None:
+        self._open.enter_context(stream)
+        self._open.callback(self._poller.on_readable, stream, None)
+        self._open.callback(self._poller.on_writable, stream, None)
+        stream.setblocking(False)
+        # Refused for a socket that is not TCP, and on macOS for one that has already failed.
+        with suppress(OSError):
+            stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def _await_answer(self) -> None:
+        try:
+            answered = self._wire.recv(1, socket.MSG_PEEK)
+        except BlockingIOError:
+            return
+        except OSError:
+            answered = b""
+        self._poller.on_readable(self._wire, None)
+        if answered:
+            self._start_dealer()
+            self.send(b"")
+        else:
+            self.close()
+
+    def _start_dealer(self) -> None:
+        """Have a new DEALER connect to us. It listens nowhere, so that nobody can get past the window."""
+        try:
+            dealer = self._dealer = self._open.enter_context(self._secure(self))
+            self._open.callback(self._poller.on_readable, dealer, None)
+            dealer.linger = 0
+            dealer.reconnect_ivl = -1
+            dealer.maxmsgsize = MAX_FRAME_BYTES + _CURVE_OVERHEAD_BYTES
+            dealer.sndhwm, dealer.rcvhwm = MAX_QUEUED_MESSAGES, MAX_MESSAGES_AT_ONCE
+            listener, address = _listen_locally()
+            self._open.callback(self._close_listener, listener)
+            dealer.connect(address)
+        except (OSError, zmq.ZMQError):
+            # Out of descriptors. The peer is dialled again.
+            self.close()
+        else:
+            self._poller.on_readable(listener, lambda: self._join(listener))
+            self._poller.on_readable(dealer, self._deliver)
+
+    def _join(self, listener: socket.socket) -> None:
+        try:
+            local, _ = listener.accept()
+        except BlockingIOError:
+            return
+        except OSError:
+            self.close()
+            return
+        self._close_listener(listener)
+        self._keep(local)
+        self._inward = _Pump(self._poller, self._wire, local, self._came_in)
+        self._outward = _Pump(self._poller, local, self._wire, self._went_out)
+
+    def _close_listener(self, listener: socket.socket) -> None:
+        self._poller.on_readable(listener, None)
+        listener.close()
+
+    def _came_in(self, count: int) -> bool:
+        self._undelivered_bytes += max(count, _LEAST_READ_BYTES)
+        # The DEALER is not told of the end, since it would throw away the peer's last messages.
+        self.ended |= not count
+        if self.proved:
+            self.active_at = time.monotonic()
+        return not self.full
+
+    def _went_out(self, count: int) -> bool:
+        self._backlog_bytes = max(0, self._backlog_bytes - count)
+        self.ended |= not count
+        return True
+
+    def _deliver(self) -> None:
+        for _ in range(MAX_MESSAGES_AT_ONCE):
+            if self._dealer is None or self._inward is None or self._paused:
+                return
+            try:
+                data = self._dealer.recv(NOW)
+            except zmq.Again:
+                return
+            if self._dealer.get(_MORE):
+                self.close()
+                return
+            more = self._dealer.get(_EVENTS) & READABLE  # type: ignore[operator]
+            self._undelivered_bytes = 0
+            self._inward.go_on()
+            self.on_message(self, data)
+            self.proved = True
+            if not more:
+                return
+
+
+class _Pump:
+    """Copies bytes one way. `on_read` gets each count, 0 at the end, and says whether to read on."""
+
+    def __init__(
+        self, poller: Poller, source: socket.socket, sink: socket.socket, on_read: Callable[[int], bool]
+    ) -> None:
+        self.unsent = b""
+        self._poller, self._source, self._sink, self._on_read = poller, source, sink, on_read
+        self._held = self._ended = False
+        self._watch()
+
+    def go_on(self) -> None:
+        if self._held:
+            self._held = False
+            self._watch()
+
+    def _watch(self) -> None:
+        waiting = self.unsent or self._held or self._ended
+        self._poller.on_readable(self._source, None if waiting else self._read)
+        self._poller.on_writable(self._sink, self._write_rest if self.unsent else None)
+
+    def _read(self) -> None:
+        try:
+            self.unsent = self._source.recv(_READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            self.unsent = b""
+        self._ended, self._held = not self.unsent, not self._on_read(len(self.unsent))
+        self._write()
+        if self.unsent or self._held or self._ended:
+            self._watch()
+
+    def _write(self) -> None:
+        try:
+            self.unsent = self.unsent[self._sink.send(self.unsent) :]
+        except BlockingIOError:
+            pass
+        except OSError:
+            # The other direction finds the end, after what the sink sent last.
+            self.unsent = b""
+
+    def _write_rest(self) -> None:
+        self._write()
+        self._watch()
+
+
+def _listen_locally() -> tuple[socket.socket, str]:
+    """A listener for one moment, and its address for ZeroMQ. A Linux firewall may also filter loopback."""
+    if sys.platform == "linux":
+        listener = socket.create_server("", family=socket.AF_UNIX)
+        address = "ipc://@" + listener.getsockname()[1:].decode()
+    else:
+        listener = socket.create_server((LOOPBACK, 0))
+        address = f"tcp://{LOOPBACK}:{listener.getsockname()[1]}"
+    listener.setblocking(False)
+    return listener, address
