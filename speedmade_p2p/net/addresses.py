@@ -126,6 +126,22 @@ def announced_addresses(bind: str | None = None) -> list[str]:
     return ([host for host in hosts if not is_loopback(host)] or hosts)[:MAX_ADDRESSES]
 
 
+def multicast_interfaces(bind: str | None = None) -> list[str] | list[int]:
+    """Where to announce: an IPv4 address of each interface, or IPv6 indexes if no real network has IPv4."""
+    host = bind_address(bind)
+    if is_confined(bind):
+        return [LOOPBACK]
+    if host and ":" not in host:
+        return [host]
+    ours = interfaces()
+    if host:
+        return [each.index for each in ours if each.address == host.partition("%")[0]]
+    real = [each for each in ours if not each.virtual]
+    if real and all(":" in each.address for each in real):
+        return sorted({each.index for each in real})
+    return [*{each.name: each.address for each in ours if ":" not in each.address}.values(), LOOPBACK]
+
+
 def shown_address(bind: str | None = None) -> tuple[str | None, Notice | None]:
     """The address to show to people, or None if others can reach none; and what is amiss with the network."""
     if host := bind_address(bind):

@@ -1,32 +1,30 @@
 """A look at the network that says why tables cannot be found or reached, and what to try."""
 
 import asyncio
-import ipaddress
-import socket
-import time
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from speedmade_p2p.events import Notice
+from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import (
     announced_addresses,
     bind_address,
+    format_address,
     is_confined,
     is_loopback,
+    network_warning,
+    parse_address,
 )
-from speedmade_p2p.net.discovery.service import Discovery, FoundTable, Heard
-from speedmade_p2p.net.door import client
-from speedmade_p2p.net.door.handshake import DoorError, OtherVersion
+from speedmade_p2p.net.discovery.records import FoundTable, Heard
+from speedmade_p2p.net.discovery.service import Discovery
+from speedmade_p2p.net.discovery.survey import survey
 from speedmade_p2p.net.interfaces import Interface, interfaces
-from speedmade_p2p.net.ports import cannot_listen
-from speedmade_protocol.limits import HANDSHAKE_SECONDS
+from speedmade_p2p.net.reach import Reach, blocked_port, knock, local_network_denied
 
 Multicast = Literal["works", "unconfirmed", "blocked", "unavailable", "local"]
 """Another device was heard; only we were; not even we were; it cannot start; there is no network to try."""
-
-Reach = Literal["open", "refused", "silent", "no-route", "other-version", "other-program"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +35,8 @@ class CheckedTable:
     announced: bool
     started: bool
     addresses: dict[str, Reach]
+    blocked: list[str] = field(default_factory=list)
+    """The addresses of seats that let no connection in, on a computer whose door does."""
 
     @property
     def reachable(self) -> bool:
@@ -67,67 +67,58 @@ def diagnose(
 
     A knock only exchanges versions, so it is no try at a code.
     """
-    _check_bind(bind)
+    ports.listen("door", bind, 0, insist=True).close()
     with Discovery(bind) as discovery:
-        discovery.browse(survey=True)
+        discovery.browse()
         # A slow computer may need the whole time just to start listening.
         discovery.reported.wait(timeout=30)
-        time.sleep(listen_seconds)
+        senders = survey(bind, listen_seconds)
         heard, found = discovery.heard, discovery.tables()
     given = [FoundTable("", addresses[0], False, tuple(addresses))] if addresses else []
-    reach = asyncio.run(_knock_at_all({address for table in given + found for address in table.addresses}))
+
+    async def check_all() -> tuple[CheckedTable, ...]:
+        return tuple(await asyncio.gather(*(_check(each, each in found, heard) for each in given + found)))
+
     ours, announced = tuple(interfaces()), tuple(announced_addresses(bind))
     return Diagnosis(
         bind=bind_address(bind),
         interfaces=ours,
         announced=announced,
-        multicast=_judge_multicast(heard, announced, ours),
+        multicast=_judge_multicast(heard, senders, announced, ours),
         trouble=heard.trouble,
-        tables=tuple(
-            CheckedTable(
-                table.name, table in found, table.started, {each: reach[each] for each in table.addresses}
-            )
-            for table in given + found
-        ),
+        tables=asyncio.run(check_all()),
     )
 
 
-def _check_bind(bind: str | None) -> None:
-    if host := bind_address(bind):
-        try:
-            socket.create_server((host, 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-        except OSError as error:
-            raise cannot_listen(host, error) from error
+async def _check(table: FoundTable, announced: bool, heard: Heard) -> CheckedTable:
+    reaches = await asyncio.gather(*(knock(address, door=True) for address in table.addresses))
+    doors = dict(zip(table.addresses, reaches, strict=True))
+    hosts = dict.fromkeys(parse_address(address)[0] for address in doors if doors[address] == "open")
+    blocked = await asyncio.gather(*(_blocked_seats(host, heard) for host in hosts))
+    return CheckedTable(
+        table.name, announced, table.started, doors, [each for some in blocked for each in some]
+    )
 
 
-async def _knock_at_all(addresses: set[str]) -> dict[str, Reach]:
-    return dict(zip(addresses, await asyncio.gather(*map(_knock, addresses)), strict=True))
+async def _blocked_seats(host: str, heard: Heard) -> list[str]:
+    """Try the seats that `host` announces, or else the port that its first seat will take."""
+    addresses = (address for each in heard.announcements if each.kind == "seat" for address in each.addresses)
+    seats = sorted({address for address in addresses if parse_address(address)[0] == host})
+    # Where nothing listens yet, a refusal shows that the firewall let the connection through.
+    passing = {"open"} if seats else {"open", "refused"}
+    seats = seats or [format_address(host, ports.candidates("mesh")[0])]
+    reaches = await asyncio.gather(*(knock(address, door=False) for address in seats))
+    return [address for address, reach in zip(seats, reaches, strict=True) if reach not in passing]
 
 
-async def _knock(address: str) -> Reach:
-    try:
-        async with asyncio.timeout(HANDSHAKE_SECONDS):
-            with closing(await client.connect(address)) as connection:
-                await client.greet(connection)
-    except OtherVersion:
-        return "other-version"
-    except DoorError:
-        return "other-program"
-    except TimeoutError:
-        return "silent"
-    except ConnectionError:
-        return "refused"
-    except OSError:
-        return "no-route"
-    return "open"
-
-
-def _judge_multicast(heard: Heard, announced: tuple[str, ...], ours: tuple[Interface, ...]) -> Multicast:
+def _judge_multicast(
+    heard: Heard, senders: set[str], announced: tuple[str, ...], ours: tuple[Interface, ...]
+) -> Multicast:
     if is_loopback(announced[0]):
         return "local"
     if heard.trouble:
         return "unavailable"
-    senders = {sender for sender in heard.senders if not is_loopback(sender)}
+    senders = {sender for sender in senders if not is_loopback(sender)}
     if senders - {interface.address for interface in ours}:
         return "works"
     return "unconfirmed" if senders else "blocked"
@@ -149,19 +140,8 @@ def _advise_on_network(diagnosis: Diagnosis) -> Iterator[Notice]:
             {},
             warning=True,
         )
-    elif not real:
-        yield Notice(
-            "Only a VPN or a virtual network was found. To play at home, connect to the Wi-Fi or a cable.",
-            {},
-            warning=True,
-        )
-    elif all(ipaddress.ip_address(each.address).is_link_local for each in real):
-        yield Notice(
-            "No router gave this computer an address. Unless a cable joins the computers directly, "
-            "connect to the network again.",
-            {},
-            warning=True,
-        )
+    elif warning := network_warning(used[0]):
+        yield warning
     if diagnosis.multicast == "unavailable":
         yield Notice(
             "The search for tables cannot start ({reason}). Join with --address and the address that the "
@@ -194,6 +174,18 @@ def _advise_on_tables(diagnosis: Diagnosis) -> Iterator[Notice]:
         )
     for table in diagnosis.tables:
         yield _advise_on_table(table)
+        yield from map(blocked_port if table.started else _port_may_be_blocked, table.blocked)
+
+
+def _port_may_be_blocked(address: str) -> Notice:
+    """Before a game nothing listens there, and some firewalls hide a port until a program opens it."""
+    host, port = parse_address(address)
+    return Notice(
+        "Port {port} of {host}, which the game needs, seems to be blocked. If no roll comes, allow "
+        "speedmade (or Python) in that computer's firewall, or let in TCP ports {first} to {last} there.",
+        {"host": host, "port": port, **ports.range_values()},
+        warning=True,
+    )
 
 
 def _advise_on_table(table: CheckedTable) -> Notice:
@@ -228,6 +220,8 @@ def _advise_on_table(table: CheckedTable) -> Notice:
             values,
             warning=True,
         )
+    if reach == "no-route" and sys.platform == "darwin":
+        return Notice.of(local_network_denied(str(values["address"])))
     return Notice(
         "Nothing answers at {address}. Allow speedmade (or Python) in that computer's firewall. If this is "
         "guest Wi-Fi, which keeps computers apart, put them all on the main Wi-Fi or a phone's hotspot.",

@@ -9,8 +9,10 @@ import re
 import socket
 import struct
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import ifaddr
 
@@ -76,6 +78,12 @@ def interfaces() -> list[Interface]:
 
 def zones() -> list[int]:
     """The indexes of the interfaces on which another computer's `fe80::` address may lie."""
+    return _zones_in(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _zones_in(_second: int) -> list[int]:
+    """Kept for a second, since a stranger's announcements can make us ask thousands of times."""
     return sorted({each.index for each in _all_interfaces() if each.needs_zone and not each.virtual})
 
 

@@ -84,6 +84,8 @@ class Computer(Namespace):
             f"ip link add name {self.port} type veth peer name eth0 netns {self.pid}",
             f"ip link set {self.port} master switch up",
         )
+        if address.startswith("fe80:"):
+            self.shell("ip link set eth0 addrgenmode none")
         self.shell("ip link set eth0 up")
         self.set_address(address)
         return self

@@ -68,6 +68,39 @@ def test_a_network_with_only_ipv6(lan):
     finish_together(host(ann), join(ben), join(cat, "--address", ann.address))
 
 
+@pytest.mark.parametrize(("name", "kind"), [("nordlynx", "tap"), ("office", "tun")])
+def test_a_vpn_is_not_shown_whatever_it_is_called(lan, name, kind):
+    ann = lan.computer("Ann", plugged_in=False)
+    ann.shell(f"ip tuntap add {name} mode {kind}", f"ip address add 192.168.5.2/24 dev {name}")
+    table = host(ann, seats=2, view="--plain")
+    table.line("Only a VPN")
+    ann.plug_in("10.0.0.7")
+    table.line("--address 10.0.0.7")
+
+
+def test_a_host_behind_a_virtual_machines_nat_says_why_it_shows_no_address(lan):
+    ann = lan.computer("Ann", plugged_in=False).plug_in("10.0.2.15")
+    table = host(ann, seats=2, view="--plain")
+    assert "bridged" in table.line("behind NAT")
+    assert "--address 10.0.2.15" not in "".join(table.out)
+    assert "behind NAT" in doctor(ann)["advice"]
+    add_interface(ann, "eth1", "10.0.0.7/24")
+    table.line("--address 10.0.0.7")
+
+
+def test_a_direct_cable_with_only_link_local_addresses(lan):
+    ann, ben, cat = (lan.computer(name, plugged_in=False) for name in ["Ann", "Ben", "Cat"])
+    for number, computer in enumerate([ann, ben, cat], 1):
+        add_interface(computer, "docker0", "172.17.0.1/16")
+        computer.plug_in(f"fe80::{number}")
+    table = host(ann, "--pace", 0)
+    table.line("--address fe80::1")
+    report = doctor(ben)
+    assert (report["multicast"], report["tables"][0]["reachable"]) == ("works", True)
+    assert report["advice"].startswith("No router")
+    finish_together(table, join(ben), join(cat, "--address", "fe80::1"))
+
+
 def test_a_table_opened_before_the_network_came_is_found(lan):
     ann, ben = lan.computer("Ann", plugged_in=False), lan.computer("Ben")
     table = host(ann, seats=2)

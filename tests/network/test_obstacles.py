@@ -67,3 +67,17 @@ def test_a_spectator_finds_a_running_game_which_is_listed_once(lan):
     spectator.event("turn")
     roll.release()
     finish_together(table, roll.node, spectator)
+
+
+def allow_only(computer, tcp_ports, verdict="drop"):
+    allowed = ["ct state established accept", "udp dport 5353 accept", f"tcp dport {tcp_ports} accept"]
+    computer.filter("inet", "input", *allowed, f"meta l4proto tcp {verdict}")
+
+
+def test_firewalls_that_let_in_only_the_range_carry_a_table_of_six(lan):
+    ann, ben = map(lan.computer, ["Ann", "Ben"])
+    for computer in ann, ben:
+        allow_only(computer, "27470-27489")
+    table = host(ann, "--bots", 3, "--pace", 0, seats=6)
+    assert doctor(ben)["tables"][0]["blocked"] == []
+    finish_together(table, join(ben), join(ben))

@@ -6,7 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE, ADDRESS_TRY_GAP_SECONDS, MAX_MESH_STRANGERS
+from speedmade_protocol.limits import (
+    ADDRESS_TRIES_AT_ONCE,
+    ADDRESS_TRY_GAP_SECONDS,
+    MAX_MESH_STRANGERS,
+    MAX_PEER_LINKS,
+)
 from tests.network.family import HeldRoll, doctor, finish_together, host, join
 from tests.processes import CODE
 
@@ -46,7 +51,10 @@ def test_a_silent_crowd_at_a_seats_port_does_not_stop_the_game(lan):
     ann.shell(f"prlimit --pid {table.process.pid} --nofile=256")
     [port] = set(re.findall(r":(\d+) ", ann.shell("ss -Hltn"))) - {"27470"}
     eve.start(ann.address, port, program=(sys.executable, "-c", CROWD)).line("crowded")
-    assert ann.shell("ss -Htn state established").count(eve.address) <= MAX_MESH_STRANGERS
+    ann.shell(f"kill -STOP {table.process.pid}")
+    accepted = [line for line in ann.shell("ss -Htnp state established").splitlines() if "pid=" in line]
+    ann.shell(f"kill -CONT {table.process.pid}")
+    assert 0 < len(accepted) <= MAX_PEER_LINKS + MAX_MESH_STRANGERS
     roll.release()
     finish_together(table, roll.node)
 

@@ -8,7 +8,7 @@ from speedmade_cli.output import on_terminal, say, say_json, warn
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.net.addresses import resolve
 from speedmade_p2p.net.doctor import CheckedTable, Diagnosis, diagnose
-from speedmade_p2p.net.door.server import DEFAULT_PORT
+from speedmade_p2p.net.ports import HOST_PORT
 from speedmade_p2p.text import printable
 
 
@@ -20,7 +20,7 @@ def command(address: str | None, bind: str | None) -> None:
 
     Run it on a guest's computer while the host's table is open. It takes a few seconds.
     """
-    addresses = resolve(address, DEFAULT_PORT, bind) if address is not None else []
+    addresses = resolve(address, HOST_PORT, bind) if address is not None else []
     if on_terminal():
         warn(_("Looking at the network..."))
     diagnosis = diagnose(bind, addresses)
@@ -68,3 +68,5 @@ def _table_lines(table: CheckedTable) -> Iterator[str]:
     }
     for address, reach in table.addresses.items():
         yield "    " + sentences[reach].format(address=address)
+    for address in table.blocked:
+        yield "    " + _("{address}, a port for the game, lets nothing in.").format(address=address)

@@ -1,11 +1,10 @@
 """Discovery's thread: keeps zeroconf in step with what is to be announced and with the interfaces.
 
-zeroconf's own browser is not used. It believes in a killed table for twenty minutes and soon stops
-asking, where a guest who waits for a host needs both to take seconds.
+Left alone, zeroconf's browser believes in a killed table for twenty minutes and soon stops asking. A guest
+who waits for a host needs both to take seconds, so a new browser asks afresh every few.
 """
 
 import asyncio
-import itertools
 import re
 import secrets
 import time
@@ -14,39 +13,65 @@ from contextlib import suppress
 from typing import Any, cast, get_args
 
 import zeroconf
-from zeroconf import DNSOutgoing, DNSQuestion  # type: ignore[attr-defined]
-from zeroconf.asyncio import AsyncZeroconf
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
 from speedmade_p2p.net.addresses import (
-    LOOPBACK,
     announced_addresses,
-    bind_address,
     dialable,
     format_address,
     is_confined,
     is_loopback,
+    multicast_interfaces,
 )
-from speedmade_p2p.net.discovery.service import TAG_BYTES, Announcement, Discovery, Heard, Kind
-from speedmade_p2p.net.interfaces import Interface, interfaces
+from speedmade_p2p.net.discovery.records import TAG_BYTES, Announcement, Heard, Kind, Wanted
+from speedmade_p2p.net.interfaces import interfaces
 from speedmade_p2p.text import printable
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_ANNOUNCEMENTS, MAX_NAME_CHARACTERS
 
 SERVICE = "_speedmade._tcp.local."
 
-_ALL_SERVICES = "_services._dns-sd._udp.local."
-_QUERY, _PTR, _TXT, _INTERNET, _UNICAST_ANSWER = 0, 12, 16, 1, 0x8000
+_PTR, _TXT, _INTERNET = 12, 16, 1
 _TAG = re.compile(rb"[0-9a-f]{%d}" % (2 * TAG_BYTES))
 _LIFETIME_SECONDS = 16
-_ASK_SECONDS = 5
+_ASK_SECONDS = 4.5
 _CHECK_SECONDS = 2
 _SLEEP_SECONDS = 10
 
 
-def serve(discovery: Discovery) -> None:
-    """Run until `discovery` is closed."""
-    # zeroconf is best tested on the selector loop, which is not the default on Windows.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(_serve(discovery))
+class Responder:
+    """Does what is `wanted` until that says to close, and gives `report` what it hears."""
+
+    def __init__(
+        self, bind: str | None, wanted: Callable[[], Wanted], report: Callable[[Heard], None]
+    ) -> None:
+        self.bind, self.wanted, self.report = bind, wanted, report
+        self.news = asyncio.Event()
+        # zeroconf is best tested on the selector loop, which is not the default on Windows.
+        self._runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+        self._loop = self._runner.get_loop()
+        # A packet that zeroconf trips over is a stranger's fault, and must not print over the game.
+        self._loop.set_exception_handler(lambda *_: None)
+
+    def run(self) -> None:
+        with self._runner:
+            self._runner.run(self._serve())
+
+    def wake(self) -> None:
+        """Have the thread look at what is wanted. Safe from any thread."""
+        self._loop.call_soon_threadsafe(self.news.set)
+
+    async def wait(self, timeout_seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.news.wait(), timeout_seconds)
+        self.news.clear()
+
+    async def _serve(self) -> None:
+        while not self.wanted().closed:
+            try:
+                await _Station(self).run()
+            except Exception as error:
+                self.report(Heard(trouble=getattr(error, "strerror", None) or str(error) or repr(error)))
+                await self.wait(_ASK_SECONDS)
 
 
 def to_service(announcement: Announcement, hosts: list[str]) -> zeroconf.ServiceInfo:
@@ -81,54 +106,38 @@ def from_service(service: zeroconf.ServiceInfo, bind: str | None) -> Announcemen
     return Announcement(cast(Kind, kind), tag.decode(), port, name[:MAX_NAME_CHARACTERS], tuple(addresses))
 
 
-async def _serve(discovery: Discovery) -> None:
-    news = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    discovery.poke = lambda: loop.call_soon_threadsafe(news.set)
-    while not discovery.closed:
-        try:
-            station = _Station(discovery, news)
-        except (OSError, RuntimeError) as error:
-            discovery.report(Heard(trouble=getattr(error, "strerror", None) or str(error)))
-            await _wait(news, _ASK_SECONDS)
-        else:
-            await station.run()
+class _LoopbackZeroconf(zeroconf.Zeroconf):
+    """Answers nobody outside this computer. zeroconf listens on all addresses, whatever it is told."""
 
-
-async def _wait(news: asyncio.Event, timeout_seconds: float) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(news.wait(), timeout_seconds)
-    news.clear()
+    def async_send(self, out: Any, addr: str | None = None, *args: Any, **options: Any) -> None:
+        if addr is None or is_loopback(addr):
+            super().async_send(out, addr, *args, **options)
 
 
 class _Station(zeroconf.RecordUpdateListener):
     """Multicast DNS on one set of interfaces. When they change, a new station takes over."""
 
-    def __init__(self, discovery: Discovery, news: asyncio.Event) -> None:
+    def __init__(self, responder: Responder) -> None:
         super().__init__()
-        self._discovery = discovery
-        self._news = news
+        self._responder = responder
         self._interfaces = tuple(interfaces())
-        self._hosts = announced_addresses(discovery.bind)
-        self._mdns = AsyncZeroconf(interfaces=_multicast_hosts(discovery.bind, self._interfaces))
-        self._zeroconf = self._mdns.zeroconf
+        self._hosts = announced_addresses(responder.bind)
+        kind = _LoopbackZeroconf if is_confined(responder.bind) else zeroconf.Zeroconf
+        self._zeroconf = kind(multicast_interfaces(responder.bind))
+        self._mdns = AsyncZeroconf(zc=self._zeroconf)
         self._services: dict[Announcement, tuple[zeroconf.ServiceInfo, asyncio.Future[Any]]] = {}
         self._names: dict[str, None] = {}
-        self._senders: set[str] = set()
+        self._browser: AsyncServiceBrowser | None = None
         self._ask_at = 0.0
-        self._pauses = itertools.chain([1, 1], itertools.repeat(_ASK_SECONDS))
 
     async def run(self) -> None:
         try:
             await self._zeroconf.async_wait_for_start()
-            for reader in self._zeroconf.engine.readers:
-                inner = cast(asyncio.DatagramProtocol, reader.transport.get_protocol())
-                reader.transport.set_protocol(_Sieve(inner, self._is_for_us))
             self._zeroconf.async_add_listener(self, None)
             await self._follow()
-        except zeroconf.NotRunningException:
-            await _wait(self._news, _ASK_SECONDS)
         finally:
+            if self._browser:
+                await self._browser.async_cancel()
             # One goodbye, without zeroconf's slow repeats: if it is lost, the records soon expire.
             for _, broadcasts in self._services.values():
                 broadcasts.cancel()
@@ -139,28 +148,29 @@ class _Station(zeroconf.RecordUpdateListener):
     def async_update_records(
         self, zc: zeroconf.Zeroconf, now: float, records: list[zeroconf.RecordUpdate]
     ) -> None:
-        """zeroconf calls this with all that it hears."""
-        for update in records:
-            if update.new.type == _TXT and update.new.key.endswith("." + SERVICE):
-                self._names.pop(update.new.key, None)
-                self._names[update.new.key] = None
+        """Note the names of our kind of service among all the records that zeroconf hears."""
+        for record in (update.new for update in records if "speedmade" in update.new.key):
+            self._responder.news.set()
+            if record.type == _TXT and record.key.endswith("." + SERVICE):
+                self._names.pop(record.key, None)
+                self._names[record.key] = None
                 if len(self._names) > MAX_ANNOUNCEMENTS:
                     del self._names[next(iter(self._names))]
-        self._news.set()
 
     async def _follow(self) -> None:
         """Announce, ask and report, until we are closed or the network is no longer the same."""
         checked_at = time.time()
-        while not self._discovery.closed:
-            await self._announce(set(self._discovery.announced.values()))
+        while not (wanted := self._responder.wanted()).closed:
+            await self._announce(wanted.announcements)
             pause_seconds: float = _CHECK_SECONDS
-            if self._discovery.browsing:
-                self._ask()
+            if wanted.browsing:
+                if time.monotonic() >= self._ask_at:
+                    await self._ask()
                 pause_seconds = min(pause_seconds, self._ask_at - time.monotonic())
-                self._discovery.report(Heard(self._read(), self._interfaces, frozenset(self._senders)))
+                self._responder.report(Heard(self._read(), self._interfaces))
             # Gathers the records of one burst, and keeps a flood from taking a whole core.
             await asyncio.sleep(0.02)
-            await _wait(self._news, pause_seconds)
+            await self._responder.wait(pause_seconds)
             # The wall clock, since it alone runs on in sleep, after which the sockets may be deaf.
             elapsed_seconds = abs(time.time() - checked_at)
             if elapsed_seconds >= _CHECK_SECONDS:
@@ -168,7 +178,7 @@ class _Station(zeroconf.RecordUpdateListener):
                     return
                 checked_at = time.time()
 
-    async def _announce(self, wanted: set[Announcement]) -> None:
+    async def _announce(self, wanted: frozenset[Announcement]) -> None:
         for announcement in self._services.keys() - wanted:
             service, broadcasts = self._services.pop(announcement)
             broadcasts.cancel()
@@ -179,20 +189,17 @@ class _Station(zeroconf.RecordUpdateListener):
             repeats = await self._mdns.async_register_service(service, cooperating_responders=True)
             self._services[announcement] = service, asyncio.ensure_future(repeats)
 
-    def _ask(self) -> None:
-        if time.monotonic() < self._ask_at:
-            return
-        questions = [(SERVICE, _INTERNET)]
-        if not self._ask_at:
-            # A multicast answer may be held back for a second. This one comes at once, if a firewall lets it.
-            questions.insert(0, (SERVICE, _INTERNET | _UNICAST_ANSWER))
-        if self._discovery.surveying:
-            questions.append((_ALL_SERVICES, _INTERNET))
-        for name, flags in questions:
-            query = DNSOutgoing(_QUERY)
-            query.add_question(DNSQuestion(name, _PTR, flags))
-            self._zeroconf.async_send(query)
-        self._ask_at = time.monotonic() + next(self._pauses)
+    async def _ask(self) -> None:
+        """Start a new browser, which asks at once and again a second later."""
+        # The first also takes a unicast answer, which is not held back as a multicast one may be.
+        manner = zeroconf.DNSQuestionType.QM if self._browser else None
+        if self._browser:
+            await self._browser.async_cancel()
+        # A browser lists the answers that it knows, and those would then not be renewed.
+        cache = self._zeroconf.cache
+        cache.async_remove_records(cache.async_all_by_details(SERVICE, _PTR, _INTERNET))
+        self._browser = AsyncServiceBrowser(self._zeroconf, SERVICE, [lambda **_: None], question_type=manner)
+        self._ask_at = time.monotonic() + _ASK_SECONDS
 
     def _read(self) -> tuple[Announcement, ...]:
         announcements = {}
@@ -201,42 +208,9 @@ class _Station(zeroconf.RecordUpdateListener):
             with suppress(zeroconf.BadTypeInNameException):
                 service = zeroconf.ServiceInfo(SERVICE, name)
                 known = service.load_from_cache(self._zeroconf)
-                if known and (heard := from_service(service, self._discovery.bind)):
+                if known and (heard := from_service(service, self._responder.bind)):
                     announcements[name] = heard
         # An answer that was under way can outlive its goodbye, so a door is what it was last heard to be.
         kinds = {(each.addresses, each.name): each.kind for each in announcements.values()}
         in_order = (each for _, each in sorted(announcements.items()))
         return tuple(each for each in in_order if kinds[each.addresses, each.name] == each.kind)
-
-    def _is_for_us(self, packet: bytes, sender: str) -> bool:
-        # zeroconf listens on all addresses whatever it is told, and would answer a stranger's question.
-        if is_confined(self._discovery.bind) and not is_loopback(sender):
-            return False
-        if len(self._senders) < MAX_ANNOUNCEMENTS:
-            self._senders.add(sender)
-        # Otherwise we would parse and remember the chatter of every television in the house.
-        return b"speedmade" in packet.lower()
-
-
-class _Sieve(asyncio.DatagramProtocol):
-    """Passes on only the packets that `passes` lets through."""
-
-    def __init__(self, inner: asyncio.DatagramProtocol, passes: Callable[[bytes, str], bool]) -> None:
-        self._inner = inner
-        self._passes = passes
-
-    def datagram_received(self, data: bytes, addr: tuple[Any, ...]) -> None:
-        if self._passes(data, addr[0]):
-            self._inner.datagram_received(data, addr)
-
-
-def _multicast_hosts(bind: str | None, ours: tuple[Interface, ...]) -> list[str]:
-    """One address for each interface to speak on: over IPv4, unless the only real network has none."""
-    if is_confined(bind):
-        return [LOOPBACK]
-    if host := bind_address(bind):
-        return [host]
-    real = [each for each in ours if not each.virtual]
-    if real and all(":" in each.address for each in real):
-        return list({each.name: each.address for each in real}.values())
-    return [*{each.name: each.address for each in ours if ":" not in each.address}.values(), LOOPBACK]

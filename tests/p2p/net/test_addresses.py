@@ -93,6 +93,8 @@ def test_the_home_network_comes_first_and_loopback_last(monkeypatch):
         ("docker0", "172.17.0.1", 16),
         ("VirtualBox Host-Only Ethernet Adapter", "192.168.56.1", 24),
         ("office", "10.8.0.2", 32),
+        ("nordlynx", "10.5.0.2", 16),
+        ("enp0s3", "10.0.2.15", 24),
         ("eth1", "169.254.3.4", 16),
         ("wlan0", ("fe80::1", 0, 3), 64),
         ("wlan0", ("fd00::5", 0, 0), 64),
@@ -101,7 +103,16 @@ def test_the_home_network_comes_first_and_loopback_last(monkeypatch):
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, bits, name)]) for name, ip, bits in listed]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setattr(interfaces, "_is_usable", lambda *_: True)
-    best_first = ["10.0.0.5", "fd00::5", "169.254.3.4", "192.168.56.1", "172.17.0.1", "10.8.0.2"]
+    best_first = [
+        "10.0.0.5",
+        "fd00::5",
+        "169.254.3.4",
+        "192.168.56.1",
+        "172.17.0.1",
+        "10.8.0.2",
+        "10.5.0.2",
+        "10.0.2.15",
+    ]
     assert addresses.announced_addresses(ALL) == best_first
     assert addresses.local_addresses(ALL) == [*best_first, "127.0.0.1"]
     assert addresses.announced_addresses() == addresses.local_addresses() == ["127.0.0.1"]

@@ -11,7 +11,8 @@ from zeroconf import ServiceInfo
 
 from speedmade_p2p.net.discovery import mdns as discovery_mdns
 from speedmade_p2p.net.discovery.mdns import SERVICE, from_service, to_service
-from speedmade_p2p.net.discovery.service import Announcement, Discovery
+from speedmade_p2p.net.discovery.records import Announcement, make_tag
+from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_protocol.limits import MAX_NAME_CHARACTERS
 from tests.processes import PATIENCE_SECONDS
 
@@ -106,7 +107,7 @@ def test_a_seat_is_found_only_by_those_who_know_its_game(host, guest):
     host.announce_seat(game, 2, 1004)
     assert until(guest, lambda: guest.seat_addresses(game, 2)) == ["127.0.0.1:1004"]
     assert guest.seat_addresses(game, 1) == guest.seat_addresses(bytes(32), 2) == []
-    assert host.announced[1004].tag not in game.hex()
+    assert make_tag("seat", game, 2) not in game.hex()
 
 
 def test_records_do_not_name_the_computer():
@@ -144,11 +145,30 @@ def test_any_text_record_is_survived(text):
     assert from_service(service(text), "127.0.0.1") is None
 
 
-def test_a_port_held_by_another_program_is_trouble_but_no_failure(guest, monkeypatch):
-    def refuse(**_):
-        raise OSError(98, "Address already in use")
+@pytest.mark.parametrize("error", [OSError(98, "It broke"), KeyError("It broke"), None])
+def test_any_error_in_the_thread_is_trouble_but_no_failure(guest, monkeypatch, error, capfd):
+    def fail(*_):
+        raise error or ImportError("It broke")
 
-    monkeypatch.setattr(discovery_mdns, "AsyncZeroconf", refuse)
+    monkeypatch.setattr(discovery_mdns, "_LoopbackZeroconf" if error else "Responder", fail)
     guest.browse()
     assert guest.reported.wait(PATIENCE_SECONDS)
-    assert (guest.heard.trouble, guest.tables()) == ("Address already in use", [])
+    assert "It broke" in guest.heard.trouble
+    assert (guest.tables(), capfd.readouterr().err) == ([], "")
+
+
+def test_a_table_is_asked_for_again_before_its_records_expire(host, guest, name, monkeypatch):
+    monkeypatch.setattr(discovery_mdns, "_ASK_SECONDS", 0.2)
+    answers = threading.Semaphore(0)
+    note = discovery_mdns._Station.async_update_records
+
+    def count(self, zc, now, records):
+        note(self, zc, now, records)
+        if any(name.encode() in getattr(update.new, "text", b"") for update in records):
+            answers.release()
+
+    monkeypatch.setattr(discovery_mdns._Station, "async_update_records", count)
+    host.announce_table(name, 1001)
+    guest.browse()
+    # Host and guest each hear the three unasked announcements.
+    assert all(answers.acquire(timeout=PATIENCE_SECONDS) for _ in range(2 * 3 + 3))
