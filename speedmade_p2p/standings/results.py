@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from speedmade_p2p.audit import Report, audit
-from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.storage.copies import digest, distinct
-from speedmade_p2p.storage.documents import read_document, write_document
+from speedmade_p2p.storage.documents import read_cache, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders
 
 _CACHE = "verified.json"
@@ -83,8 +82,8 @@ def _recall(folders: GameFolders) -> list[Result] | None:
     """The kept results, if the files' seals are the same, or else their hashes."""
     if not (paths := folders.files(LOG_SUFFIX, PROOF_SUFFIX)):
         return []
-    with suppress(SpeedmadeError, KeyError, TypeError):
-        kept, seals = read_document(folders.private + _CACHE), _seals(paths)
+    with suppress(KeyError, TypeError, ValueError):
+        kept, seals = read_cache(folders.private + _CACHE), _seals(paths)
         results = [Result(verdict, folders.shared + name, *rest) for verdict, name, *rest in kept["results"]]
         if seals and seals == kept["seals"]:
             return results
@@ -112,9 +111,7 @@ def _verify(games: Sequence[GameFolders], number: int) -> list[Result]:
 
 def _keep(folders: GameFolders, seals: object, hashes: object, results: Sequence[Result]) -> None:
     named = [result._replace(file=os.path.basename(result.file)) for result in results]
-    # This only saves time, so a full or read-only disk does without it.
-    with suppress(SpeedmadeError):
-        write_document(Path(folders.private, _CACHE), {"seals": seals, "hashes": hashes, "results": named})
+    write_cache(folders.private + _CACHE, {"seals": seals, "hashes": hashes, "results": named})
 
 
 def _hashes(paths: Sequence[str]) -> dict[str, str | None]:

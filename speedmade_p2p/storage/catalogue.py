@@ -14,7 +14,7 @@ from speedmade_p2p.narrator import players_of, removals_of
 from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.storage.copies import distinct, ranks
-from speedmade_p2p.storage.documents import SeatSecrets, read_document, read_secrets, write_document
+from speedmade_p2p.storage.documents import SeatSecrets, read_cache, read_secrets, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, SEAT_FILE, GameFolders
 from speedmade_p2p.storage.reader import Reading, Trusting, read_file
 from speedmade_protocol import codec
@@ -67,23 +67,21 @@ def describe(folders: GameFolders) -> StoredGame | None:
     stamps = _stamps([*paths, *folders.seat_files().values()])
     if not stamps:
         return None
-    with suppress(SpeedmadeError, KeyError, TypeError):
-        if (summary := read_document(folders.private + _SUMMARY))["stamps"] == stamps:
+    with suppress(KeyError, TypeError):
+        if (summary := read_cache(folders.private + _SUMMARY))["stamps"] == stamps:
             return _game_of(summary, folders)
     link, log = _best_copy(folders, paths) or (_unsigned_table(folders), None)
     if link is None:
         return None
     summary = _sum_up(link, log, folders, stamps)
-    # The summary only saves time, so a full or read-only disk does without it.
-    with suppress(SpeedmadeError):
-        write_document(Path(folders.private, _SUMMARY), summary)
+    write_cache(folders.private + _SUMMARY, summary)
     return _game_of(summary, folders)
 
 
 def glance(folders: GameFolders) -> tuple[bool, float] | None:
     """For a game whose finished log is unchanged: whether it was played from here, and when. Else None."""
-    with suppress(SpeedmadeError, KeyError, TypeError, ValueError):
-        summary = read_document(folders.private + _SUMMARY)
+    with suppress(KeyError, TypeError, ValueError):
+        summary = read_cache(folders.private + _SUMMARY)
         stamps = summary["stamps"]
         if summary["finished"] and any(
             stamp in stamps for stamp in _stamps([folders.shared + summary["log"]])

@@ -104,7 +104,7 @@ def open_to_read(path: str | Path) -> Iterator[BufferedReader]:
             yield file
 
 
-def read_start(path: str | Path, limit_bytes: int) -> bytes:
+def read_start(path: Path, limit_bytes: int) -> bytes:
     """Read at most `limit_bytes` of an ordinary file."""
     with open_to_read(path) as file:
         return file.read(min(limit_bytes, os.fstat(file.fileno()).st_size))

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -14,7 +15,7 @@ from speedmade_protocol.limits import MAX_DOCUMENT_BYTES
 FORMAT = 1
 
 
-def newer_format(path: str | Path, theirs: int, ours: int) -> SpeedmadeError:
+def newer_format(path: Path, theirs: int, ours: int) -> SpeedmadeError:
     return SpeedmadeError(
         "{path} has format {theirs}, and this speedmade reads format {ours}. "
         "Update speedmade on this computer.",
@@ -28,7 +29,7 @@ def write_document(path: Path, fields: Mapping[str, object]) -> None:
     write_file(path, json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n")
 
 
-def read_document(path: str | Path) -> dict[str, Any]:
+def read_document(path: Path) -> dict[str, Any]:
     """Read a document's fields. One that is missing or damaged has none."""
     if not os.path.exists(path):
         return {}
@@ -41,6 +42,22 @@ def read_document(path: str | Path) -> dict[str, Any]:
     if version > FORMAT:
         raise newer_format(path, version, FORMAT)
     return fields
+
+
+def write_cache(path: str, fields: Mapping[str, object]) -> None:
+    """Store what could be worked out again, so that a full or read-only disk does without it."""
+    with suppress(SpeedmadeError):
+        write_document(Path(path), fields)
+
+
+def read_cache(path: str) -> Any:
+    """Read what `write_cache` stored, or give no fields. It makes few system calls, for it runs per game."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            fields = json.loads(file.read(MAX_DOCUMENT_BYTES).decode())
+        return fields if fields["format"] == FORMAT else {}
+    except (OSError, ValueError, RecursionError, KeyError, TypeError):
+        return {}
 
 
 class KeySecret(NamedTuple):

@@ -141,6 +141,12 @@ def test_key_prints_the_key_that_a_name_plays_with_even_while_it_plays():
     assert run("key").stdout == line and run("key", "--name", " ").exit_code == 2
 
 
+def test_a_key_sent_to_a_file_keeps_its_name_in_any_locale(nodes):
+    assert nodes.run("key", "--name", "Łucja", env={"PYTHONIOENCODING": "cp1252"}).out == [
+        roster_line("Łucja")
+    ]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_roster_from_windows_reads_like_a_clean_one(tmp_path, encoding):
     text = f"# Finale\r\n\r\n{KEYS[0].upper()}\tJürgen  Groß \r\n  {KEYS[1]} Zoë #2\r\n{KEYS[2]} Zoë #2"

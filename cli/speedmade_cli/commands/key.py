@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from speedmade_cli.commands import options
@@ -19,5 +21,8 @@ def command(name: str | None, bot: bool) -> None:
     line = roster_line(name, bot=bot, data_dir=options.data_dir())
     if options.wants_json():
         say_json(dict(zip(("key", "name"), line.split(" ", 1), strict=True)))
-    else:
+    elif sys.stdout.isatty():
         say(line)
+    else:
+        # A roster needs the very name, which the system's encoding for files may not be able to spell.
+        click.echo(line.encode())

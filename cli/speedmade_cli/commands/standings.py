@@ -46,4 +46,4 @@ def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> N
         say("\n".join(scores.table(board)))
         for score in board.players:
             keys = ", ".join(fingerprint(bytes.fromhex(key)) for key in score.keys)
-            say(_("{name} played with: {keys}").format(name=score.name, keys=keys))
+            say(_("Keys of {name}: {keys}").format(name=score.name, keys=keys))
