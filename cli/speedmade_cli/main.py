@@ -29,10 +29,14 @@ def summaries() -> dict[str, str]:
         "watch": _("Watch a game at a table."),
         "resume": _("Go on with an unfinished game."),
         "games": _("List the stored games."),
+        "standings": _("Rank the players of verified games."),
+        "forget": _("Take a game out of the lists."),
+        "key": _("Print your line for a roster."),
         "audit": _("Check that a game was fair, from its log alone."),
         "replay": _("Step through a game, or make a web page of it."),
         "analyse": _("Tell each player's luck from their skill."),
         "league": _("Let bots play many games, and rank them."),
+        "engine": _("Try an engine on a few positions."),
         "board": _("List, check and draw boards."),
         "doctor": _("Find out why tables cannot be found or reached."),
         "completion": _("Print the script that completes commands in a shell."),
@@ -92,9 +96,8 @@ class Speedmade(Command, click.Group):
             code = _fail(_system_line(error), FAILURE)
         except Exception as error:
             from speedmade_p2p.errors import SpeedmadeError
-            from speedmade_p2p.rules import BoardError
 
-            if not isinstance(error, SpeedmadeError | BoardError):
+            if not isinstance(error, SpeedmadeError):
                 raise
             code = _fail(explain(error), FAILURE)
         sys.exit(code or 0)

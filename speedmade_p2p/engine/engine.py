@@ -6,10 +6,12 @@ import shlex
 import shutil
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Self
 
-from speedmade_p2p.bots import Bot
+from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.engine.program import Program
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import IllegalMove, MalformedMove, Move, Position
@@ -19,27 +21,43 @@ from speedmade_protocol.limits import ENGINE_EXIT_SECONDS
 DEFAULT_THINK_SECONDS = 5.0
 _SHOWN_CHARACTERS = 120
 
+Command = str | os.PathLike[str] | Sequence[str]
+"""A command line, the path of a program, or a program and its arguments."""
+
+Trace = Callable[[str, str], None]
+"""Told each line with its mark: > for a request, < for an answer, and ! for standard error."""
+
 
 class Engine:
     """A bot that asks a program. After a fault, `fallback` makes that move and the program starts anew.
 
-    A command that cannot be started at all is a slip and no fault: making the engine raises `SpeedmadeError`.
+    `fallback` is a bot or a level. `trace` may be called from another thread. A command that cannot be
+    started at all is an error and not a fault: making the engine raises `SpeedmadeError`.
     """
 
     def __init__(
-        self, command: str, think_seconds: float, fallback: Bot, on_fault: Callable[[SpeedmadeError], None]
+        self,
+        command: Command,
+        think_seconds: float,
+        fallback: Bot | str,
+        on_fault: Callable[[SpeedmadeError], None],
+        *,
+        trace: Trace | None = None,
     ) -> None:
-        self.fallback = fallback
+        self.fallback = make_bot(fallback) if isinstance(fallback, str) else fallback
+        self.seconds = 0.0
+        """How long the last answer took, or was waited for."""
         self._words = split_command(command)
         self._think_seconds = think_seconds
         self._on_fault = on_fault
-        self._lock = threading.Lock()
+        self._trace = trace
+        self._lock = threading.RLock()  # A signal handler may close the engine.
         self._closed = False
         self._program: Program | None = self._start()
 
     def choose(self, position: Position, die: int) -> Move:
         try:
-            return self._ask(position, die)
+            return self.ask(position, die)
         except SpeedmadeError as fault:
             if not self._closed:
                 self._on_fault(fault)
@@ -56,19 +74,19 @@ class Engine:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _ask(self, position: Position, die: int) -> Move:
+    def ask(self, position: Position, die: int) -> Move:
+        """The program's own move. A fault is raised as a `SpeedmadeError`."""
+        self.seconds = 0.0
         with self._lock:
             if self._closed:
                 raise SpeedmadeError("The engine is closed.")
             program = self._program = self._program or self._start()
-        request = {
-            "board": position.board.to_json(),
-            "cones": position.cones,
-            "seat": position.seat,
-            "die": die,
-            "moves": position.moves(die),
-        }
-        answer = program.ask(json.dumps(request).encode() + b"\n", self._think_seconds)
+        line = request_line(position, die).encode() + b"\n"
+        self._note(">", line)
+        began = time.perf_counter()
+        answer = program.ask(line, self._think_seconds)
+        self.seconds = time.perf_counter() - began
+        self._note("<", answer)
         if answer is None:
             self._stop()
             raise SpeedmadeError(
@@ -93,9 +111,13 @@ class Engine:
             self._stop()
             raise
 
+    def _note(self, mark: str, line: bytes | None) -> None:
+        if self._trace and line:
+            self._trace(mark, line.decode(errors="replace").rstrip("\r\n"))
+
     def _start(self) -> Program:
         try:
-            return Program(self._words)
+            return Program(self._words, self._trace and partial(self._note, "!"))
         except OSError as error:
             raise SpeedmadeError(
                 "Cannot start the engine {program} ({cause}): for a script, put its interpreter first.",
@@ -109,8 +131,26 @@ class Engine:
         return program.stop(patience_seconds) if program else None
 
 
-def split_command(command: str) -> list[str]:
+def request_line(position: Position, die: int) -> str:
+    """What an engine is sent for this roll."""
+    return json.dumps(
+        {
+            "board": position.board.to_json(),
+            "cones": position.cones,
+            "seat": position.seat,
+            "die": die,
+            "moves": position.moves(die),
+            "rules": position.board.rules,
+        }
+    )
+
+
+def split_command(command: Command) -> list[str]:
     """The words of an engine's command, or `SpeedmadeError` if they name no program. No shell sees them."""
+    if isinstance(command, os.PathLike):
+        command = [os.path.abspath(command)]
+    if not isinstance(command, str):
+        command = shlex.join(map(str, command))
     lexer = shlex.shlex(command, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     if sys.platform == "win32":
@@ -124,12 +164,12 @@ def split_command(command: str) -> list[str]:
             "The engine's command {command} is empty or has an open quote: write it like 'python engine.py'.",
             command=repr(command),
         )
-    if shutil.which(words[0]) is None:
+    if (program := shutil.which(words[0])) is None:
         raise SpeedmadeError(
             "There is no program {program} to run: check the engine's path, or put its interpreter first.",
             program=repr(words[0]),
         )
-    return words
+    return [program, *words[1:]]  # On Windows only `which` knows that eng means eng.bat.
 
 
 def _checked_move(answer: bytes, position: Position, die: int) -> Move:

@@ -1,7 +1,6 @@
 """An outside program that answers lines. Whatever it does, it cannot block us or fill our memory."""
 
 import contextlib
-import io
 import os
 import signal
 import subprocess
@@ -21,7 +20,8 @@ WAKE_SECONDS = 0.2
 class Program:
     """A running process. Threads serve its pipes, since Windows cannot wait for a pipe with a time-out."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], on_error_line: Callable[[bytes], None] | None = None) -> None:
+        self._on_error_line = on_error_line
         self._process, self._kill_family = _start(words)
         self._questions: SimpleQueue[bytes | None] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
@@ -32,7 +32,7 @@ class Program:
         self._drainer.start()
 
     def ask(self, line: bytes, timeout_seconds: float) -> bytes | None:
-        """The program's next line, cut at the limit. Empty: its output has ended. None: it is too slow."""
+        """Send a line and return the next one, cut at the limit: empty if output has ended, None if late."""
         self._questions.put(line)
         deadline = time.monotonic() + timeout_seconds
         while (left_seconds := deadline - time.monotonic()) > 0:
@@ -50,6 +50,8 @@ class Program:
             self._kill_family()
             self._process.kill()
             self._answers.put(b"")
+        if self._on_error_line:
+            self._drainer.join(ENGINE_EXIT_SECONDS)
         return self._process.wait()
 
     def last_words(self) -> str:
@@ -72,9 +74,13 @@ class Program:
             stdout.read(MAX_ANSWER_BYTES)
 
     def _drain(self) -> None:
-        with cast(io.BufferedReader, self._process.stderr) as stderr:
-            while chunk := stderr.read1():
-                self._last_words = (self._last_words + chunk)[-MAX_LAST_WORDS_BYTES:]
+        with cast(IO[bytes], self._process.stderr) as stderr:
+            while line := stderr.readline(MAX_ANSWER_BYTES):
+                self._last_words = (self._last_words + line)[-MAX_LAST_WORDS_BYTES:]
+                if self._on_error_line:
+                    # A trace that cannot be written is reported by the next request.
+                    with contextlib.suppress(OSError):
+                        self._on_error_line(line)
 
 
 _PIPE = subprocess.PIPE

@@ -6,7 +6,7 @@ from random import Random
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.league.games import play_out
 from speedmade_p2p.league.standings import win_interval
-from speedmade_p2p.rules import Board, Position
+from speedmade_p2p.rules import BoardLike, Position
 
 # Counting rolls, and not seconds, makes a survey the same on any computer. On a long track a roll costs
 # more, since a hand seldom comes up twice, so the budget is in rolls times points: 600,000 rolls of `garden`.
@@ -28,13 +28,13 @@ class Survey:
     first_seat_high: float
 
 
-def survey_board(board: Board, seats: int = 4, games: int | None = None) -> Survey:
+def survey_board(board: BoardLike, seats: int = 4, games: int | None = None) -> Survey:
     """Let `random` bots play on a board: `games` games, or as many as take about two seconds."""
     start, dice = Position.start(board, seats), Random("dice")
     bots = [make_bot("random", seed=seat) for seat in range(seats)]
     lengths: list[int] = []
     wins = rolls = 0
-    while len(lengths) < games if games else rolls * board.finish < _BUDGET:
+    while len(lengths) < games if games else rolls * start.board.finish < _BUDGET:
         turns = play_out(start, bots, dice)
         lengths.append(len(turns))
         rolls += len(turns)

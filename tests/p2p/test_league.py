@@ -7,7 +7,7 @@ import pytest
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league import play_league, survey_board, win_interval
-from speedmade_p2p.league.games import seating
+from speedmade_p2p.league.terms import seating
 from speedmade_p2p.rules import Board, Position, load_board
 from tests.p2p.engines import EXAMPLE, answering, assert_none_is_left, engine_command, pids
 

@@ -1,130 +1,153 @@
 import signal
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
-from speedmade_cli.commands import options
+from speedmade_cli.commands import house_rules, options
+from speedmade_cli.league import text
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
-from speedmade_cli.wording.i18n import _, explain, ngettext
+from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
-from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.league import ENGINE_PREFIX, Standings, check_entrants, play_league
-from speedmade_p2p.rules import Board
-from speedmade_p2p.text import printable
+from speedmade_p2p.league import EngineFault, load_entrants
+from speedmade_p2p.league.season import Season
+from speedmade_p2p.league.terms import Terms
 
 # A broken engine has a fault at every move, and the first few say all there is to say.
 _SHOWN_FAULTS = 3
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_COUNT = click.IntRange(min=1)
 
 
 @options.command(
     "league",
     examples=[
         "league expert normal --games 1000",
-        "league easy normal expert --games 600 --seed 7 --board sprint",
-        'league "exec:python engine.py" normal --games 200 --record games',
+        "league ann=exec:./ann house=expert easy --seats 2 --forfeit",
+        "league --entrants club.toml --games 200 --record games",
+        'league "new=exec:python new.py" "old=exec:python old.py" --paired --sprt 50,51',
     ],
 )
 @click.argument(
     "bots",
-    metavar="BOT...",
+    metavar="[NAME=]BOT...",
     nargs=-1,
-    required=True,
     shell_complete=lambda ctx, parameter, start: [bot for bot in LEVELS if bot.startswith(start)],
 )
 @click.option(
-    "--games", type=click.IntRange(min=1), default=1000, metavar="N", help="How many. By default 1000."
+    "--entrants",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help='More entrants, from lines such as ann = "exec:./ann".',
 )
+@click.option("--seats", type=int, metavar="N", help="The size of a table. Every group of N entrants meets.")
+@click.option("--games", type=_COUNT, metavar="N", help="How many at each table. By default 1000.")
+@click.option("--paired", is_flag=True, help="Play each set of dice with the seats in every rotation.")
+@click.option(
+    "--sprt",
+    metavar="LOW,HIGH",
+    help="Stop when it is settled whether the first of two wins LOW or HIGH per cent.",
+)
+@click.option("--forfeit", is_flag=True, help="An engine's fault puts it out of that game.")
 @click.option("--seed", type=int, metavar="NUMBER", help="The same seed gives the same games.")
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="Processes. By default one a core.")
+@click.option("--only", type=_COUNT, metavar="N", help="Play just game N of the league with that --seed.")
+@click.option("--jobs", type=_COUNT, metavar="N", help="Processes. By default one a core.")
 @click.option(
     "--record",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=_FOLDER,
     metavar="FOLDER",
-    help="Keep each game's JSON events in a file there.",
+    help="Keep each game's JSON events in a file there, and go on from an unfinished league's.",
+)
+@click.option(
+    "--trace", type=_FOLDER, metavar="FOLDER", help="Keep each engine's requests, answers and standard error."
 )
 @options.board
+@house_rules.rule
+@house_rules.head_start
 @options.think
 @options.level
 def command(
     bots: tuple[str, ...],
-    games: int,
+    entrants: Path | None,
     seed: int | None,
     jobs: int | None,
     record: Path | None,
-    board: Board,
+    trace: Path | None,
     think_seconds: float | None,
     level: str | None,
+    **settings: Any,
 ) -> None:
-    """Let two to six bots play many games offline, and rank them.
+    """Let bots play many games offline, and rank them.
 
     A BOT is random, easy, normal, expert, or exec:COMMAND for an engine of your own. When an engine has a
-    fault, a bot of --level makes that move. Ctrl-C shows the results so far.
+    fault, a bot of --level makes that move, unless you give --forfeit. Ctrl-C shows the results so far.
     """
-    bots = tuple(bot if bot.startswith(ENGINE_PREFIX) else bot.lower() for bot in bots)
-    try:
-        check_entrants(bots)
-    except SpeedmadeError as error:
-        raise click.UsageError(explain(error)) from None
-    standings: Standings | None = None
-    faults: Counter[int] = Counter()
-
-    def on_progress(latest: Standings) -> None:
-        nonlocal standings
-        standings = latest
-        show_progress(latest.games)
-
-    def on_fault(bot: int, fault: SpeedmadeError) -> None:
-        faults[bot] += 1
-        if faults[bot] <= _SHOWN_FAULTS:
-            warn(f"{printable(bots[bot])}: {explain(fault)}")
-
+    if settings["only"] and seed is None:
+        raise click.UsageError(_("--only needs the --seed of the league whose game it plays."))
+    listed = load_entrants(entrants) if entrants else {}
+    with options.checking_usage():
+        terms = Terms.checked(
+            [*bots, *listed.items()],
+            think_seconds=think_seconds or DEFAULT_THINK_SECONDS,
+            fallback_level=level or "normal",
+            **settings,
+        )
+    season = Season(terms, seed, record, trace, jobs)
     # Being told to end is handled like Ctrl-C, so that no engine is left running.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with progress_bar(_("Games"), games) as show_progress:
-            play_league(
-                bots,
-                games,
-                board=board,
-                seed=seed,
-                jobs=jobs,
-                think_seconds=think_seconds or DEFAULT_THINK_SECONDS,
-                fallback_level=level or "normal",
-                record=record,
-                on_progress=on_progress,
-                on_fault=on_fault,
-            )
+        for line in text.plan(season.terms, season.resumed):
+            warn(line)
+        _play(season)
     except KeyboardInterrupt:
-        if standings:
-            _report(standings, board)
+        _report(season)
         raise
     finally:
         signal.signal(signal.SIGTERM, before)
-    if standings:
-        _report(standings, board)
+    _report(season)
 
 
-def _report(standings: Standings, board: Board) -> None:
-    if options.wants_json():
-        say_json(asdict(standings))
-        return
-    ranked = sorted(standings.bots, key=lambda score: -score.wins)
-    rows = [(_("Wins"), _("Rate"), _("95% interval"), _("Faults"), _("Bot"))] + [
-        (str(s.wins), f"{s.rate:.1%}", f"{s.low:.1%} - {s.high:.1%}", str(s.faults), printable(s.bot))
-        for s in ranked
+def _play(season: Season) -> None:
+    faults: Counter[int] = Counter()
+
+    def on_fault(entrant: int, fault: EngineFault) -> None:
+        faults[entrant] += 1
+        if faults[entrant] <= _SHOWN_FAULTS:
+            for line in text.fault(season.terms, fault, _replaying(season.terms, fault.game)):
+                warn(line)
+
+    with progress_bar(_("Games"), season.terms.planned) as show:
+        show(season.tally.games)
+        season.play(lambda: show(season.tally.games), on_fault)
+
+
+def _replaying(terms: Terms, game: int) -> list[str]:
+    """The words of a command that plays just this game again, with a trace."""
+    given = click.get_current_context().params
+    flags = {"--entrants": "entrants", "--seats": "seats", "--think": "think_seconds", "--level": "level"}
+    settings = [(flag, given[name]) for flag, name in flags.items() if given[name]]
+    settings += [("--board", board)] if (board := options.board_as_typed()) != "garden" else []
+    settings += [("--rule", rule) for rule in given["rules"]]
+    settings += [("--head-start", f"{name}={point}") for name, point in given["head_starts"].items()]
+    settings += [("--seed", terms.seed), ("--only", game), ("--trace", given["trace"] or "trace")]
+    switches = [f"--{name}" for name in ("paired", "forfeit") if given[name]]
+    return [
+        "speedmade",
+        "league",
+        *given["bots"],
+        *switches,
+        *(str(word) for pair in settings for word in pair),
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for *figures, bot in rows:
-        say("  ".join([*map(str.rjust, figures, widths), bot]))
-    line = ngettext(
-        "{games} game on {board} with seed {seed}: {rolls} rolls in {seconds:.1f} s.",
-        "{games} games on {board} with seed {seed}: {rolls} rolls in {seconds:.1f} s.",
-        standings.games,
-    )
-    say(line.format(board=board.name, **asdict(standings)))
-    if any(score.faults for score in ranked):
-        say(_("A built-in bot made the move at each fault, so those wins are not the engine's alone."))
+
+
+def _report(season: Season) -> None:
+    standings = season.standings()
+    if options.wants_json():
+        say_json(standings.to_json())
+    else:
+        for line in text.results(season.terms, standings):
+            say(line)

@@ -37,7 +37,16 @@ def data_dir_as_typed() -> str:
     folder = given("data_dir") if click.get_current_context(silent=True) else None
     if not folder or folder == os.environ.get("SPEEDMADE_DATA_DIR"):
         return ""
-    return " --data-dir " + (subprocess.list2cmdline([folder]) if os.name == "nt" else shlex.quote(folder))
+    return " --data-dir " + as_typed([folder])
+
+
+def board_as_typed() -> str:
+    return str(given("board"))
+
+
+def as_typed(words: list[str]) -> str:
+    """The words as this system's shell needs them."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def wants_json() -> bool:
@@ -102,6 +111,7 @@ def complete_logs(ctx: click.Context, parameter: click.Parameter, start: str) ->
 
 
 def _load_board(ctx: click.Context, parameter: click.Parameter, name: str) -> Board | None:
+    ctx.meta["speedmade.board"] = name
     return None if ctx.resilient_parsing else load_board(name)
 
 

@@ -1,0 +1,1 @@
+"""What `league` prints."""
