@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
@@ -18,6 +19,9 @@ class Changes:
     def tell(self) -> None:
         self._event.set()
         self._event.clear()
+
+    async def next(self) -> None:
+        await self._event.wait()
 
     async def until(self, holds: Callable[[], object]) -> None:
         while not holds():
@@ -54,3 +58,14 @@ def in_thread(work: Callable[[], _T], name: str) -> asyncio.Future[_T]:
 
     threading.Thread(target=run, name=name, daemon=True).start()
     return asyncio.wrap_future(outcome)
+
+
+def from_any_thread(function: Callable[[], None]) -> Callable[[], None]:
+    """Wrap `function` so that any thread can have it called in the running loop, until that closes."""
+    loop = asyncio.get_running_loop()
+
+    def call() -> None:
+        with suppress(RuntimeError):
+            loop.call_soon_threadsafe(function)
+
+    return call

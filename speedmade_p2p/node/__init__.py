@@ -1,10 +1,17 @@
-"""Play, host, join, watch and resume games. Each returns a `Session`, with events out and actions in."""
+"""Play, host, join, watch and resume games.
+
+Each call checks its arguments at once, and returns a `Session` that has not started.
+"""
 
 from speedmade_p2p.net.door.codes import Code, parse_code
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.node.ways.sessions import NearbyTable, bot, host, join, nearby_tables, play, resume, watch
+from speedmade_p2p.node.ways.bot import bot
+from speedmade_p2p.node.ways.host import host, play
+from speedmade_p2p.node.ways.join import NearbyTable, join, nearby_tables
+from speedmade_p2p.node.ways.resume import resume
+from speedmade_p2p.node.ways.watch import watch
 
 __all__ = [
     "DEFAULT_PORT",

@@ -1,20 +1,21 @@
 """How the seats of a node are to play."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.names import check_name
 from speedmade_p2p.rules import COLOURS
+from speedmade_p2p.storage import Settings
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
     """None means the default, or with `resume` the earlier setting."""
 
-    data_dir: Path | None = None
+    data_dir: str | Path | None = None
     bind: str | None = None
     name: str | None = None
     colour: str | None = None
@@ -43,3 +44,11 @@ class Options:
         for seconds in self.pace_seconds, self.grace_seconds, self.think_seconds, self.clock_seconds:
             if seconds is not None and not 0 <= seconds <= math.inf:
                 raise SpeedmadeError("{seconds} is no span of time. Give 0 seconds or more.", seconds=seconds)
+
+    def settings(self, earlier: Settings | None = None) -> Settings:
+        """A seat's `earlier` settings, with those that are given here. No seat gains an engine this way."""
+        settings = earlier or Settings()
+        names = "level", "pace_seconds", "grace_seconds", "think_seconds", "clock_seconds"
+        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        engine = settings.engine and (self.engine or settings.engine)
+        return replace(settings, autopilot=settings.autopilot or self.autopilot, engine=engine, **given)

@@ -1,67 +1,50 @@
 """A node at work in its own thread: events come out and actions go in."""
 
-import threading
+import asyncio
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from queue import Empty, SimpleQueue
+from threading import Thread
 from typing import Self
 
 from speedmade_p2p.actions import Action, Leave
-from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Closed, Event
+from speedmade_p2p.errors import Refusal, SpeedmadeError
+from speedmade_p2p.events import ActionRefused, Closed, Event, Notice
+from speedmade_p2p.net.discovery.service import Discovery
+from speedmade_p2p.net.tasks import Changes, from_any_thread, in_thread
+from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.engines import Engines
+from speedmade_p2p.node.race.loop import ACTIONS, Race
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.disk import write_file
 
 # Windows delivers Ctrl-C only between waits.
 _WAIT_SLICE_SECONDS = 0.25
-
-Handler = Callable[[Action], None]
-
-
-class Desk:
-    """The node's end of a session."""
-
-    def __init__(self, emit: Callable[[Event], None]) -> None:
-        self.emit = emit
-        self.leaving = False
-        self._handler: Handler | None = None
-        self._backlog: list[Action] = []
-        # Re-entrant, since a signal handler may call `do` in the middle of another `do`.
-        self._lock = threading.RLock()
-
-    def do(self, action: Action) -> None:
-        with self._lock:
-            if self.leaving:
-                return
-            self.leaving = isinstance(action, Leave)
-            (self._handler or self._backlog.append)(action)
-
-    @contextmanager
-    def handing_to(self, handler: Handler) -> Iterator[None]:
-        """Call `handler` with every action, from any thread. Each later handler also hears of a Leave."""
-        with self._lock:
-            self._handler = handler
-            for action in [Leave()] if self.leaving and not self._backlog else self._backlog:
-                handler(action)
-            self._backlog.clear()
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._handler = None
 
 
 class Session:
     """Made by `play`, `host`, `join`, `bot`, `watch` or `resume`, and at work from `start` until `Closed`.
 
     As a context manager it starts on entry, and on exit leaves the table and waits until all is closed.
+    A Leave cancels its `work`, so every phase ends promptly by the same path.
     """
 
-    def __init__(self, work: Callable[[Desk], None]) -> None:
+    def __init__(self, options: Options, work: Callable[["Session"], Awaitable[object]]) -> None:
         self._work = work
         self._events: SimpleQueue[Event] = SimpleQueue()
-        self._desk = Desk(self._events.put)
-        self._thread = threading.Thread(target=self._run, name="session", daemon=True)
+        self._actions: SimpleQueue[Action] = SimpleQueue()
+        self._handlers: list[tuple[Callable[[Action], None], tuple[type[Action], ...]]] = []
+        self._wake: Callable[[], None] = lambda: None
+        self._thread = Thread(target=self._run, name="session", daemon=True)
         self._closed: Closed | None = None
+        self.options, self.folder, self.emit = options, DataFolder(options.data_dir), self._events.put
+        self.resources = ExitStack()
+        self.engines = self.resources.enter_context(Engines(self.emit))
+        self.changes = Changes()
+        """Told after every action, and of whatever else the work may be waiting for."""
 
     def start(self) -> Self:
         if self._thread.ident is None:
@@ -69,8 +52,9 @@ class Session:
         return self
 
     def do(self, action: Action) -> None:
-        """Safe from any thread, and never waits."""
-        self._desk.do(action)
+        """Safe from any thread or signal handler, and never waits."""
+        self._actions.put(action)
+        self._wake()
 
     def next_event(self, timeout_seconds: float | None = None) -> Event | None:
         """The next event, or None if none came in time. Once `Closed` has come, it comes every time."""
@@ -108,19 +92,86 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    # The rest is for the work, in the session's own thread.
+
+    @cached_property
+    def discovery(self) -> Discovery:
+        return self.resources.enter_context(Discovery(self.options.bind))
+
+    @contextmanager
+    def acting(self, handler: Callable[[Action], None], *kinds: type[Action]) -> Iterator[None]:
+        """Hand actions of these kinds to `handler`, which refuses one by raising a SpeedmadeError."""
+        self._handlers.append((handler, kinds))
+        try:
+            yield
+        finally:
+            self._handlers.remove((handler, kinds))
+
+    async def run_race(self, race: Race) -> bool:
+        """Run it in a thread, and return True if its game was finished. If cancelled, leave it in order."""
+        running = in_thread(race.run, "race")
+        try:
+            with self.acting(race.do, *ACTIONS):
+                return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            race.do(Leave())
+            # Its sockets and files are closed after this, so not even a second cancel may cut it short.
+            while not running.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([running])
+            running.result()
+            raise
+
     def _run(self) -> None:
         failure = None
         try:
-            self._work(self._desk)
+            # Windows's default loop closes a listener if a stranger resets a connection before it is accepted.
+            with self.resources, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(self._attend())
         except SpeedmadeError as error:
             failure = error
         except Exception as error:
-            failure = SpeedmadeError(
-                "Speedmade stopped on an unexpected error ({error}). "
-                "If a game was under way, `speedmade resume` goes on with it.",
-                error=repr(error),
-            )
+            failure = self._unexpected(error)
             failure.__cause__ = error
         finally:
-            self._desk.leaving = True
-            self._events.put(Closed(failure))
+            self.emit(Closed(failure))
+
+    async def _attend(self) -> None:
+        self._wake = from_any_thread(self.changes.tell)
+        work = asyncio.ensure_future(self._work(self))
+        work.add_done_callback(lambda _: self.do(Leave()))
+        try:
+            while True:
+                # The work takes its step first, so that it is ready for the action that follows.
+                await asyncio.sleep(0)
+                await self.changes.until(self._actions.qsize)
+                if (action := self._actions.get()) == Leave():
+                    return
+                self._route(action)
+        finally:
+            work.cancel()
+            with suppress(asyncio.CancelledError):
+                await work
+
+    def _route(self, action: Action) -> None:
+        handlers = [handler for handler, kinds in self._handlers if isinstance(action, kinds)]
+        try:
+            if not handlers:
+                raise Refusal("That cannot be done now.")
+            for handler in handlers:
+                handler(action)
+        except SpeedmadeError as refusal:
+            self.emit(ActionRefused(action, Notice.of(refusal)))
+        self.changes.tell()
+
+    def _unexpected(self, error: Exception) -> SpeedmadeError:
+        failure = SpeedmadeError(
+            "Speedmade stopped on an unexpected error ({error}). "
+            "If a game was under way, `speedmade resume` goes on with it.",
+            error=repr(error),
+        )
+        path = self.folder.path / time.strftime("error-%Y%m%d-%H%M%S.txt")
+        with suppress(SpeedmadeError):
+            write_file(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
+            return SpeedmadeError("{trouble} The details are in {path}.", trouble=failure, path=path)
+        return failure

@@ -1,7 +1,7 @@
 """A TCP connection at the door, before and after the code is proved."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NoReturn, TypeVar
 
@@ -62,8 +62,8 @@ class Channel:
     def __init__(self, connection: Connection, keys: Keys, max_message_bytes: int) -> None:
         self.host = connection.host
         self.binding = keys.binding
-        self.heard = asyncio.Event()
-        """Set by every frame that arrives."""
+        self.on_frame: Callable[[], None] = lambda: None
+        """Called for every frame that arrives, pings too."""
         self._connection = connection
         self._keys = keys
         self._max_message_bytes = max_message_bytes
@@ -112,7 +112,7 @@ class Channel:
         except TimeoutError:
             raise DoorError("the peer fell silent") from None
         self._length = None
-        self.heard.set()
+        self.on_frame()
         return self._keys.open(sealed)
 
     def _ping_later(self) -> None:

@@ -3,8 +3,10 @@
 import difflib
 import re
 import secrets
+import shlex
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from speedmade_p2p.errors import SpeedmadeError
@@ -15,6 +17,8 @@ from speedmade_protocol.limits import MAX_CODE_CHARACTERS
 _WORD_COUNT = 3
 # Phones and word processors turn a typed hyphen into one of the longer dashes.
 _SEPARATORS = re.compile(r"[\s,\-\u2010-\u2015]+")
+_BEFORE_THE_CODE = re.compile(r".*?\bspeedmade\s+(?:join|watch|bot)\s|[^:]*:\s", re.IGNORECASE | re.DOTALL)
+_ADDRESS = re.compile(r"""\s(?:--|[\u2013\u2014])address[\s=]+["']?([^\s"'`]*[^\s"'`.,])\S*""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,21 @@ def parse_code(words: str | Iterable[str]) -> Code:
             limit=MAX_CODE_CHARACTERS,
         )
     return Code(text)
+
+
+def read_typed(typed: str | Iterable[str]) -> tuple[tuple[str, ...], str | None]:
+    """The codes that a person may have meant, and the address if they pasted a line that has one.
+
+    First comes what `parse_code` reads, then the words of a pasted command, then those without punctuation.
+    """
+    line = typed if isinstance(typed, str) else " ".join(typed)
+    address, start = _ADDRESS.search(line), _BEFORE_THE_CODE.match(line)
+    words = _ADDRESS.sub("", line[start.end() if start else 0 :])
+    codes = []
+    for read in lambda: line, lambda: shlex.split(words), lambda: re.findall(r"[^\W_]+", fold(words)):
+        with suppress(SpeedmadeError, ValueError):
+            codes.append(parse_code(read()).text)
+    return tuple(dict.fromkeys(codes or [parse_code(words).text])), address[1] if address else None
 
 
 def fold(text: str) -> str:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from speedmade_p2p.names import is_fit_name
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.node.lobby.state import Chair
 from speedmade_p2p.rules import COLOURS
 from speedmade_protocol import codec
 from speedmade_protocol.codec import Value
@@ -78,6 +77,16 @@ class Here(NamedTuple):
 # The lobby, and the signing of the Table.
 
 
+class WireMember(NamedTuple):
+    """A `Member` of the lobby as the host sends it."""
+
+    id: int
+    name: str
+    colour: str
+    bot: bool
+    key: bytes
+
+
 class Seated(NamedTuple):
     """The lobby as it is now. `seats` is 0 if the host says when to start. It calls off any signing."""
 
@@ -85,7 +94,7 @@ class Seated(NamedTuple):
     you: int
     seats: int
     board: Value
-    chairs: tuple[Chair, ...]
+    members: tuple[WireMember, ...]
 
 
 class Prepare(NamedTuple):
@@ -104,7 +113,7 @@ class Offer(NamedTuple):
 
 
 class Propose(NamedTuple):
-    """Every seat's offer, in the order of the chairs."""
+    """Every seat's offer, in the order of the members."""
 
     offers: tuple[Offer, ...]
 
@@ -234,8 +243,14 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
     Refused: (_why,),
     Hold: (),
     Here: (_up_to(MAX_SEATS, _row_and_port),),
-    Chair: (codec.number, _name, _colour, _flag, codec.bytes32),
-    Seated: (codec.text, codec.number, _seats, codec.plain, _up_to(MAX_SEATS, lambda it: _read(Chair, it))),
+    WireMember: (codec.number, _name, _colour, _flag, codec.bytes32),
+    Seated: (
+        codec.text,
+        codec.number,
+        _seats,
+        codec.plain,
+        _up_to(MAX_SEATS, lambda it: _read(WireMember, it)),
+    ),
     Prepare: (codec.bytes32,),
     Offer: (codec.bytes32, codec.bytes32, codec.bytes32, _port, _port, _up_to(MAX_ADDRESSES, codec.text)),
     Propose: (_up_to(MAX_SEATS, lambda it: _read(Offer, it)),),
@@ -245,4 +260,4 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
     Entries: (_up_to(MAX_BATCH_ENTRIES, read_entry),),
     Claim: (read_claim,),
 }
-_KINDS: dict[str, type[Message]] = {_tag(kind): kind for kind in _FIELDS if kind is not Chair}
+_KINDS: dict[str, type[Message]] = {_tag(kind): kind for kind in _FIELDS if kind is not WireMember}

@@ -6,20 +6,25 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.addresses import format_address, parse_address, resolve
+from speedmade_p2p.events import Notice
+from speedmade_p2p.net.addresses import bind_address, dialable, format_address, parse_address, resolve
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.channel import Channel, Connection
+from speedmade_p2p.net.door.codes import Code, read_typed
 from speedmade_p2p.net.door.handshake import DoorError, OtherVersion, WrongCode
-from speedmade_p2p.net.door.messages import Message, Refused, Why, receive, send
+from speedmade_p2p.net.door.messages import Here, Message, Refused, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.net.door.throttle import Allowance
-from speedmade_p2p.net.tasks import cancel, in_thread
+from speedmade_p2p.net.tasks import cancel, from_any_thread, in_thread
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
-from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.storage import SeatStore
 from speedmade_protocol import limits
 
 _FIRST_PAUSE_SECONDS = 0.1
@@ -38,54 +43,112 @@ class Entrance(NamedTuple):
     address: str
 
 
-class Seeker:
-    """Knocks at the `address` that a person gave, or without one at every table that is announced."""
+class Destination(NamedTuple):
+    """The table that a person means: the codes to try in turn, and its address if they gave one."""
 
-    def __init__(self, node: Node, code: str, address: str | None, *, wants_seat: bool = True) -> None:
-        self.node = node
-        self.code = code
-        self.address = address
-        self.wants_seat = wants_seat
+    codes: tuple[str, ...]
+    address: str | None
+
+    @classmethod
+    def read(cls, options: Options, typed: str, address: str | None) -> Self:
+        codes, pasted_address = read_typed(typed)
+        address = pasted_address if address is None else address
+        check_addresses(options, address)
+        return cls(codes, address)
+
+
+def check_addresses(options: Options, *addresses: str | None) -> None:
+    bind_address(options.bind)
+    for address in addresses:
+        if address is not None:
+            parse_address(address, DEFAULT_PORT)
+
+
+class Search:
+    """Knocks at the address that a person gave, or without one at every table that is announced."""
+
+    def __init__(self, session: Session, destination: Destination, *, wants_seat: bool = True) -> None:
+        self.session, self.wants_seat = session, wants_seat
+        self.codes, self.address = destination
+        self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
+        self.explain: Callable[[Notice], None] = session.emit
         self.known: Sequence[str] = ()
         """Doors at which the code has been right. They are tried first."""
         self.shunned: set[str] = set()
         self.tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
 
-    async def enter(
-        self, request: Request, patience_seconds: float = limits.GUEST_PATIENCE_SECONDS
-    ) -> Entrance:
+    @classmethod
+    def announce(cls, session: Session, destination: Destination, *, wants_seat: bool = True) -> Self:
+        """Begin with a code that a person typed, and point out its unusual words."""
+        for hint in Code(destination.codes[-1]).hints:
+            session.emit(hint)
+        return cls(session, destination, wants_seat=wants_seat)
+
+    @property
+    def code(self) -> str:
+        """The code that opened the door, or until then its cleanest reading."""
+        return self.codes[-1]
+
+    async def enter(self, request: Request) -> Entrance:
         """Make the request at every door until one grants it. The caller closes the channel."""
-        entrance = await _Search(self, request, patience_seconds).run()
+        entrance = await _Round(self, request).run()
         self.known = [entrance.address]
         return entrance
 
 
-class _Search:
-    def __init__(self, seeker: Seeker, request: Request, patience_seconds: float) -> None:
-        self._seeker = seeker
-        self._node = seeker.node
-        self._request = request
-        self._patience_seconds = patience_seconds
-        self._outlook = diagnosis.Outlook(seeker.node.emit)
+async def find_peers(session: Session, race: Race, store: SeatStore, code: str, address: str) -> None:
+    """Tell the race the mesh ports of the peers at `address`: their old ones, and those that their doors name."""
+
+    def ports(addresses: Sequence[str]) -> set[int]:
+        return {parse_address(each)[1] for each in dialable(addresses, "0.0.0.0")}
+
+    try:
+        doors = await in_thread(partial(resolve, address, DEFAULT_PORT, session.options.bind), "look-up")
+    except SpeedmadeError as error:
+        return session.emit(Notice.of(error))
+    for host in {parse_address(door)[0] for door in doors}:
+        doors += [format_address(host, port) for port in ports(store.settings.doors)]
+        for row, earlier in store.settings.addresses.items():
+            race.dial(row, [format_address(host, port) for port in ports(earlier)])
+    search = Search(session, Destination((code,), address))
+    search.patience_seconds, search.explain = math.inf, lambda _: None
+    while not search.shunned.issuperset(doors):
+        search.known = doors
+        channel, answer, door = await search.enter(lambda _: Where(store.game))
+        channel.close()
+        search.shunned.add(door)
+        for row, port in answer.ports if isinstance(answer, Here) else ():
+            race.dial(row, [format_address(channel.host, port)])
+    return None
+
+
+class _Round:
+    """One call of `Search.enter`."""
+
+    def __init__(self, search: Search, request: Request) -> None:
+        self._search, self._session, self._request = search, search.session, request
+        self._patience_seconds = patience_seconds = search.patience_seconds
+        self._outlook = diagnosis.Outlook(search.explain)
         self._wake = asyncio.Event()
         self._given: list[str] = []
         self._knocks: dict[str, asyncio.Task[None]] = {}
-        self._tried: set[bytes] = set()
+        self._tried: set[tuple[bytes, str]] = set()
         self._proving: list[str] = []
         self._entrance: Entrance | None = None
         # With neither, the host may have yet to open the table, and the wait has no end.
-        if seeker.known:
+        if search.known:
             self._outlook.note(diagnosis.table_gone(), patience_seconds)
-        elif seeker.address:
-            self._outlook.note(diagnosis.no_answer(self._shown(seeker.address)), patience_seconds)
+        elif search.address:
+            self._outlook.note(diagnosis.no_answer(self._shown(search.address)), patience_seconds)
 
     async def run(self) -> Entrance:
         with ExitStack() as stack:
             helpers = []
-            if self._seeker.address:
-                helpers.append(asyncio.create_task(self._look_up(self._seeker.address)))
+            if self._search.address:
+                helpers.append(asyncio.create_task(self._look_up(self._search.address)))
             else:
-                stack.enter_context(self._node.browsing(self._wake.set))
+                self._session.discovery.browse(listener := from_any_thread(self._wake.set))
+                stack.callback(self._session.discovery.unlisten, listener)
             stack.push(self._close_if_failed)
             try:
                 while self._entrance is None:
@@ -108,7 +171,7 @@ class _Search:
                 diagnosis.door_busy(self._shown(self._proving[0])) if self._proving else None
             )
             for address, likely in self._candidates(waited_seconds).items():
-                if address not in self._knocks and address not in self._seeker.shunned:
+                if address not in self._knocks and address not in self._search.shunned:
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
         elif not self._proving:
             raise self._outlook.error
@@ -120,19 +183,19 @@ class _Search:
 
     def _candidates(self, waited_seconds: float) -> dict[str, bool]:
         """Each address, and whether it is so likely the table that trouble there is a reason to stop."""
-        seeker, late = self._seeker, waited_seconds >= _HEAD_START_SECONDS
-        found = dict.fromkeys(seeker.known, False)
-        if seeker.address:
+        search, late = self._search, waited_seconds >= _HEAD_START_SECONDS
+        found = dict.fromkeys(search.known, False)
+        if search.address:
             return found | dict.fromkeys(self._given, True)
-        for table in self._node.discovery.tables():
-            likely = not seeker.known and not (table.started and seeker.wants_seat)
+        for table in self._session.discovery.tables():
+            likely = not search.known and not (table.started and search.wants_seat)
             if likely or late:
                 found |= dict.fromkeys(table.addresses, likely)
         return found
 
     async def _look_up(self, address: str) -> None:
-        """Again and again, since the name of a table that comes back may then mean another computer."""
-        look_up = partial(resolve, address, DEFAULT_PORT, self._node.options.bind)
+        """Resolve the name again and again, since a table that comes back may be on another computer."""
+        look_up = partial(resolve, address, DEFAULT_PORT, self._session.options.bind)
         while True:
             try:
                 self._given = await in_thread(look_up, "look-up")
@@ -151,31 +214,35 @@ class _Search:
             except OtherVersion as other:
                 self._refused(diagnosis.other_version(self._shown(address), other.version), likely)
             except (ConnectionError, DoorError):
-                if address in self._seeker.known and self._seeker.wants_seat:
+                if address in self._search.known and self._search.wants_seat:
                     self._outlook.note(diagnosis.table_gone(), self._unless_forever(_SECOND_LOOK_SECONDS))
-                elif self._seeker.address:
+                elif self._search.address:
                     self._outlook.note(diagnosis.nobody_there(self._shown(address)))
             except OSError:
                 if likely:
                     seconds = self._patience_seconds - limits.HANDSHAKE_SECONDS
-                    give_up_seconds = math.inf if self._seeker.address else seconds
+                    give_up_seconds = math.inf if self._search.address else seconds
                     self._outlook.note(diagnosis.no_answer(self._shown(address)), give_up_seconds)
             else:
-                untried = door_id not in self._tried and self._seeker.tries.take(time.monotonic())
-                if untried and await self._ask(connection, door_id, address, likely):
+                code = next((it for it in self._search.codes if (door_id, it) not in self._tried), None)
+                allowed = code and self._search.tries.take(time.monotonic())
+                if code and allowed and await self._ask(connection, door_id, code, address, likely):
                     unless_entered.pop_all()
 
-    async def _ask(self, connection: Connection, door_id: bytes, address: str, likely: bool) -> bool:
-        """Try the code and make the request. True if this door is the one."""
-        seeker = self._seeker
-        self._tried.add(door_id)
+    async def _ask(
+        self, connection: Connection, door_id: bytes, code: str, address: str, likely: bool
+    ) -> bool:
+        """Try the code and make the request. Return True if this door is the one."""
+        search = self._search
+        self._tried.add((door_id, code))
         self._proving.append(address)
         try:
             with ExitStack() as unless_entered:
                 async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
-                    channel = await client.prove(connection, seeker.code, door_id)
+                    channel = await client.prove(connection, code, door_id)
                     unless_entered.callback(channel.close)
-                    seeker.tries.give_back()
+                    search.tries.give_back()
+                    search.codes = (code,)
                     send(channel, self._request(channel))
                     answer = await receive(channel)
                 if self._entrance is None and self._is_welcome(answer):
@@ -184,32 +251,33 @@ class _Search:
                     unless_entered.pop_all()
                     return True
         except WrongCode:
-            self._refused(diagnosis.wrong_code(seeker.code, seeker.address and self._shown(address)), likely)
+            if code == search.code:
+                self._refused(diagnosis.wrong_code(code, search.address and self._shown(address)), likely)
         except (DoorError, TimeoutError):
-            self._tried.discard(door_id)
+            self._tried.discard((door_id, code))
             self._outlook.note(diagnosis.door_busy(self._shown(address)))
         finally:
             self._proving.remove(address)
         return False
 
     def _is_welcome(self, answer: Message) -> bool:
-        """False for an answer that another door may better."""
+        """Return False if this door cannot help, so that the search goes on at the others."""
         match answer:
             case Refused(Why.BUSY):
                 raise DoorError("the door is busy")
             case Refused(Why.BEGUN):
-                seconds = 0 if self._seeker.address else _SECOND_LOOK_SECONDS
-                trouble = diagnosis.game_begun(self._seeker.code, self._seeker.address)
+                seconds = 0 if self._search.address else _SECOND_LOOK_SECONDS
+                trouble = diagnosis.game_begun(self._search.code, self._search.address)
                 self._outlook.note(trouble, self._unless_forever(seconds))
                 self._wake.set()
                 return False
         return answer != Refused(Why.ELSEWHERE)
 
     def _refused(self, trouble: Trouble, likely: bool) -> None:
-        seeker = self._seeker
-        if seeker.address:
-            self._outlook.note(trouble, self._unless_forever(0) if seeker.known else 0)
-        elif not seeker.known:
+        search = self._search
+        if search.address:
+            self._outlook.note(trouble, self._unless_forever(0) if search.known else 0)
+        elif not search.known:
             self._outlook.note(trouble, self._patience_seconds if likely else math.inf)
 
     def _unless_forever(self, seconds: float) -> float:
@@ -217,4 +285,4 @@ class _Search:
 
     def _shown(self, address: str) -> str:
         """An address as the person gave it, if they did."""
-        return format_address(*parse_address(self._seeker.address or address, DEFAULT_PORT))
+        return format_address(*parse_address(self._search.address or address, DEFAULT_PORT))

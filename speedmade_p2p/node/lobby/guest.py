@@ -1,110 +1,172 @@
-"""A guest in the host's lobby, up to the signed Table. Whatever a host cannot honestly say is a `Fault`."""
+"""This node's players in a host's lobby, each on a connection of its own, up to the signed Table."""
 
-from contextlib import ExitStack
-from typing import NamedTuple
+import asyncio
+import math
+from contextlib import closing
+from dataclasses import replace
 
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import LobbyChanged, Notice
-from speedmade_p2p.names import stems_from
-from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.net.door.messages import Message, Seated, Why, receive, send
-from speedmade_p2p.node.finding.search import Seeker
-from speedmade_p2p.node.lobby.players import Sitter
-from speedmade_p2p.node.lobby.signing import Signing, seen_at
-from speedmade_p2p.node.lobby.state import members
-from speedmade_p2p.node.node import Node
-from speedmade_p2p.referee import board_of, referee
+from speedmade_p2p.net.door.messages import Hold, Message, Propose, Refused, Seated, Start, Why, receive, send
+from speedmade_p2p.net.tasks import cancel
+from speedmade_p2p.node.finding import diagnosis
+from speedmade_p2p.node.finding.search import Search
+from speedmade_p2p.node.lobby.players import LocalPlayer, Players
+from speedmade_p2p.node.lobby.signing import Signing
+from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.referee import referee
 from speedmade_protocol.entries import TableEntry
-from speedmade_protocol.faults import Fault, Reason
+from speedmade_protocol.faults import Fault
+from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
 from speedmade_protocol.tree import Tree
 
 
-class SignedTable(NamedTuple):
-    seats: Signing
-    entry: TableEntry
+class Guests:
+    """Seats the players for one game. If they are `patient`, they wait for a table that is busy."""
+
+    def __init__(
+        self, session: Session, players: Players, search: Search, seats: Seats, door_port: int, patient: bool
+    ) -> None:
+        self._session, self._players, self._search = session, players, search
+        self._seats, self._door_port, self._patient = seats, door_port, patient
+        self._forever = search.patience_seconds == math.inf
+        self._one_search = asyncio.Lock()
+        self._inside: dict[LocalPlayer, Signing] = {}
+        self._lobby: Seated | None = None
+        self._shown: LobbyChanged | None = None
+        self._entry: TableEntry | None = None
+        self._keys_tried = 1
+
+    async def gather(self) -> TableEntry:
+        """Return the signed Table, with the seats of those who are in it added to `seats`."""
+        stays: dict[LocalPlayer, asyncio.Task[None]] = {}
+        try:
+            while self._entry is None:
+                for player in self._players.all:
+                    if player not in stays:
+                        stays[player] = asyncio.create_task(self._stay(player))
+                        stays[player].add_done_callback(lambda _: self._session.changes.tell())
+                for player, stay in stays.items():
+                    if stay.done() and not stay.cancelled():
+                        stay.result()
+                    # One who has signed is in the game, unless the host calls it off.
+                    elif not (player in self._players.all or self._has_signed(player) or stay.cancelling()):
+                        stay.cancel()
+                await self._session.changes.next()
+        finally:
+            await cancel(*stays.values())
+        rows = {row.key: row for row in self._entry.table.rows}
+        for player in self._players.all:
+            row = rows.get(player.signer.key)
+            self._players.book(player, row is None)
+            if row is None:
+                self._session.emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
+            else:
+                player.colour = row.colour
+        for store in self._seats.stores.values():
+            if store.settings.who not in (None, *self._players.people):
+                store.save_settings(replace(store.settings, autopilot=True, left=True))
+        return self._entry
+
+    async def _stay(self, player: LocalPlayer) -> None:
+        """Sit down, and again whenever the link is lost, until the game starts."""
+        player.settings = replace(player.settings, guest_name=player.name, host_address=self._search.address)
+        while player in self._players.all:
+            async with self._one_search:
+                patient = self._patient or bool(self._inside)
+                channel, answer, _ = await self._search.enter(
+                    lambda it: player.request(it.binding, patient=patient)
+                )
+            self._inside[player] = signing = Signing(player, self._seats, self._door_port, channel.host)
+            try:
+                with closing(channel):
+                    return await self._converse(player, signing, channel, answer)
+            except _SentAway as sent:
+                signing.call_off()
+                self._take_refusal(player, sent.why)
+            except DoorError as error:
+                if signing.table and not self._forever:
+                    raise diagnosis.cut_off_at_the_start(signing.table.game) from error
+                if signing.table:
+                    self._session.emit(Notice.of(diagnosis.cut_off_at_the_start(signing.table.game)))
+                elif len(self._inside) == 1:
+                    self._session.emit(
+                        Notice("The link to the host was lost. Looking for the table again.", {})
+                    )
+            except Fault as fault:
+                raise SpeedmadeError(
+                    "The host proposed a table that cannot be trusted ({fault}). Join another one.",
+                    fault=fault,
+                ) from fault
+            finally:
+                del self._inside[player]
+                if self._entry is None or signing.table != self._entry.table:
+                    signing.call_off(may_have_begun=True)
+                if self._entry is None:
+                    self._show()
+            await asyncio.sleep(PULSE_SECONDS)
+
+    async def _converse(
+        self, player: LocalPlayer, signing: Signing, channel: Channel, message: Message
+    ) -> None:
+        if isinstance(message, Hold) and len(self._inside) == 1:
+            self._session.emit(Notice("Waiting for the host to offer a seat.", {}))
+        while self._entry is None:
+            match message:
+                case Hold() if signing.lobby is None:
+                    self._players.book(player, len(self._inside) > 1)
+                case Refused(why):
+                    raise _SentAway(why)
+                case Seated():
+                    self._search.codes = (parse_code(message.code).text,)
+                    signing.answer(message._replace(code=self._search.code))
+                    self._players.book(player, False)
+                    self._show()
+                case Start(signatures) if signing.table:
+                    Tree(entry := TableEntry(signing.table, signatures), referee)
+                    self._entry = entry
+                    return
+                # The view follows one connection, and nobody signs another lobby than the one that it shows.
+                case Propose() if signing.lobby and signing.lobby._replace(you=0) != self._lobby:
+                    pass
+                case _ if answer := signing.answer(message):
+                    send(channel, answer)
+            message = await receive(channel)
+
+    def _show(self) -> None:
+        lobby = next((signing.lobby for signing in self._inside.values() if signing.lobby), None)
+        shown = self._shown
+        if lobby:
+            self._lobby = lobby._replace(you=0)
+            shown = self._players.describe(lobby, hosting=False)
+        elif shown and not self._players.all:
+            shown = replace(shown, members=tuple(member for member in shown.members if not member.local))
+        if shown and shown != self._shown:
+            self._session.emit(shown)
+        self._shown = shown
+        self._session.changes.tell()
+
+    def _has_signed(self, player: LocalPlayer) -> bool:
+        return player in self._inside and self._inside[player].table is not None
+
+    def _take_refusal(self, player: LocalPlayer, why: Why) -> None:
+        """Raise the reason, unless there is more to try."""
+        if why is Why.KEY_SEATED and self._keys_tried < MAX_SEATS * len(self._players.all):
+            self._keys_tried += 1
+            del player.secret
+        elif why is Why.TURNED_AWAY and len(self._players.all) > 1 and player in self._players.all:
+            self._players.remove(player)
+            self._session.emit(Notice("The host turned {name} away.", {"name": player.name}, warning=True))
+        elif why is Why.CLOSED and self._forever:
+            self._session.emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
+        else:
+            raise diagnosis.refusal(why, self._search.code, self._search.address)
 
 
-class SentAway(Exception):
+class _SentAway(Exception):
     def __init__(self, why: Why) -> None:
         self.why = why
-
-
-class CutOff(Exception):
-    """The host was lost after we had signed. The others may be playing, so the seat is kept."""
-
-    def __init__(self, game: bytes) -> None:
-        self.game = game
-
-
-class GuestLobby:
-    """One stay, on one channel. It tells the `seeker` of a new code."""
-
-    def __init__(self, node: Node, sitter: Sitter, seeker: Seeker, channel: Channel, door_port: int) -> None:
-        self._node, self._sitter, self._seeker = node, sitter, seeker
-        self._channel, self._door_port = channel, door_port
-
-    async def stay(self, message: Message) -> SignedTable:
-        """Go on from the door's first answer."""
-        if isinstance(message, messages.Hold):
-            self._node.emit(Notice("Waiting for the host to offer a seat.", {}))
-            message = await after_holds(self._channel, message)
-        while isinstance(lobby := message, Seated):
-            self._show(lobby)
-            message = await receive(self._channel)
-            if isinstance(message, messages.Prepare):
-                outcome = await self._sign(lobby, message.nonce)
-                if isinstance(outcome, SignedTable):
-                    return outcome
-                message = outcome
-        if isinstance(message, messages.Refused):
-            raise SentAway(message.why)
-        raise Fault(Reason.ENCODING, "a message came out of turn")
-
-    def _show(self, lobby: Seated) -> None:
-        own = next((chair for chair in lobby.chairs if chair.id == lobby.you), None)
-        if own is None or own.key != self._sitter.signer.key or not stems_from(own.name, self._sitter.name):
-            raise Fault(Reason.BAD_SEATS, "our own chair has another name or key")
-        ids, names, colours, _, keys = zip(*lobby.chairs, strict=True)
-        if any(len(set(column)) < len(column) for column in (ids, names, colours, keys)):
-            raise Fault(Reason.BAD_SEATS, "two chairs are alike")
-        self._seeker.code = parse_code(lobby.code).text
-        shown = members(lobby.chairs, [lobby.you])
-        self._node.emit(LobbyChanged(shown, lobby.seats or None, False, board_of(lobby.board)))
-
-    async def _sign(self, lobby: Seated, nonce: bytes) -> SignedTable | Message:
-        """The Table, or else the message with which the host called the signing off."""
-        channel = self._channel
-        with ExitStack() as unless_begun:
-            signing = unless_begun.enter_context(Signing(self._node.folder, self._node.options.bind, nonce))
-            send(channel, signing.offer(self._sitter, self._door_port))
-            proposal = await receive(channel)
-            if not isinstance(proposal, messages.Propose):
-                return proposal
-            table = signing.table(board_of(lobby.board), lobby.chairs, proposal.offers)
-            # The first chair is the host's, and its bots are behind the same door.
-            hosts_door = proposal.offers[0].door_port, proposal.offers[0].hosts
-            offers = [
-                seen_at(offer, channel.host) if (offer.door_port, offer.hosts) == hosts_door else offer
-                for offer in proposal.offers
-            ]
-            (signature,) = signing.sign(table, offers, self._seeker.code).values()
-            send(channel, messages.Signed(nonce, signature))
-            try:
-                start = await receive(channel)
-            except DoorError as error:
-                raise CutOff(table.game) from error
-            if not isinstance(start, messages.Start):
-                signing.discard()
-                return start
-            entry = TableEntry(table, start.signatures)
-            Tree(entry, referee)
-            unless_begun.pop_all()
-            return SignedTable(signing, entry)
-
-
-async def after_holds(channel: Channel, message: Message) -> Message:
-    while isinstance(message, messages.Hold):
-        message = await receive(channel)
-    return message

@@ -7,46 +7,47 @@ from typing import NoReturn
 from speedmade_p2p.events import Notice, TableOpened
 from speedmade_p2p.net.addresses import LOOPBACK, format_address, is_loopback, local_addresses, shown_address
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.node.finding.diagnosis import command_line
-from speedmade_p2p.node.node import Node
 from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
-from speedmade_p2p.node.serving.router import Reception
+from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.session import Session
 
 
-class Placard:
-    def __init__(self, node: Node, reception: Reception) -> None:
-        self.port = reception.door.port
-        self._node = node
-        self._reception = reception
+class Invitation:
+    """The table's announcement, its code, and the lines that a guest types."""
+
+    def __init__(self, session: Session, router: Router) -> None:
+        self.port = router.door.port
+        self._session, self._router = session, router
         self._hosts: list[str] = []
 
-    @property
-    def code(self) -> str:
-        return self._reception.door.code
+    def keep_showing(self) -> asyncio.Task[NoReturn]:
+        """Show the table now, and again whenever this computer gets another address, until cancelled."""
+        self._show()
+        return asyncio.create_task(self._keep_current())
 
-    def show(self) -> None:
-        self._hosts = hosts = local_addresses(self._node.options.bind)
-        shown, warning = shown_address(self._node.options.bind)
+    def _show(self) -> None:
+        self._hosts = hosts = local_addresses(self._session.options.bind)
+        shown, warning = shown_address(self._session.options.bind)
         best = shown or (hosts[0] if is_loopback(hosts[0]) else LOOPBACK)
         if self.port != DEFAULT_PORT:
             best = format_address(best, self.port)
         reachable = tuple(host for host in hosts if shown and not is_loopback(host))
-        lines = command_line("join", self.code), command_line("join", self.code, best)
-        self._node.discovery.announce_table(self._reception.table_name, self.port)
-        self._node.emit(TableOpened(self.code, self.port, reachable, *lines))
+        code = self._router.door.code
+        lines = command_line("join", code), command_line("join", code, best)
+        self._session.discovery.announce_table(self._router.table_name, self.port)
+        self._session.emit(TableOpened(code, self.port, reachable, *lines))
         if warning:
-            self._node.emit(warning)
+            self._session.emit(warning)
 
-    async def keep_current(self) -> NoReturn:
-        """Show the table again when this computer joins a network, or gets another address."""
+    async def _keep_current(self) -> NoReturn:
         while True:
             await asyncio.sleep(OWN_ADDRESSES_SECONDS)
-            if local_addresses(self._node.options.bind)[0] != self._hosts[0]:
-                self.show()
+            if local_addresses(self._session.options.bind)[0] != self._hosts[0]:
+                self._show()
 
-    def change_code(self, keep: Collection[Channel]) -> None:
-        self._reception.door.change_code(new_code().text, keep)
-        self._node.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
-        self.show()
+    def change_code(self, code: str, keep: Collection[Channel]) -> None:
+        self._router.door.change_code(code, keep)
+        self._session.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
+        self._show()

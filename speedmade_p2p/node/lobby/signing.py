@@ -1,18 +1,17 @@
-"""The files and sockets of this node's seats in one game, and how they come to be by signing a Table."""
+"""One player's part in signing a Table, at the host or as a guest. A lie of the host's is a `Fault`."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from speedmade_p2p.names import stems_from
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
-from speedmade_p2p.net.door.messages import Offer
+from speedmade_p2p.net.door.messages import Message, Offer, Prepare, Propose, Seated, Signed
 from speedmade_p2p.net.mesh.network import Endpoint
-from speedmade_p2p.node.lobby.players import Sitter
-from speedmade_p2p.node.lobby.state import Chair
+from speedmade_p2p.node.lobby.players import LocalPlayer
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.referee import make_table, referee
-from speedmade_p2p.rules import Board
-from speedmade_p2p.storage import DataFolder, Settings
+from speedmade_p2p.referee import board_of, make_table, referee
+from speedmade_p2p.storage import Settings
 from speedmade_protocol.dice import Seed, commit
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import check_table
@@ -20,77 +19,95 @@ from speedmade_protocol.limits import MAX_ADDRESSES
 from speedmade_protocol.table import Row, Table
 
 
-class Signing(Seats):
-    """One attempt at a Table. Its seeds are new, and serve no other."""
+class Signing:
+    """Adds the player's seat to `seats` as it signs. Each attempt has a new seed, which serves no other.
 
-    def __init__(self, folder: DataFolder, bind: str | None, nonce: bytes) -> None:
-        super().__init__(bind)
-        self.nonce = nonce
-        self._folder = folder
-        self._prepared: list[tuple[Sitter, bytes, Endpoint, Offer]] = []
+    Without a `door_port` the game stays in this process, and no port is opened. A guest gives the address
+    at which it reached the `host`.
+    """
 
-    def offer(self, sitter: Sitter, door_port: int | None) -> Offer:
-        """Without a `door_port` the game stays in this process, and no port is opened."""
+    def __init__(self, player: LocalPlayer, seats: Seats, door_port: int, host: str | None = None) -> None:
+        self.lobby: Seated | None = None
+        self.table: Table | None = None
+        """Set once it is stored and signed."""
+        self._player, self._seats, self._door_port, self._host = player, seats, door_port, host
+        self._attempt: tuple[bytes, Endpoint, Offer] | None = None
+
+    def answer(self, message: Message) -> Message | None:
+        match message:
+            case Seated():
+                self.call_off()
+                self.lobby = self._checked(message)
+                return None
+            case Prepare(nonce) if self.lobby and not self._attempt:
+                return self._offer(nonce)
+            case Propose(offers) if self.lobby and self._attempt and not self.table:
+                return self._sign(self.lobby, offers, *self._attempt)
+        raise Fault(Reason.ENCODING, "a message came out of turn")
+
+    def call_off(self, *, may_have_begun: bool = False) -> None:
+        """Give up this attempt. A seat whose game may have begun stays on disk, for `resume`."""
+        if self._attempt:
+            endpoint = self._attempt[1]
+            endpoint.close()
+            if store := self._seats.stores.pop(endpoint, None):
+                (store.close if may_have_begun else store.discard)()
+        self._attempt = self.table = None
+
+    def _checked(self, lobby: Seated) -> Seated:
+        own = next((member for member in lobby.members if member.id == lobby.you), None)
+        if own is None or own.key != self._player.signer.key or not stems_from(own.name, self._player.name):
+            raise Fault(Reason.BAD_SEATS, "our own chair has another name or key")
+        ids, names, colours, _, keys = zip(*lobby.members, strict=True)
+        if any(len(set(column)) < len(column) for column in (ids, names, colours, keys)):
+            raise Fault(Reason.BAD_SEATS, "two chairs are alike")
+        return lobby
+
+    def _offer(self, nonce: bytes) -> Offer:
         random_bytes = secrets.token_bytes(32)
         seed = Seed(random_bytes)
-        endpoint = self.network.listen(seed.link_secret(), None if door_port is None else 0)
-        commitment = commit(self.nonce, sitter.signer.key, seed.first_secret())
+        endpoint = self._seats.network.listen(seed.link_secret(), 0 if self._door_port else None)
+        commitment = commit(nonce, self._player.signer.key, seed.first_secret())
         # One place is left for the address that the other side of the door sees.
-        hosts = () if door_port is None else tuple(local_addresses(self.bind)[: MAX_ADDRESSES - 1])
-        offer = Offer(self.nonce, endpoint.key, commitment, endpoint.port, door_port or 0, hosts)
-        self._prepared.append((sitter, random_bytes, endpoint, offer))
+        hosts = tuple(local_addresses(self._seats.bind)[: MAX_ADDRESSES - 1]) if self._door_port else ()
+        offer = Offer(nonce, endpoint.key, commitment, endpoint.port, self._door_port, hosts)
+        self._attempt = random_bytes, endpoint, offer
         return offer
 
-    def table(self, board: Board, chairs: Sequence[Chair], offers: Sequence[Offer]) -> Table:
-        """Built by every node from the lobby that it showed, so nobody signs what they have not seen."""
-        if len(chairs) != len(offers):
-            raise Fault(Reason.BAD_SEATS, "the offers do not match the chairs")
-        rows = [
-            Row(chair.name, chair.colour, chair.key, offer.link, offer.commitment)
-            for chair, offer in zip(chairs, offers, strict=True)
-        ]
-        table = make_table(board, self.nonce, rows)
+    def _sign(
+        self, lobby: Seated, offers: Sequence[Offer], seed: bytes, endpoint: Endpoint, own: Offer
+    ) -> Signed:
+        """Store the seat durably, and only then sign for it."""
+        player, table = self._player, table_of(lobby, own.nonce, offers)
         check_table(table, referee)
-        return table
+        row = [member.id for member in lobby.members].index(lobby.you)
+        if (offers[row].link, offers[row].commitment) != (own.link, own.commitment):
+            raise Fault(Reason.BAD_SEATS, "our own row is not as we offered it")
+        settings = self._reachable(lobby, own, offers, row) if self._door_port else player.settings
+        self._seats.stores[endpoint] = player.folder.create_seat(
+            table.game,
+            row,
+            signing_secret=player.secret,
+            seed=seed,
+            table_body=table.payload,
+            settings=settings,
+        )
+        self.table = table
+        return Signed(own.nonce, player.signer.sign(table.payload))
 
-    def sign(self, table: Table, offers: Sequence[Offer], code: str | None) -> dict[int, bytes]:
-        """Store each of our seats durably, and only then sign for it. The signatures go by row."""
-        rows = {(row.key, row.link, row.commitment): number for number, row in enumerate(table.rows)}
-        signatures = {}
-        for sitter, seed, endpoint, offer in self._prepared:
-            row = rows.get((sitter.signer.key, offer.link, offer.commitment))
-            if row is None:
-                raise Fault(Reason.BAD_SEATS, "our own row is not as we offered it")
-            peers = {number: other for number, other in enumerate(offers) if number != row}
-            settings = (
-                sitter.settings if code is None else self._reachable(sitter.settings, code, offer, peers)
-            )
-            store = self._folder.create_seat(
-                table.game,
-                row,
-                signing_secret=sitter.secret,
-                seed=seed,
-                table_body=table.payload,
-                settings=settings,
-            )
-            self.stores[endpoint] = store
-            signatures[row] = sitter.signer.sign(table.payload)
-        return signatures
-
-    def discard(self) -> None:
-        """The game will never be played, so close and keep nothing of it."""
-        with self:
-            for store in self.stores.values():
-                store.discard()
-
-    def _reachable(self, settings: Settings, code: str, own: Offer, peers: Mapping[int, Offer]) -> Settings:
+    def _reachable(self, lobby: Seated, own: Offer, offers: Sequence[Offer], own_row: int) -> Settings:
         def addresses(offer: Offer, port: int) -> tuple[str, ...]:
-            return tuple(dialable((format_address(host, port) for host in offer.hosts), self.bind))
+            # The first member is the host's, and its other players are behind the same door.
+            if (offer.door_port, offer.hosts) == (offers[0].door_port, offers[0].hosts):
+                offer = seen_at(offer, self._host)
+            return tuple(dialable((format_address(host, port) for host in offer.hosts), self._seats.bind))
 
+        peers = {row: offer for row, offer in enumerate(offers) if row != own_row}
         doors = [address for peer in peers.values() for address in addresses(peer, peer.door_port)]
         return replace(
-            settings,
-            code=code,
+            self._player.settings,
+            code=lobby.code,
+            table_seats=lobby.seats or None,
             door_port=own.door_port,
             mesh_port=own.mesh_port,
             addresses={row: addresses(peer, peer.mesh_port) for row, peer in peers.items()},
@@ -98,6 +115,17 @@ class Signing(Seats):
         )
 
 
-def seen_at(offer: Offer, host: str) -> Offer:
-    """With the address first at which the offer's sender is known to be reachable from here."""
-    return offer._replace(hosts=tuple(dict.fromkeys([host, *offer.hosts]))[:MAX_ADDRESSES])
+def table_of(lobby: Seated, nonce: bytes, offers: Sequence[Offer]) -> Table:
+    """Every seat builds the Table from the lobby that it was shown, so nobody signs what they have not seen."""
+    if len(lobby.members) != len(offers):
+        raise Fault(Reason.BAD_SEATS, "the offers do not match the chairs")
+    rows = [
+        Row(member.name, member.colour, member.key, offer.link, offer.commitment)
+        for member, offer in zip(lobby.members, offers, strict=True)
+    ]
+    return make_table(board_of(lobby.board), nonce, rows)
+
+
+def seen_at(offer: Offer, host: str | None) -> Offer:
+    """Put first the address at which the offer's sender is known to be reachable from here."""
+    return offer._replace(hosts=tuple(dict.fromkeys([host, *offer.hosts]))[:MAX_ADDRESSES]) if host else offer

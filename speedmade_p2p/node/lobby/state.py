@@ -1,59 +1,245 @@
-"""Who sits at a table before the game, each with a name and a colour of their own."""
+"""The host's lobby as a state machine with no I/O. protocol/DOOR.md specifies its messages.
+
+- The host's own players are visitors like any guest, but are seated first. The first member is one of them.
+- No two members have one id, name, colour or key, and an id is never given twice.
+- Any change while the members sign calls that signing off, and the next has a new nonce.
+- A member that goes, stalls or misbehaves while they sign loses its place, and nobody else does.
+"""
 
 import itertools
-from collections.abc import Container, Iterable
-from typing import NamedTuple
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
 
-from speedmade_p2p.events import Member
-from speedmade_p2p.names import free_name
-from speedmade_p2p.rules import COLOURS
-from speedmade_protocol.crypto import fingerprint
-
-
-class Chair(NamedTuple):
-    """One member of the lobby. An `id` is never given twice."""
-
-    id: int
-    name: str
-    colour: str
-    bot: bool
-    key: bytes
-
-
-class Roster:
-    """Chairs in the order of arrival, which becomes the order of the Table's rows."""
-
-    def __init__(self) -> None:
-        self.chairs: dict[int, Chair] = {}
-        self._ids = itertools.count()
-        self._chose_colour: set[int] = set()
-
-    def add(self, name: str, colour: str | None, bot: bool, key: bytes) -> int:
-        """Seat someone at a table that has room. A wish for a colour beats one that was only handed out."""
-        holders = {chair.colour: chair for chair in self.chairs.values()}
-        spare = next(each for each in COLOURS if each not in holders)
-        number = next(self._ids)
-        holder = holders.get(colour or "")
-        if colour is None or (holder and holder.id in self._chose_colour):
-            colour = spare
-        else:
-            self._chose_colour.add(number)
-            if holder:
-                self.chairs[holder.id] = holder._replace(colour=spare)
-        name = free_name(name, (chair.name for chair in self.chairs.values()))
-        self.chairs[number] = Chair(number, name, colour, bot, key)
-        return number
-
-    def remove(self, number: int) -> None:
-        del self.chairs[number]
-        self._chose_colour.discard(number)
-
-    def holder_of(self, key: bytes) -> int | None:
-        return next((chair.id for chair in self.chairs.values() if chair.key == key), None)
+from speedmade_p2p.errors import Refusal
+from speedmade_p2p.events import Notice
+from speedmade_p2p.names import free_name, stems_from
+from speedmade_p2p.net.door import messages
+from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
+from speedmade_p2p.node.lobby.signing import seen_at, table_of
+from speedmade_p2p.referee import board_value
+from speedmade_p2p.rules import COLOURS, Board
+from speedmade_protocol.crypto import Verifier
+from speedmade_protocol.entries import TableEntry
+from speedmade_protocol.limits import MAX_SEATS, MIN_SEATS, SIGNING_SECONDS
+from speedmade_protocol.table import Row, Table
 
 
-def members(chairs: Iterable[Chair], local: Container[int]) -> tuple[Member, ...]:
-    return tuple(
-        Member(chair.id, chair.name, chair.colour, chair.bot, chair.id in local, fingerprint(chair.key))
-        for chair in chairs
-    )
+class Awaiting(Enum):
+    OPENING = auto()
+    MEMBERS = auto()
+    OFFERS = auto()
+    SIGNATURES = auto()
+    STORING = auto()
+    END_OF_GAME = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Visitor:
+    """Someone who has asked for a seat: a guest at `address`, or without one a player of the host."""
+
+    sit: Sit
+    address: str | None = None
+    outbox: deque[Message] = field(default_factory=deque)
+    held: bool = False
+    gone: bool = False
+
+
+class Lobby:
+    """Serves every game of one table. After each call, deliver `news` and the visitors' outboxes."""
+
+    def __init__(self, board: Board, seats: int | None, code: str, random: Callable[[int], bytes]) -> None:
+        self.board, self.seats, self.code = board, seats, code
+        self.awaiting = Awaiting.OPENING
+        self.members: dict[Visitor, WireMember] = {}
+        self.news: deque[Seated | Notice] = deque()
+        """For the host's own view."""
+        self.deadline: float | None = None
+        self.entry: TableEntry | None = None
+        """The signed Table, while it awaits STORING."""
+        self._random, self._nonce, self._ids = random, b"", itertools.count()
+        self._queue: list[Visitor] = []
+        self._offers: dict[Visitor, Offer] = {}
+        self._signatures: dict[Visitor, bytes] = {}
+        self._last_rows: dict[bytes, Row] = {}
+        self._last_own = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.members) >= (self.seats or MAX_SEATS)
+
+    def open(self) -> None:
+        """Seat those who wait. At a rematch, the table grows and shrinks with the host's own players."""
+        if self.seats and self._last_rows:
+            own = sum(visitor.address is None for visitor in self._queue)
+            self.seats = max(MIN_SEATS, min(MAX_SEATS, self.seats + own - self._last_own))
+        self.awaiting = Awaiting.MEMBERS
+        self._settle(changed=True)
+
+    def knock(self, visitor: Visitor) -> None:
+        self._queue.append(visitor)
+        self._settle()
+
+    def heard(self, visitor: Visitor) -> None:
+        """A member's connection is alive, so one who claims its key is not the same laptop come back."""
+        if visitor in self.members:
+            for twin in [other for other in self._queue if other.sit.key == visitor.sit.key]:
+                self._dismiss(twin, Refused(Why.KEY_SEATED))
+
+    def remove(self, *visitors: Visitor, why: Why | None = None) -> None:
+        seated = [visitor for visitor in visitors if visitor in self.members]
+        if self.awaiting is not Awaiting.MEMBERS and any(visitor.address for visitor in seated):
+            self.news.append(Notice("A guest dropped out as the game was starting.", {}, warning=True))
+        for visitor in visitors:
+            self._dismiss(visitor, why and Refused(why))
+        self._settle(changed=bool(seated))
+
+    def turn_away(self, guest: Visitor, new_code: str) -> None:
+        """Those who still wait came with the old code, so they go too."""
+        self.code = new_code
+        for visitor in [visitor for visitor in self._queue if visitor.address]:
+            self._dismiss(visitor)
+        self._dismiss(guest, Refused(Why.TURNED_AWAY))
+        self._settle(changed=True)
+
+    def begin(self) -> None:
+        if len(self.members) < MIN_SEATS:
+            raise Refusal("A game needs two players. Wait for a guest, or add a bot.")
+        if not self._has_own_member():
+            raise Refusal("The host needs a player of its own. Add a person or a bot.")
+        if self.awaiting is Awaiting.MEMBERS:
+            self._nonce, self._offers, self._signatures = self._random(32), {}, {}
+            self._ask_all(messages.Prepare(self._nonce), Awaiting.OFFERS)
+
+    def receive(self, visitor: Visitor, message: Message) -> None:
+        match message, self.awaiting:
+            case _ if visitor not in self.members:
+                self.remove(visitor)
+            case Offer(self._nonce) as offer, Awaiting.OFFERS:
+                self._offers[visitor] = seen_at(offer, visitor.address)
+                if len(self._offers) == len(self.members):
+                    self._propose()
+            case Signed(self._nonce, signature), Awaiting.SIGNATURES:
+                if not Verifier().check(visitor.sit.key, self._table().payload, signature):
+                    return self.remove(visitor)
+                self._signatures[visitor] = signature
+                if len(self._signatures) == len(self.members):
+                    self.entry = TableEntry(self._table(), tuple(self._signatures[it] for it in self.members))
+                    self.awaiting = Awaiting.STORING
+
+    def tick(self, now: float) -> None:
+        if self.awaiting in (Awaiting.OFFERS, Awaiting.SIGNATURES):
+            self.deadline = self.deadline or now + SIGNING_SECONDS
+            if now >= self.deadline:
+                answered = self._offers if self.awaiting is Awaiting.OFFERS else self._signatures
+                self.remove(*(it for it in self.members if it not in answered and it.address))
+
+    def start(self, entry: TableEntry) -> None:
+        """Hand out the signatures, once the host has stored them."""
+        own = sum(visitor.address is None for visitor in self.members)
+        for visitor in list(self.members):
+            self._dismiss(visitor, messages.Start(entry.signatures))
+        self.await_end(entry.table.rows, own)
+
+    def await_end(self, rows: Iterable[Row], own: int) -> None:
+        """A game is being played, with `own` of its rows at the host. They keep name and colour next time."""
+        self._last_rows, self._last_own = {row.key: row for row in rows}, own
+        self.awaiting, self.entry = Awaiting.END_OF_GAME, None
+        self._settle()
+
+    def end_game(self) -> None:
+        self.awaiting = Awaiting.OPENING
+
+    def close(self) -> None:
+        self.awaiting = Awaiting.OPENING
+        for visitor in [*self.members, *self._queue]:
+            self._dismiss(visitor, Refused(Why.CLOSED))
+
+    def _settle(self, *, changed: bool = False) -> None:
+        """Answer those who wait, show the lobby if it has changed, and begin if the seats are taken."""
+        if changed:
+            self.awaiting, self.deadline, self.entry = Awaiting.MEMBERS, None, None
+        for visitor in sorted(self._queue, key=lambda visitor: visitor.address is not None):
+            why = self._obstacle(visitor)
+            if why is None:
+                self._seat(visitor)
+                changed = True
+            elif why is not Why.BUSY:
+                self._dismiss(visitor, Refused(why))
+            elif not visitor.held:
+                visitor.held = True
+                visitor.outbox.append(messages.Hold())
+        if changed:
+            own = next(({it: member} for it, member in self.members.items() if it.address is None), {})
+            self.members = own | self.members
+            for visitor, member in self.members.items():
+                visitor.outbox.append(self._seated(member.id))
+            self.news.append(self._seated(0))
+            if len(self.members) == self.seats:
+                self.begin()
+
+    def _obstacle(self, visitor: Visitor) -> Why | None:
+        """Why the visitor cannot sit now, or None. BUSY means that it may wait."""
+        if self.awaiting is not Awaiting.MEMBERS:
+            return (
+                Why.BEGUN if self.awaiting is Awaiting.END_OF_GAME and not visitor.sit.patient else Why.BUSY
+            )
+        if twin := next((other for other in self.members if other.sit.key == visitor.sit.key), None):
+            # A laptop that has slept comes back while the lobby may still hold its dead connection.
+            return Why.BUSY if twin.address and visitor.address else Why.KEY_SEATED
+        kept_for_host = bool(visitor.address) and not self._has_own_member()
+        if len(self.members) + kept_for_host < (self.seats or MAX_SEATS):
+            return None
+        return Why.BUSY if visitor.sit.patient or len(self.members) == self.seats else Why.FULL
+
+    def _seat(self, visitor: Visitor) -> None:
+        sit, last = visitor.sit, self._last_rows.get(visitor.sit.key)
+        names = [member.name for member in self.members.values()]
+        name = last.name if last and stems_from(last.name, sit.name) else sit.name
+        if free_name(name, names) != name:
+            name = free_name(sit.name, names)
+        holders = {member.colour: other for other, member in self.members.items()}
+        promised = {row.colour for row in self._last_rows.values()}
+        spare = min((each for each in COLOURS if each not in holders), key=promised.__contains__)
+        colour = (last.colour if last else sit.colour) or spare
+        if holder := holders.get(colour):
+            if self._claim(holder, colour) >= self._claim(visitor, colour):
+                colour = spare
+            else:
+                self.members[holder] = self.members[holder]._replace(colour=spare)
+        self._queue.remove(visitor)
+        self.members[visitor] = WireMember(next(self._ids), name, colour, sit.bot, sit.key)
+
+    def _claim(self, visitor: Visitor, colour: str) -> tuple[bool, bool]:
+        """Having played a colour beats wishing for it, and that beats having been handed it."""
+        last = self._last_rows.get(visitor.sit.key)
+        return last is not None and last.colour == colour, visitor.sit.colour == colour
+
+    def _propose(self) -> None:
+        links = Counter(offer.link for offer in self._offers.values())
+        if copiers := [it for it, offer in self._offers.items() if links[offer.link] > 1 and it.address]:
+            return self.remove(*copiers)
+        self._offers = {visitor: self._offers[visitor] for visitor in self.members}
+        return self._ask_all(messages.Propose(tuple(self._offers.values())), Awaiting.SIGNATURES)
+
+    def _ask_all(self, message: Message, awaiting: Awaiting) -> None:
+        self.awaiting, self.deadline = awaiting, None
+        for visitor in self.members:
+            visitor.outbox.append(message)
+
+    def _dismiss(self, visitor: Visitor, last_word: Message | None = None) -> None:
+        if last_word is not None and not visitor.gone:
+            visitor.outbox.append(last_word)
+        visitor.gone = True
+        self.members.pop(visitor, None)
+        self._queue = [other for other in self._queue if other is not visitor]
+
+    def _has_own_member(self) -> bool:
+        return any(visitor.address is None for visitor in self.members)
+
+    def _seated(self, you: int) -> Seated:
+        return Seated(self.code, you, self.seats or 0, board_value(self.board), tuple(self.members.values()))
+
+    def _table(self) -> Table:
+        return table_of(self._seated(0), self._nonce, list(self._offers.values()))

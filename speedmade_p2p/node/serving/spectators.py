@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Refused, Why, send
-from speedmade_p2p.net.tasks import Changes
-from speedmade_p2p.node.node import from_any_thread
+from speedmade_p2p.net.tasks import Changes, from_any_thread
 from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
 from speedmade_protocol.proofs import proof_name
@@ -25,7 +24,7 @@ class _State(NamedTuple):
     proofs: Proofs = ()
 
 
-class Gallery:
+class SpectatorServer:
     def __init__(self, game: bytes, other_doors: Sequence[str]) -> None:
         self.game = game
         self._other_doors = tuple(other_doors[: MAX_SEATS * MAX_ADDRESSES])

@@ -1,58 +1,150 @@
-"""A host's session: a lobby, a game, and the same again for each rematch."""
+"""The sessions that set up a table: a lobby, a game, and the same again for each rematch.
+
+A game at home has the same lobby, protocol and log as any other, but no door or port.
+"""
 
 import itertools
-from contextlib import closing
-from dataclasses import dataclass
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
 
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net import ports
-from speedmade_p2p.node.lobby import players as sitters
-from speedmade_p2p.node.lobby.host import Lobby
-from speedmade_p2p.node.lobby.invitation import Placard
-from speedmade_p2p.node.node import Node, free_the_last_game
-from speedmade_p2p.node.serving.router import Reception
-from speedmade_p2p.rules import Board
+from speedmade_p2p.net.addresses import LOOPBACK, bind_address
+from speedmade_p2p.net.door.codes import new_code, parse_code
+from speedmade_p2p.node.lobby.host import Host
+from speedmade_p2p.node.lobby.invitation import Invitation
+from speedmade_p2p.node.lobby.players import Players, free_the_last_game
+from speedmade_p2p.node.lobby.state import Lobby
+from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.node.ways import checks
+from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
+
+_DEFAULT_BOARD = "garden"
+_BOTS_FOR_ONE_PERSON = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Hosting:
-    code: str
-    board: Board
-    seats: int | None
-    bots: int
-    port: int | None
-    games: int
+def play(
+    options: Options,
+    *,
+    players: str | Sequence[str] = (),
+    bots: int | None = None,
+    board: BoardLike | None = None,
+    lobby: bool = False,
+) -> Session:
+    """A game on this computer, with no network. By default, one person alone gets two bots.
 
-    async def run(self, node: Node) -> None:
-        with sitters.person(node.folder, node.options) as person:
-            wanted = ports.HOST_PORT if self.port is None else self.port
-            listener = ports.listen("door", node.options.bind, wanted, insist=self.port is not None)
-            async with Reception(node, listener, person.name) as reception:
-                if wanted and reception.door.port != wanted:
-                    values: dict[str, object] = {"wanted": wanted, "port": reception.door.port}
-                    node.emit(Notice("Port {wanted} is in use, so this table is at port {port}.", values))
-                with closing(Lobby(node, Placard(node, reception), self.board, self.seats)) as lobby:
-                    lobby.add_sitter(person)
-                    for _ in range(self.bots):
-                        lobby.add_sitter(sitters.house_bot(node.folder, node.options))
-                    reception.lobby = lobby.seat
-                    await reception.door.open(self.code)
-                    await self._play_series(node, reception, lobby)
+    With `lobby`, only those who are named sit down, and more can be added until `Begin`.
+    """
+    names = checks.names(players)
+    people = len(names) or int(not lobby or options.name is not None)
+    if bots is None:
+        bots = _BOTS_FOR_ONE_PERSON if people == 1 and not lobby else 0
+    checks.check_room(people, bots, MAX_SEATS)
+    if not lobby:
+        checks.check_seats(people + bots)
+    state = Lobby(
+        load_board(board or _DEFAULT_BOARD), None if lobby else people + bots, "", secrets.token_bytes
+    )
 
-    async def _play_series(self, node: Node, reception: Reception, lobby: Lobby) -> None:
-        for played in itertools.count(1):
-            await _play_one(reception, lobby)
-            if played >= self.games:
-                if node.options.autopilot:
+    async def work(session: Session) -> None:
+        await Series(session, _bring(session, names if people else None, bots), state).play()
+
+    return Session(options, work)
+
+
+def host(
+    options: Options,
+    *,
+    seats: int | None = None,
+    bots: int = 0,
+    code: str | None = None,
+    port: int | None = None,
+    games: int | None = None,
+    board: BoardLike | None = None,
+    players: str | Sequence[str] = (),
+) -> Session:
+    """Open a table, which starts when its `seats` are taken or at `Begin`, and plays `games` unasked."""
+    names = checks.names(players)
+    if seats is not None:
+        checks.check_seats(seats)
+    elif options.autopilot:
+        raise SpeedmadeError(
+            "On autopilot nobody can say when to start. Give the number of seats with --seats."
+        )
+    checks.check_room(len(names) or 1, bots, seats or MAX_SEATS)
+    if port is not None and not 0 <= port <= 65535:
+        raise SpeedmadeError("There is no port {port}. Choose one up to 65535, or 0 for any.", port=port)
+    if games is not None and games < 1:
+        raise SpeedmadeError("A series has at least one game. Give --games 1 or more.")
+    bind_address(options.bind)
+    words = new_code() if code is None else parse_code(code)
+    lobby = Lobby(load_board(board or _DEFAULT_BOARD), seats, words.text, secrets.token_bytes)
+
+    async def work(session: Session) -> None:
+        wanted = ports.HOST_PORT if port is None else port
+        here = _bring(session, names, bots)
+        async with open_table(session, here, lobby, wanted, insist=port is not None) as (series, _):
+            await series.play(games or 1)
+
+    return Session(options, work)
+
+
+def _bring(session: Session, names: Sequence[str] | None, bots: int) -> Players:
+    players = Players(session)
+    if names is not None:
+        players.add_people(names)
+    for _ in range(bots):
+        players.add_bot()
+    return players
+
+
+class Series:
+    """The games of one table. Without a `router` they stay on this computer."""
+
+    def __init__(
+        self, session: Session, players: Players, lobby: Lobby, router: Router | None = None
+    ) -> None:
+        self._session, self._players, self._lobby, self._router = session, players, lobby, router
+        self.host = Host(session, players, lobby, router and Invitation(session, router))
+
+    async def play(self, games: int = 1) -> None:
+        """Play that many games, and then one for each rematch that is wanted."""
+        for played in itertools.count():
+            self._lobby.end_game()
+            if played >= games:
+                if self._session.options.autopilot:
                     return
-                await node.offer_rematch()
-            free_the_last_game()
+                await self._players.offer_rematch()
+            if played:
+                free_the_last_game()
+            await self._play_one()
+
+    async def _play_one(self) -> None:
+        session, router = self._session, self._router
+        with Seats(session.options.bind if router else LOOPBACK) as seats:
+            entry = await self.host.gather(seats)
+            race = Race(seats, session.emit, session.engines, router and session.discovery, entry=entry)
+            self.host.start(entry)
+            await (router or session).run_race(race)
 
 
-async def _play_one(reception: Reception, lobby: Lobby) -> None:
-    seats, entry = await lobby.gather()
-    with seats:
-        race = reception.prepare_race(seats, entry=entry)
-        lobby.start(entry)
-        await reception.run(race)
-    lobby.game_over()
+@asynccontextmanager
+async def open_table(
+    session: Session, players: Players, lobby: Lobby, port: int | None, *, insist: bool = False
+) -> AsyncIterator[tuple[Series, Router]]:
+    """Open the host's door, on `port` if that is free."""
+    async with Router(session, port, players.all[0].name, insist=insist) as router:
+        if port and router.door.port != port:
+            values: dict[str, object] = {"wanted": port, "port": router.door.port}
+            session.emit(Notice("Port {wanted} is in use, so this table is at port {port}.", values))
+        series = Series(session, players, lobby, router)
+        with closing(series.host):
+            router.lobby = series.host.admit
+            await router.door.open(lobby.code)
+            yield series, router

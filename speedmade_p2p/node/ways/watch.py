@@ -3,111 +3,110 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 
 from speedmade_p2p import narrator
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import dialable
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Hold, Message, Refused, Watch, receive
 from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.finding.search import Seeker
-from speedmade_p2p.node.node import Node
+from speedmade_p2p.node.finding.search import Destination, Search
+from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
+from speedmade_p2p.node.session import Session
 from speedmade_p2p.referee import referee
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, decode_entry, encode_entry
 from speedmade_protocol.faults import Fault
-from speedmade_protocol.limits import GUEST_PATIENCE_SECONDS, PULSE_SECONDS
+from speedmade_protocol.limits import PULSE_SECONDS
 from speedmade_protocol.proofs import encode_proof, proof_name
 from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
 
 
-@dataclass(frozen=True, slots=True)
-class Watching:
-    code: Code
-    address: str | None
+def watch(options: Options, code: str, *, address: str | None = None) -> Session:
+    """Follow and verify one game. If every door goes, wait `options.grace_seconds` for one to come back."""
+    destination = Destination.read(options, code, address)
+    return Session(
+        options, lambda session: spectate(session, Search.announce(session, destination, wants_seat=False))
+    )
 
-    async def run(self, node: Node) -> None:
-        for hint in self.code.hints:
-            node.emit(hint)
-        with closing(
-            _Spectator(node, Seeker(node, self.code.text, self.address, wants_seat=False))
-        ) as spectator:
-            await spectator.watch()
+
+async def spectate(session: Session, search: Search) -> None:
+    with closing(_Spectator(session, search)) as spectator:
+        await spectator.watch()
 
 
 class _Spectator:
-    def __init__(self, node: Node, seeker: Seeker) -> None:
-        self._node, self._seeker = node, seeker
-        self._copy: _Copy | None = None
+    def __init__(self, session: Session, search: Search) -> None:
+        self._session, self._search = session, search
+        self._log: _StoredLog | None = None
         self._doors: list[str] = []
 
     async def watch(self) -> None:
-        grace_seconds = self._node.options.grace_seconds
-        patience_seconds = GUEST_PATIENCE_SECONDS
+        grace_seconds = self._session.options.grace_seconds
         while True:
-            channel, answer, address = await self._seeker.enter(self._request, patience_seconds)
+            channel, answer, address = await self._search.enter(self._request)
             try:
                 with closing(channel):
                     return await self._follow(channel, answer)
             except DoorError:
-                self._node.emit(Notice("The link to the table was lost. Looking for another way in.", {}))
+                self._session.emit(Notice("The link to the table was lost. Looking for another way in.", {}))
             except Fault as fault:
-                self._seeker.shunned.add(address)
+                self._search.shunned.add(address)
                 values: dict[str, object] = {"address": address, "fault": fault}
-                self._node.emit(
+                self._session.emit(
                     Notice(
                         "The log from {address} does not hold ({fault}). Looking for another.", values, True
                     )
                 )
-            if self._copy:
+            if self._log:
                 # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
-                self._seeker.address, self._seeker.known = None, [*self._doors, address]
-                patience_seconds = DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
+                self._search.address, self._search.known = None, [*self._doors, address]
+                self._search.patience_seconds = (
+                    DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
+                )
             await asyncio.sleep(PULSE_SECONDS)
 
     def close(self) -> None:
-        if self._copy:
-            self._copy.close()
+        if self._log:
+            self._log.close()
 
     def _request(self, _: Channel) -> Watch:
-        return Watch(self._copy.game if self._copy else b"")
+        return Watch(self._log.game if self._log else b"")
 
     async def _follow(self, channel: Channel, message: Message) -> None:
         while True:
             match message:
                 case Hold():
-                    self._node.emit(Notice("The game has not begun. You will see it when it does.", {}))
+                    self._session.emit(Notice("The game has not begun. You will see it when it does.", {}))
                 case Doors(addresses):
-                    self._doors = dialable(addresses, self._node.options.bind)
+                    self._doors = dialable(addresses, self._session.options.bind)
                 case Entries(entries) if entries:
-                    self._copy = self._copy or _Copy(self._node, entries[0])
-                    self._copy.take(entries)
-                case Claim(proof) if self._copy:
-                    self._copy.take_proof(proof)
+                    self._log = self._log or _StoredLog(self._session, entries[0])
+                    self._log.take(entries)
+                case Claim(proof) if self._log:
+                    self._log.take_proof(proof)
                 case Refused(why):
-                    raise diagnosis.refusal(why, self._seeker.code, self._seeker.address)
+                    raise diagnosis.refusal(why, self._search.code, self._search.address)
                 case _:
                     raise DoorError("a message came out of turn")
-            if self._copy and self._copy.over:
+            if self._log and self._log.over:
                 return
             # A long log must not keep the loop from its pings, or from a Leave.
             await asyncio.sleep(0)
             message = await receive(channel)
 
 
-class _Copy:
+class _StoredLog:
     """The spectator's own log, which is stored before it is told."""
 
-    def __init__(self, node: Node, first: Entry) -> None:
-        self._emit = node.emit
+    def __init__(self, session: Session, first: Entry) -> None:
+        self._emit = session.emit
         self._tree = Tree(first, referee)
         self.game = self._tree.table.game
-        self._store = node.folder.spectator_log(self.game)
+        self._store = session.folder.spectator_log(self.game)
         self._narrator = narrator.Narrator()
         self._held: Link | None = None
         self._saved_proofs = 0

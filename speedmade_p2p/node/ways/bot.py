@@ -1,0 +1,102 @@
+"""A guest that asks nothing, and may stay with its table for ever."""
+
+import asyncio
+import math
+from contextlib import ExitStack, closing, suppress
+
+from speedmade_p2p.bots import make_bot
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice
+from speedmade_p2p.names import BOT_NAME
+from speedmade_p2p.net.door.handshake import DoorError
+from speedmade_p2p.net.door.messages import Hold, Seated, receive
+from speedmade_p2p.net.tasks import either
+from speedmade_p2p.node.finding.search import Destination, Search
+from speedmade_p2p.node.lobby.players import Players, free_the_last_game
+from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
+from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.node.ways.join import play_as_guest
+from speedmade_p2p.node.ways.resume import rejoin
+from speedmade_p2p.storage import Settings
+from speedmade_protocol.limits import PULSE_SECONDS
+
+
+def bot(options: Options, code: str, *, address: str | None = None, forever: bool = False) -> Session:
+    """Take a seat that asks nothing. `forever` takes every rematch, and waits for a table that is away."""
+    destination = Destination.read(options, code, address)
+
+    async def work(session: Session) -> None:
+        search, players = Search.announce(session, destination), Players(session)
+        settings = options.settings(Settings(bot=True, engine=options.engine))
+        key = players.add(options.name or BOT_NAME, options.colour, settings).signer.key
+        if options.engine:
+            # Started now, so that a program that is missing spoils nobody's game.
+            session.engines.get(
+                key, options.engine, options.think_seconds, make_bot(options.level or DEFAULT_LEVEL)
+            )
+        await (
+            _Regular(session, players, search).play()
+            if forever
+            else play_as_guest(session, players, search, patient=False)
+        )
+
+    return Session(options, work)
+
+
+class _Regular:
+    """A bot that plays every game of its table."""
+
+    def __init__(self, session: Session, players: Players, search: Search) -> None:
+        self._session, self._players, self._search, self._bot = session, players, search, players.all[0]
+        search.patience_seconds = math.inf
+
+    async def play(self) -> None:
+        await self._take_seat_back()
+        while True:
+            await play_as_guest(self._session, self._players, self._search, patient=True, run=self._run)
+            free_the_last_game()
+
+    async def _take_seat_back(self) -> None:
+        """A bot that is started again goes on with its last game, since its table may be waiting for it."""
+        folder, key = self._session.folder, self._bot.signer.key.hex()
+        game = next((it for it in folder.games() if any(player.key == key for player in it.players)), None)
+        if game is None or game.log is None or not game.racing:
+            return
+        for row in game.seats:
+            with ExitStack() as held:
+                try:
+                    store = held.enter_context(folder.open_seat(bytes.fromhex(game.game), row))
+                except SpeedmadeError:
+                    continue
+                if store.signing_secret == self._bot.secret and store.settings.code in self._search.codes:
+                    await rejoin(
+                        self._session, game, [store], list(filter(None, [self._search.address])), self._run
+                    )
+
+    async def _run(self, router: Router, race: Race) -> bool:
+        return await either(router.run_race(race), self._until_table_moves_on(race))
+
+    async def _until_table_moves_on(self, race: Race) -> bool:
+        """Nobody comes back to a stalled game if its host was started afresh, or has finished without us."""
+
+        async def until(*, stalled: bool) -> bool:
+            while race.absences.stalled != stalled:
+                await asyncio.sleep(PULSE_SECONDS)
+            return False
+
+        while True:
+            await until(stalled=True)
+            if await either(self._is_offered_a_seat(), until(stalled=False)):
+                self._session.emit(Notice("The table has moved on to a new game. This one is kept.", {}))
+                return False
+            await asyncio.sleep(PULSE_SECONDS)
+
+    async def _is_offered_a_seat(self) -> bool:
+        channel, answer, _ = await self._search.enter(lambda it: self._bot.request(it.binding, patient=True))
+        with closing(channel), suppress(DoorError):
+            while isinstance(answer, Hold):
+                answer = await receive(channel)
+        return isinstance(answer, Seated)
