@@ -125,7 +125,7 @@ class Session:
     def _run(self) -> None:
         failure = None
         try:
-            # Windows's default loop closes a listener if a stranger resets a connection before it is accepted.
+            # Windows's default loop closes a listener if a connection is reset before it is accepted.
             with self.resources, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
                 runner.run(self._attend())
         except SpeedmadeError as error:

@@ -4,18 +4,18 @@ import math
 import time
 from collections.abc import Callable
 from enum import IntEnum
-from typing import NamedTuple
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.handshake import VERSION
 from speedmade_p2p.net.door.messages import Why
+from speedmade_p2p.text import N_
 
 _EXPLAIN_AFTER_SECONDS = 5.0
 
 
 class Insight(IntEnum):
-    """How much a trouble tells. Of several at once, people hear of the most telling."""
+    """How much a trouble explains. Of several at once, people are told the highest."""
 
     SILENCE = 0
     NOBODY = 1
@@ -25,9 +25,12 @@ class Insight(IntEnum):
     BEGUN = 5
 
 
-class Trouble(NamedTuple):
-    insight: Insight
-    error: SpeedmadeError
+class Trouble(SpeedmadeError):
+    """One reason why a search has not succeeded."""
+
+    def __init__(self, template: str, insight: Insight, /, **values: object) -> None:
+        super().__init__(template, **values)
+        self.insight = insight
 
 
 class Outlook:
@@ -37,26 +40,22 @@ class Outlook:
         self.began = time.monotonic()
         self.give_up_at = math.inf
         self._emit = emit
-        self._trouble: Trouble | None = None
+        self.trouble = _nothing_heard()
         self._told: set[str] = set()
 
     def note(self, trouble: Trouble, give_up_seconds: float = math.inf) -> None:
         self.give_up_at = min(self.give_up_at, time.monotonic() + give_up_seconds)
-        if self._trouble is None or trouble.insight >= self._trouble.insight:
-            self._trouble = trouble
+        if trouble.insight >= self.trouble.insight:
+            self.trouble = trouble
         if trouble.insight is Insight.REFUSAL and give_up_seconds:
-            self._tell(trouble.error)
+            self._tell(trouble)
 
     def explain(self, present: Trouble | None) -> None:
         """Say once why the wait is long: for the `present` trouble, or else for the best so far."""
         now = time.monotonic()
         about_to_give_up = not present and self.give_up_at <= now + _EXPLAIN_AFTER_SECONDS
         if now >= self.began + _EXPLAIN_AFTER_SECONDS and not (self._told or about_to_give_up):
-            self._tell(present.error if present else self.error)
-
-    @property
-    def error(self) -> SpeedmadeError:
-        return self._trouble.error if self._trouble else _nothing_heard()
+            self._tell(present or self.trouble)
 
     def _tell(self, error: SpeedmadeError) -> None:
         if error.template not in self._told:
@@ -76,93 +75,80 @@ def _shell_word(word: str) -> str:
     return f'"{word}"' if not set(word) & set('"$`\\!') else "'" + word.replace("'", "'\\''") + "'"
 
 
-def _nothing_heard() -> SpeedmadeError:
-    return SpeedmadeError(
+def _nothing_heard() -> Trouble:
+    return Trouble(
         "No table has been heard of yet. If the host's is open, this network may block multicast: "
-        "type the line with --address that the host shows. A guest Wi-Fi may keep devices apart altogether."
+        "type the line with --address that the host shows. A guest Wi-Fi may keep devices apart altogether.",
+        Insight.SILENCE,
     )
 
 
 def no_answer(address: str) -> Trouble:
-    error = SpeedmadeError(
+    return Trouble(
         "No answer from {address}: the connection timed out. Likely causes are a guest Wi-Fi that keeps "
         "devices apart, a firewall on the host, or a wrong address. Try another network or a phone's "
         "hotspot, or run `speedmade doctor`.",
+        Insight.SILENCE,
         address=address,
     )
-    return Trouble(Insight.SILENCE, error)
 
 
 def nobody_there(address: str) -> Trouble:
-    error = SpeedmadeError(
+    return Trouble(
         "Nobody has a table open at {address}. Check that the host is running, and the address and port "
         "that it shows.",
+        Insight.NOBODY,
         address=address,
     )
-    return Trouble(Insight.NOBODY, error)
 
 
 def door_busy(address: str) -> Trouble:
-    error = SpeedmadeError(
+    return Trouble(
         "The table at {address} is slow to answer, as happens after many wrong codes. Give it a minute.",
+        Insight.BUSY,
         address=address,
     )
-    return Trouble(Insight.BUSY, error)
 
 
 def table_gone() -> Trouble:
-    error = SpeedmadeError("The table can no longer be reached. Its host may have closed it.")
-    return Trouble(Insight.GONE, error)
+    return Trouble("The table can no longer be reached. Its host may have closed it.", Insight.GONE)
 
 
 def wrong_code(code: str, address: str | None) -> Trouble:
-    if address is None:
-        error = SpeedmadeError(
-            'Wrong code: no table nearby has the code "{code}". Ask the host to read it out again.', code=code
-        )
-    else:
-        error = SpeedmadeError(
-            'Wrong code: the table at {address} does not have the code "{code}". '
-            "Ask the host to read it out again.",
-            address=address,
-            code=code,
-        )
-    return Trouble(Insight.REFUSAL, error)
+    nearby = N_('Wrong code: no table nearby has the code "{code}". Ask the host to read it out again.')
+    there = N_(
+        'Wrong code: the table at {address} does not have the code "{code}". '
+        "Ask the host to read it out again."
+    )
+    return Trouble(there if address else nearby, Insight.REFUSAL, address=address, code=code)
 
 
 def other_version(address: str, theirs: int) -> Trouble:
-    if theirs > VERSION:
-        error = SpeedmadeError(
-            "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
-            "Update speedmade on this computer.",
-            address=address,
-            theirs=theirs,
-            ours=VERSION,
-        )
-    else:
-        error = SpeedmadeError(
-            "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
-            "Ask its host to update speedmade.",
-            address=address,
-            theirs=theirs,
-            ours=VERSION,
-        )
-    return Trouble(Insight.REFUSAL, error)
+    newer = N_(
+        "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
+        "Update speedmade on this computer."
+    )
+    older = N_(
+        "The table at {address} speaks protocol version {theirs}, and this program version {ours}. "
+        "Ask its host to update speedmade."
+    )
+    values = {"address": address, "theirs": theirs, "ours": VERSION}
+    return Trouble(newer if theirs > VERSION else older, Insight.REFUSAL, **values)
 
 
 def game_begun(code: str, address: str | None) -> Trouble:
-    error = SpeedmadeError(
+    return Trouble(
         "That table is full: its game has begun. To look on, type `{line}`. "
         "If one of its seats is yours, type `speedmade resume`.",
+        Insight.BEGUN,
         line=command_line("watch", code, address),
     )
-    return Trouble(Insight.BEGUN, error)
 
 
 def refusal(why: Why, code: str, address: str | None) -> SpeedmadeError:
     match why:
         case Why.BEGUN:
-            return game_begun(code, address).error
+            return game_begun(code, address)
         case Why.FULL:
             return SpeedmadeError(
                 "That table is full. Ask the host to free a seat, or look on with `{line}`.",

@@ -34,7 +34,8 @@ _HEAD_START_SECONDS = 0.5
 # After a clear no, in case another table has the same code.
 _SECOND_LOOK_SECONDS = 1.5
 
-Request = Callable[[Channel], Message]
+Request = Callable[[bytes], Message]
+"""Makes the first message, given the binding of the connection."""
 
 
 class Entrance(NamedTuple):
@@ -97,7 +98,7 @@ class Search:
 
 
 async def find_peers(session: Session, race: Race, store: SeatStore, code: str, address: str) -> None:
-    """Tell the race the mesh ports of the peers at `address`: their old ones, and those that their doors name."""
+    """Tell the race the mesh ports of the peers at `address`: the old ones, and what their doors say."""
 
     def ports(addresses: Sequence[str]) -> set[int]:
         return {parse_address(each)[1] for each in dialable(addresses, "0.0.0.0")}
@@ -105,7 +106,8 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
     try:
         doors = await in_thread(partial(resolve, address, DEFAULT_PORT, session.options.bind), "look-up")
     except SpeedmadeError as error:
-        return session.emit(Notice.of(error))
+        session.emit(Notice.of(error))
+        return
     for host in {parse_address(door)[0] for door in doors}:
         doors += [format_address(host, port) for port in ports(store.settings.doors)]
         for row, earlier in store.settings.addresses.items():
@@ -119,7 +121,6 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
         search.shunned.add(door)
         for row, port in answer.ports if isinstance(answer, Here) else ():
             race.dial(row, [format_address(channel.host, port)])
-    return None
 
 
 class _Round:
@@ -174,7 +175,7 @@ class _Round:
                 if address not in self._knocks and address not in self._search.shunned:
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
         elif not self._proving:
-            raise self._outlook.error
+            raise self._outlook.trouble
         pause_seconds = min(_LAST_PAUSE_SECONDS, waited_seconds / 10, left_seconds)
         with suppress(TimeoutError):
             async with asyncio.timeout(max(_FIRST_PAUSE_SECONDS, pause_seconds)):
@@ -200,7 +201,9 @@ class _Round:
             try:
                 self._given = await in_thread(look_up, "look-up")
             except SpeedmadeError as error:
-                self._outlook.note(Trouble(Insight.REFUSAL, error), self._unless_forever(0))
+                self._outlook.note(
+                    Trouble(error.template, Insight.REFUSAL, **error.values), self._unless_forever(0)
+                )
             self._wake.set()
             await asyncio.sleep(limits.GUEST_PATIENCE_SECONDS)
 
@@ -243,7 +246,7 @@ class _Round:
                     unless_entered.callback(channel.close)
                     search.tries.give_back()
                     search.codes = (code,)
-                    send(channel, self._request(channel))
+                    send(channel, self._request(channel.binding))
                     answer = await receive(channel)
                 if self._entrance is None and self._is_welcome(answer):
                     self._entrance = Entrance(channel, answer, address)

@@ -4,6 +4,7 @@ import asyncio
 import math
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import LobbyChanged, Notice
@@ -75,19 +76,14 @@ class Guests:
     async def _stay(self, player: LocalPlayer) -> None:
         """Sit down, and again whenever the link is lost, until the game starts."""
         player.settings = replace(player.settings, guest_name=player.name, host_address=self._search.address)
-        while player in self._players.all:
+        while self._entry is None and player in self._players.all:
             async with self._one_search:
-                patient = self._patient or bool(self._inside)
-                channel, answer, _ = await self._search.enter(
-                    lambda it: player.request(it.binding, patient=patient)
-                )
+                request = partial(player.request, patient=self._patient or bool(self._inside))
+                channel, answer, _ = await self._search.enter(request)
             self._inside[player] = signing = Signing(player, self._seats, self._door_port, channel.host)
             try:
                 with closing(channel):
-                    return await self._converse(player, signing, channel, answer)
-            except _SentAway as sent:
-                signing.call_off()
-                self._take_refusal(player, sent.why)
+                    await self._converse(player, signing, channel, answer)
             except DoorError as error:
                 if signing.table and not self._forever:
                     raise diagnosis.cut_off_at_the_start(signing.table.game) from error
@@ -120,7 +116,9 @@ class Guests:
                 case Hold() if signing.lobby is None:
                     self._players.book(player, len(self._inside) > 1)
                 case Refused(why):
-                    raise _SentAway(why)
+                    signing.call_off()
+                    self._take_refusal(player, why)
+                    return
                 case Seated():
                     self._search.codes = (parse_code(message.code).text,)
                     signing.answer(message._replace(code=self._search.code))
@@ -129,6 +127,7 @@ class Guests:
                 case Start(signatures) if signing.table:
                     Tree(entry := TableEntry(signing.table, signatures), referee)
                     self._entry = entry
+                    self._session.changes.tell()
                     return
                 # The view follows one connection, and nobody signs another lobby than the one that it shows.
                 case Propose() if signing.lobby and signing.lobby._replace(you=0) != self._lobby:
@@ -165,8 +164,3 @@ class Guests:
             self._session.emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
         else:
             raise diagnosis.refusal(why, self._search.code, self._search.address)
-
-
-class _SentAway(Exception):
-    def __init__(self, why: Why) -> None:
-        self.why = why

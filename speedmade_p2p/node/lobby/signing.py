@@ -116,7 +116,7 @@ class Signing:
 
 
 def table_of(lobby: Seated, nonce: bytes, offers: Sequence[Offer]) -> Table:
-    """Every seat builds the Table from the lobby that it was shown, so nobody signs what they have not seen."""
+    """Every seat builds the Table from its own lobby, so nobody signs what they were not shown."""
     if len(lobby.members) != len(offers):
         raise Fault(Reason.BAD_SEATS, "the offers do not match the chairs")
     rows = [

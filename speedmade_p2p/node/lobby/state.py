@@ -23,7 +23,7 @@ from speedmade_p2p.rules import COLOURS, Board
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import MAX_SEATS, MIN_SEATS, SIGNING_SECONDS
-from speedmade_protocol.table import Row, Table
+from speedmade_protocol.table import Row
 
 
 class Awaiting(Enum):
@@ -87,12 +87,12 @@ class Lobby:
             for twin in [other for other in self._queue if other.sit.key == visitor.sit.key]:
                 self._dismiss(twin, Refused(Why.KEY_SEATED))
 
-    def remove(self, *visitors: Visitor, why: Why | None = None) -> None:
+    def remove(self, *visitors: Visitor) -> None:
         seated = [visitor for visitor in visitors if visitor in self.members]
         if self.awaiting is not Awaiting.MEMBERS and any(visitor.address for visitor in seated):
             self.news.append(Notice("A guest dropped out as the game was starting.", {}, warning=True))
         for visitor in visitors:
-            self._dismiss(visitor, why and Refused(why))
+            self._dismiss(visitor)
         self._settle(changed=bool(seated))
 
     def turn_away(self, guest: Visitor, new_code: str) -> None:
@@ -121,11 +121,12 @@ class Lobby:
                 if len(self._offers) == len(self.members):
                     self._propose()
             case Signed(self._nonce, signature), Awaiting.SIGNATURES:
-                if not Verifier().check(visitor.sit.key, self._table().payload, signature):
-                    return self.remove(visitor)
+                table = table_of(self._seated(0), self._nonce, list(self._offers.values()))
                 self._signatures[visitor] = signature
-                if len(self._signatures) == len(self.members):
-                    self.entry = TableEntry(self._table(), tuple(self._signatures[it] for it in self.members))
+                if visitor.address and not Verifier().check(visitor.sit.key, table.payload, signature):
+                    self.remove(visitor)
+                elif len(self._signatures) == len(self.members):
+                    self.entry = TableEntry(table, tuple(self._signatures[it] for it in self.members))
                     self.awaiting = Awaiting.STORING
 
     def tick(self, now: float) -> None:
@@ -240,6 +241,3 @@ class Lobby:
 
     def _seated(self, you: int) -> Seated:
         return Seated(self.code, you, self.seats or 0, board_value(self.board), tuple(self.members.values()))
-
-    def _table(self) -> Table:
-        return table_of(self._seated(0), self._nonce, list(self._offers.values()))

@@ -11,10 +11,10 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DOOR_ID_BYTES, VERSION, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import Door
-from speedmade_p2p.net.tasks import Changes
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.serving.spectators import SpectatorServer
 from speedmade_p2p.node.session import Session
+from speedmade_p2p.text import N_
 from speedmade_protocol.crypto import digest
 from speedmade_protocol.limits import DOOR_SILENCE_SECONDS
 
@@ -24,7 +24,7 @@ _WRONG_CODES_IN_A_GAME = 8
 
 
 class Router:
-    """Listens on `port` if that is free, until exit. Only the host's has a `lobby` for those who ask to sit."""
+    """Listens until exit, on `port` if that is free. Only the host's has a `lobby`."""
 
     def __init__(
         self, session: Session, port: int | None = None, table_name: str = "", *, insist: bool = False
@@ -38,7 +38,6 @@ class Router:
         self._spectators: SpectatorServer | None = None
         self._ports: tuple[tuple[int, int], ...] = ()
         self._closing = False
-        self._changes = Changes()
         self._wrong_codes = 0
         self._told_version = False
 
@@ -47,7 +46,7 @@ class Router:
 
     async def __aexit__(self, *_: object) -> None:
         self._closing = True
-        self._changes.tell()
+        self._session.changes.tell()
         self._session.discovery.withdraw(self.door.port)
         await self.door.close(_FAREWELL_SECONDS)
 
@@ -59,9 +58,9 @@ class Router:
         first = next(iter(race.stores.values()))
         self._spectators = SpectatorServer(first.game, first.settings.doors)
         race.reporter.feed = self._spectators.feed
-        self._ports = tuple((store.seat, endpoint.port) for endpoint, store in race.stores.items())
+        self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
         self._session.discovery.announce_table(self.table_name, self.door.port, first.game)
-        self._changes.tell()
+        self._session.changes.tell()
         with closing(self._spectators):
             return await self._session.run_race(race)
 
@@ -88,7 +87,9 @@ class Router:
     async def _show_next_game(self, channel: Channel) -> None:
         if self.lobby and not self._is_playing():
             send(channel, Hold())
-            await channel.quiet_during(self._changes.until(lambda: self._is_playing() or self._closing))
+            await channel.quiet_during(
+                self._session.changes.until(lambda: self._is_playing() or self._closing)
+            )
         if self._spectators and not self._closing:
             await self._spectators.serve(channel)
         else:
@@ -121,16 +122,12 @@ def _wrong_codes(host: str, count: int) -> Notice:
 
 def _other_version(host: str, theirs: int) -> Notice:
     values: dict[str, object] = {"address": host, "theirs": theirs, "ours": VERSION}
-    if theirs > VERSION:
-        return Notice(
-            "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
-            "To play with them, update speedmade on this computer.",
-            values,
-            warning=True,
-        )
-    return Notice(
+    newer = N_(
         "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
-        "They must update speedmade to get in.",
-        values,
-        warning=True,
+        "To play with them, update speedmade on this computer."
     )
+    older = N_(
+        "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
+        "They must update speedmade to get in."
+    )
+    return Notice(newer if theirs > VERSION else older, values, warning=True)

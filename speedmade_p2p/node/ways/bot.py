@@ -3,6 +3,7 @@
 import asyncio
 import math
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
@@ -37,16 +38,14 @@ def bot(options: Options, code: str, *, address: str | None = None, forever: boo
             session.engines.get(
                 key, options.engine, options.think_seconds, make_bot(options.level or DEFAULT_LEVEL)
             )
-        await (
-            _Regular(session, players, search).play()
-            if forever
-            else play_as_guest(session, players, search, patient=False)
-        )
+        if forever:
+            await _ForeverBot(session, players, search).play()
+        await play_as_guest(session, players, search, patient=False)
 
     return Session(options, work)
 
 
-class _Regular:
+class _ForeverBot:
     """A bot that plays every game of its table."""
 
     def __init__(self, session: Session, players: Players, search: Search) -> None:
@@ -65,7 +64,7 @@ class _Regular:
         game = next((it for it in folder.games() if any(player.key == key for player in it.players)), None)
         if game is None or game.log is None or not game.racing:
             return
-        for row in game.seats:
+        for row in game.folders.rows():
             with ExitStack() as held:
                 try:
                     store = held.enter_context(folder.open_seat(bytes.fromhex(game.game), row))
@@ -95,7 +94,7 @@ class _Regular:
             await asyncio.sleep(PULSE_SECONDS)
 
     async def _is_offered_a_seat(self) -> bool:
-        channel, answer, _ = await self._search.enter(lambda it: self._bot.request(it.binding, patient=True))
+        channel, answer, _ = await self._search.enter(partial(self._bot.request, patient=True))
         with closing(channel), suppress(DoorError):
             while isinstance(answer, Hold):
                 answer = await receive(channel)

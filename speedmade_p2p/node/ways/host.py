@@ -111,7 +111,7 @@ class Series:
         self, session: Session, players: Players, lobby: Lobby, router: Router | None = None
     ) -> None:
         self._session, self._players, self._lobby, self._router = session, players, lobby, router
-        self.host = Host(session, players, lobby, router and Invitation(session, router))
+        self.host = Host(session, players, lobby, Invitation(session, router) if router else None)
 
     async def play(self, games: int = 1) -> None:
         """Play that many games, and then one for each rematch that is wanted."""
@@ -129,7 +129,9 @@ class Series:
         session, router = self._session, self._router
         with Seats(session.options.bind if router else LOOPBACK) as seats:
             entry = await self.host.gather(seats)
-            race = Race(seats, session.emit, session.engines, router and session.discovery, entry=entry)
+            race = Race(
+                seats, session.emit, session.engines, session.discovery if router else None, entry=entry
+            )
             self.host.start(entry)
             await (router or session).run_race(race)
 

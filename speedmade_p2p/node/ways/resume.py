@@ -24,7 +24,7 @@ from speedmade_p2p.node.ways import checks
 from speedmade_p2p.node.ways.host import Series, open_table
 from speedmade_p2p.node.ways.join import RunRace, play_rematches
 from speedmade_p2p.referee import read_settings
-from speedmade_p2p.storage import DataFolder, SeatInUse, SeatStore, StoredGame
+from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame
 from speedmade_p2p.storage.logs import read_records
 from speedmade_protocol import codec
 from speedmade_protocol.dice import Seed
@@ -42,36 +42,30 @@ def resume(options: Options, game: str | None = None, *, addresses: str | Sequen
 def game_to_resume(folder: DataFolder, start_of_id: str | None) -> StoredGame:
     if start_of_id:
         game = folder.find_game(start_of_id)
-        if not game.seats:
+        if not game.local:
             raise SpeedmadeError(
                 "No seat of game {start} was played from here. Resume it on the computer where you played.",
                 start=start_of_id,
             )
         return game
-    played = [game for game in folder.games() if game.seats]
+    played = folder.resumable()
     # A game that we have left, or that may never have begun, must not hide an older one that waits for us.
     for game in sorted(played, key=lambda game: (not game.racing, game.log is None)):
         if not game.finished:
             return game
-    if played and _has_a_seat_behind(folder, played[0]):
+    # As when others in this folder have voted a seat out, and finished without it.
+    if played and played[0].behind:
         return played[0]
     raise SpeedmadeError(
         "There is no unfinished game in {path}. `speedmade games` lists what is there.", path=folder.path
     )
 
 
-def _has_a_seat_behind(folder: DataFolder, game: StoredGame) -> bool:
-    """Whether a seat lacks the end, as when others in this folder voted it out and finished without it."""
-    for row in game.seats:
-        with suppress(SpeedmadeError), folder.open_seat(bytes.fromhex(game.game), row) as store:
-            if len(store.entries) != game.entries:
-                return True
-    return False
-
-
 async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) -> None:
     """Finish the game, and then go on as the `play`, `host` or `join` that began it would have."""
-    stores = _open_stores(session, game)
+    stores, damage = session.folder.open_seats(game, session.resources)
+    for problem in damage:
+        session.emit(Notice.of(problem))
     table = Table.read(codec.unpack(stores[0].table_body))
     players = _take_players_back(session, table, stores)
     settings, code = stores[0].settings, _code_of(stores)
@@ -97,32 +91,10 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
         await play_rematches(session, players, Search(session, Destination((code,), settings.host_address)))
 
 
-def _open_stores(session: Session, game: StoredGame) -> list[SeatStore]:
-    """Open the free seats, the host's first. A damaged one does not keep the others from playing."""
-    stores, damage = [], []
-    for row in game.seats:
-        try:
-            stores.append(
-                session.resources.enter_context(session.folder.open_seat(bytes.fromhex(game.game), row))
-            )
-        except SeatInUse:
-            continue
-        except SpeedmadeError as error:
-            damage.append(error)
-    if not stores:
-        in_use = SpeedmadeError(
-            "Every seat of that game is in use in another window. Go on there, or close it."
-        )
-        raise damage[0] if damage else in_use
-    for problem in damage:
-        session.emit(Notice.of(problem))
-    return sorted(stores, key=lambda store: store.settings.guest_name is not None)
-
-
 def _take_players_back(session: Session, table: Table, stores: Sequence[SeatStore]) -> Players:
     players = Players(session)
     for store in stores:
-        row, settings = table.rows[store.seat], session.options.settings(store.settings)
+        row, settings = table.rows[store.row], session.options.settings(store.settings)
         if not settings.left:
             name = settings.guest_name or (BOT_NAME if settings.bot else row.name)
             next_time = replace(settings, autopilot=session.options.autopilot)

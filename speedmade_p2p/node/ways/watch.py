@@ -47,7 +47,9 @@ class _Spectator:
     async def watch(self) -> None:
         grace_seconds = self._session.options.grace_seconds
         while True:
-            channel, answer, address = await self._search.enter(self._request)
+            channel, answer, address = await self._search.enter(
+                lambda _: Watch(self._log.game if self._log else b"")
+            )
             try:
                 with closing(channel):
                     return await self._follow(channel, answer)
@@ -72,9 +74,6 @@ class _Spectator:
     def close(self) -> None:
         if self._log:
             self._log.close()
-
-    def _request(self, _: Channel) -> Watch:
-        return Watch(self._log.game if self._log else b"")
 
     async def _follow(self, channel: Channel, message: Message) -> None:
         while True:

@@ -11,7 +11,6 @@ from speedmade_p2p.names import free_name, stems_from
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, Sit, receive, send, sit_payload
 from speedmade_p2p.node import Options
-from speedmade_p2p.node.lobby.state import Roster
 from speedmade_protocol.crypto import SigningKey
 from tests.p2p.node.parties import expect, inside, sit
 
@@ -22,13 +21,6 @@ def test_equal_names_are_numbered():
     longest = "x" * 40
     assert free_name(longest, [longest]) == "x" * 38 + " 2"
     assert stems_from("Sam 3", "Sam") and not stems_from("Samuel", "Sam")
-
-
-def test_a_chosen_colour_beats_a_given_one_but_not_an_earlier_choice():
-    roster = Roster()
-    for number, wish in enumerate([None, "red", "red", "white"]):
-        roster.add("Sam", wish, False, bytes([number]))
-    assert [chair.colour for chair in roster.chairs.values()] == ["blue", "red", "green", "white"]
 
 
 def test_guests_come_and_go_and_are_told_apart(party):
@@ -112,7 +104,7 @@ def test_a_guest_that_comes_back_gets_the_chair_of_its_dead_connection(party, mo
             old.close()
             return await expect(new, Seated)
 
-    assert [chair.name for chair in asyncio.run(come_twice()).chairs] == ["Ann", "Eve"]
+    assert [member.name for member in asyncio.run(come_twice()).members] == ["Ann", "Eve"]
 
 
 def test_a_key_is_seated_only_with_a_signature_of_this_connection(party):

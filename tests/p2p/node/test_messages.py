@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.node.lobby.state import Chair
 from speedmade_p2p.referee import board_value
 from speedmade_p2p.rules import load_board
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_GUEST_MESSAGE_BYTES
@@ -20,7 +19,7 @@ SAMPLES = [
     m.Refused(m.Why.FULL),
     m.Hold(),
     m.Here(((0, 4000), (5, 4001))),
-    m.Seated("a b c", 7, 0, board_value(load_board("garden")), (Chair(7, "Ann", "red", False, KEY),)),
+    m.Seated("a b c", 7, 0, board_value(load_board("garden")), (m.WireMember(7, "Ann", "red", False, KEY),)),
     m.Prepare(KEY),
     OFFER,
     m.Propose((OFFER, OFFER)),

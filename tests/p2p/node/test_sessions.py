@@ -156,9 +156,11 @@ def test_leaving_closes_every_thread_socket_and_file(party, phase):
         (lambda: Options(level="grand"), "grand"),
         (lambda: Options(pace_seconds=float("nan")), "no span of time"),
         (lambda: node.play(Options(), bots=0), "2 to 6 players, not 1"),
-        (lambda: node.play(Options(), players="ABCDEFG"), "2 to 6 players, not 7"),
+        (lambda: node.play(Options(), players=list("ABCDEFG")), "2 to 6 players, not 7"),
         (lambda: node.play(Options(), players=["Ann", ""]), "will not do"),
         (lambda: node.host(Options(), seats=3, bots=3), "0 to 2 bots, not 3"),
+        (lambda: node.host(Options(), seats=2, players=list("ABC")), "3 people do not fit on 2 seats"),
+        (lambda: node.join(Options(), CODE, players=list("ABCDEF")), "2 to 6 players, not 7"),
         (lambda: node.host(Options(autopilot=True)), "--seats"),
         (lambda: node.host(Options(), port=70_000), "no port 70000"),
         (lambda: node.host(Options(), games=0), "at least one game"),
@@ -184,7 +186,9 @@ def test_an_unwritable_data_folder_or_a_missing_engine_takes_no_seat(party, tmp_
             table.accept()
 
 
-def test_a_fault_of_our_own_ends_the_session_with_one_line():
-    with Session(lambda desk: 1 / 0) as session:
+def test_a_fault_of_our_own_ends_the_session_with_one_line_that_names_its_traceback(data_dir):
+    with Session(Options(), lambda _: 1 / 0) as session:
         (closed,) = session
-        assert "ZeroDivisionError" in str(closed.error) and session.next_event(0) is closed
+    (details,) = data_dir.glob("error-*.txt")
+    assert "ZeroDivisionError" in str(closed.error) and session.next_event(0) is closed
+    assert str(details) in str(closed.error) and "1 / 0" in details.read_text()

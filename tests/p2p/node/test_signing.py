@@ -8,7 +8,7 @@ from speedmade_p2p.events import LobbyChanged, Started, TableOpened
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.messages import send
 from speedmade_p2p.node.lobby import host as lobby
-from speedmade_p2p.node.lobby.state import Chair
+from speedmade_p2p.node.lobby import state
 from speedmade_p2p.referee import board_value, make_table
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol.crypto import SigningKey
@@ -51,7 +51,7 @@ def test_when_a_guest_drops_out_the_rest_sign_again_with_new_seeds(party, misdee
 
 
 def test_a_guest_that_stalls_loses_its_chair(party, monkeypatch):
-    monkeypatch.setattr(lobby, "SIGNING_SECONDS", 0.1)
+    monkeypatch.setattr(state, "SIGNING_SECONDS", 0.1)
     host = party.host(seats=2)
 
     async def stall():
@@ -82,8 +82,8 @@ def test_a_guest_can_be_turned_away_while_it_stalls(party):
 async def seat_and_prepare(channel, name=None, host_key=HOST.key):
     asked = await expect(channel, m.Sit)
     chairs = (
-        Chair(0, "Ann", "red", False, host_key or asked.key),
-        Chair(1, name or asked.name, "blue", False, asked.key),
+        m.WireMember(0, "Ann", "red", False, host_key or asked.key),
+        m.WireMember(1, name or asked.name, "blue", False, asked.key),
     )
     send(channel, m.Seated(CODE, 1, 2, board_value(TINY), chairs))
     send(channel, m.Prepare(NONCE))

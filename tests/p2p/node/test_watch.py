@@ -6,8 +6,8 @@ from speedmade_p2p.audit import audit_file
 from speedmade_p2p.events import CheatProved, Ended, Moved, RollWanted, Started
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.messages import send
-from speedmade_p2p.node.serving import spectators as gallery
-from speedmade_p2p.node.serving.spectators import Gallery
+from speedmade_p2p.node.serving import spectators
+from speedmade_p2p.node.serving.spectators import SpectatorServer
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.witness import Proof
 from tests.p2p.node.parties import AUTOPILOT, be_the_door, expect, inside
@@ -52,7 +52,7 @@ def test_a_spectator_whose_table_has_gone_keeps_what_it_saw(party):
 
 
 def test_a_spectator_that_never_reads_holds_up_no_game_but_takes_a_place(party, monkeypatch):
-    monkeypatch.setattr(gallery, "MAX_SPECTATORS", 1)
+    monkeypatch.setattr(spectators, "MAX_SPECTATORS", 1)
     host = party.host(seats=2, bots=1)
     host.until(Started)
 
@@ -95,7 +95,7 @@ def test_a_spectator_checks_and_keeps_a_proof(party):
 
     async def show(channel):
         await expect(channel, m.Watch)
-        shown = Gallery(table.table.game, ())
+        shown = SpectatorServer(table.table.game, ())
         shown.feed(table.head, ((proof, (link,)),))
         shown.close()
         await shown.serve(channel)
