@@ -32,7 +32,7 @@ class Session:
     A Leave cancels its `work`, so every phase ends promptly by the same path.
     """
 
-    def __init__(self, options: Options, work: Callable[["Session"], Awaitable[object]]) -> None:
+    def __init__(self, options: Options, work: Callable[[], Awaitable[object]]) -> None:
         self._work = work
         self._events: SimpleQueue[Event] = SimpleQueue()
         self._actions: SimpleQueue[Action] = SimpleQueue()
@@ -138,7 +138,7 @@ class Session:
 
     async def _attend(self) -> None:
         self._wake = from_any_thread(self.changes.tell)
-        work = asyncio.ensure_future(self._work(self))
+        work = asyncio.ensure_future(self._work())
         work.add_done_callback(lambda _: self.do(Leave()))
         try:
             while True:

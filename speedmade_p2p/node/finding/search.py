@@ -4,9 +4,9 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
@@ -44,20 +44,6 @@ class Entrance(NamedTuple):
     address: str
 
 
-class Destination(NamedTuple):
-    """The table that a person means: the codes to try in turn, and its address if they gave one."""
-
-    codes: tuple[str, ...]
-    address: str | None
-
-    @classmethod
-    def read(cls, options: Options, typed: str, address: str | None) -> Self:
-        codes, pasted_address = read_typed(typed)
-        address = pasted_address if address is None else address
-        check_addresses(options, address)
-        return cls(codes, address)
-
-
 def check_addresses(options: Options, *addresses: str | None) -> None:
     bind_address(options.bind)
     for address in addresses:
@@ -66,24 +52,24 @@ def check_addresses(options: Options, *addresses: str | None) -> None:
 
 
 class Search:
-    """Knocks at the address that a person gave, or without one at every table that is announced."""
+    """Knocks at the address that a person gave, or without one at every table that is announced.
 
-    def __init__(self, session: Session, destination: Destination, *, wants_seat: bool = True) -> None:
-        self.session, self.wants_seat = session, wants_seat
-        self.codes, self.address = destination
+    A `Code` is taken as it is. Typed text is tried in each reading, and its odd words are pointed out.
+    """
+
+    def __init__(self, session: Session, code: str | Code, address: str | None) -> None:
+        self.session, self.wants_seat = session, True
+        self.codes, pasted_address = ((code.text,), None) if isinstance(code, Code) else read_typed(code)
+        self.address = pasted_address if address is None else address
+        check_addresses(session.options, self.address)
+        for hint in () if isinstance(code, Code) else Code(self.code).hints:
+            session.emit(hint)
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
         self.explain: Callable[[Notice], None] = session.emit
         self.known: Sequence[str] = ()
         """Doors at which the code has been right. They are tried first."""
         self.shunned: set[str] = set()
         self.tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
-
-    @classmethod
-    def announce(cls, session: Session, destination: Destination, *, wants_seat: bool = True) -> Self:
-        """Begin with a code that a person typed, and point out its unusual words."""
-        for hint in Code(destination.codes[-1]).hints:
-            session.emit(hint)
-        return cls(session, destination, wants_seat=wants_seat)
 
     @property
     def code(self) -> str:
@@ -112,7 +98,7 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
         doors += [format_address(host, port) for port in ports(store.settings.doors)]
         for row, earlier in store.settings.addresses.items():
             race.dial(row, [format_address(host, port) for port in ports(earlier)])
-    search = Search(session, Destination((code,), address))
+    search = Search(session, Code(code), address)
     search.patience_seconds, search.explain = math.inf, lambda _: None
     while not search.shunned.issuperset(doors):
         search.known = doors
@@ -128,7 +114,6 @@ class _Round:
 
     def __init__(self, search: Search, request: Request) -> None:
         self._search, self._session, self._request = search, search.session, request
-        self._patience_seconds = patience_seconds = search.patience_seconds
         self._outlook = diagnosis.Outlook(search.explain)
         self._wake = asyncio.Event()
         self._given: list[str] = []
@@ -136,31 +121,31 @@ class _Round:
         self._tried: set[tuple[bytes, str]] = set()
         self._proving: list[str] = []
         self._entrance: Entrance | None = None
+        self._opened = ExitStack()
+        """Closes the entrance's channel, unless it is handed to the caller."""
         # With neither, the host may have yet to open the table, and the wait has no end.
         if search.known:
-            self._outlook.note(diagnosis.table_gone(), patience_seconds)
+            self._outlook.note(diagnosis.table_gone(), search.patience_seconds)
         elif search.address:
-            self._outlook.note(diagnosis.no_answer(self._shown(search.address)), patience_seconds)
+            self._outlook.note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
     async def run(self) -> Entrance:
-        with ExitStack() as stack:
-            helpers = []
-            if self._search.address:
-                helpers.append(asyncio.create_task(self._look_up(self._search.address)))
-            else:
-                self._session.discovery.browse(listener := from_any_thread(self._wake.set))
-                stack.callback(self._session.discovery.unlisten, listener)
-            stack.push(self._close_if_failed)
-            try:
-                while self._entrance is None:
-                    await self._step()
-                return self._entrance
-            finally:
+        address, helpers = self._search.address, []
+        listener = from_any_thread(self._wake.set)
+        if address:
+            helpers.append(asyncio.create_task(self._look_up(address)))
+        else:
+            self._session.discovery.browse(listener)
+        try:
+            while self._entrance is None:
+                await self._step()
+            await cancel(*helpers, *self._knocks.values())
+            self._opened.pop_all()
+            return self._entrance
+        finally:
+            self._session.discovery.unlisten(listener)
+            with self._opened:
                 await cancel(*helpers, *self._knocks.values())
-
-    def _close_if_failed(self, failure: object, *_: object) -> None:
-        if failure and self._entrance:
-            self._entrance.channel.close()
 
     async def _step(self) -> None:
         now = time.monotonic()
@@ -168,9 +153,7 @@ class _Round:
         for address in [address for address, knock in self._knocks.items() if knock.done()]:
             self._knocks.pop(address).result()
         if left_seconds > 0:
-            self._outlook.explain(
-                diagnosis.door_busy(self._shown(self._proving[0])) if self._proving else None
-            )
+            self._outlook.explain(next((diagnosis.door_busy(self._shown(it)) for it in self._proving), None))
             for address, likely in self._candidates(waited_seconds).items():
                 if address not in self._knocks and address not in self._search.shunned:
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
@@ -201,18 +184,16 @@ class _Round:
             try:
                 self._given = await in_thread(look_up, "look-up")
             except SpeedmadeError as error:
-                self._outlook.note(
-                    Trouble(error.template, Insight.REFUSAL, **error.values), self._unless_forever(0)
-                )
+                trouble = Trouble(error.template, Insight.REFUSAL, **error.values)
+                self._outlook.note(trouble, self._unless_forever(0))
             self._wake.set()
             await asyncio.sleep(limits.GUEST_PATIENCE_SECONDS)
 
     async def _knock(self, address: str, likely: bool) -> None:
-        with ExitStack() as unless_entered:
+        with ExitStack() as opened:
             try:
                 async with asyncio.timeout(limits.HANDSHAKE_SECONDS):
-                    connection = await client.connect(address)
-                    unless_entered.callback(connection.close)
+                    connection = opened.enter_context(closing(await client.connect(address)))
                     door_id = await client.greet(connection)
             except OtherVersion as other:
                 self._refused(diagnosis.other_version(self._shown(address), other.version), likely)
@@ -223,45 +204,38 @@ class _Round:
                     self._outlook.note(diagnosis.nobody_there(self._shown(address)))
             except OSError:
                 if likely:
-                    seconds = self._patience_seconds - limits.HANDSHAKE_SECONDS
+                    seconds = self._search.patience_seconds - limits.HANDSHAKE_SECONDS
                     give_up_seconds = math.inf if self._search.address else seconds
                     self._outlook.note(diagnosis.no_answer(self._shown(address)), give_up_seconds)
             else:
-                code = next((it for it in self._search.codes if (door_id, it) not in self._tried), None)
-                allowed = code and self._search.tries.take(time.monotonic())
-                if code and allowed and await self._ask(connection, door_id, code, address, likely):
-                    unless_entered.pop_all()
+                await self._ask(connection, door_id, address, likely, opened)
 
-    async def _ask(
-        self, connection: Connection, door_id: bytes, code: str, address: str, likely: bool
-    ) -> bool:
-        """Try the code and make the request. Return True if this door is the one."""
+    async def _ask(self, tcp: Connection, door: bytes, address: str, likely: bool, opened: ExitStack) -> None:
+        """Try the next reading of the code, and make the request. If it is granted, keep the channel open."""
         search = self._search
-        self._tried.add((door_id, code))
+        code = next((code for code in search.codes if (door, code) not in self._tried), None)
+        if code is None or not search.tries.take(time.monotonic()):
+            return
+        self._tried.add((door, code))
         self._proving.append(address)
         try:
-            with ExitStack() as unless_entered:
-                async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
-                    channel = await client.prove(connection, code, door_id)
-                    unless_entered.callback(channel.close)
-                    search.tries.give_back()
-                    search.codes = (code,)
-                    send(channel, self._request(channel.binding))
-                    answer = await receive(channel)
-                if self._entrance is None and self._is_welcome(answer):
-                    self._entrance = Entrance(channel, answer, address)
-                    self._wake.set()
-                    unless_entered.pop_all()
-                    return True
+            async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
+                channel = opened.enter_context(closing(await client.prove(tcp, code, door)))
+                search.tries.give_back()
+                search.codes = (code,)
+                send(channel, self._request(channel.binding))
+                answer = await receive(channel)
+            if self._entrance is None and self._is_welcome(answer):
+                self._entrance, self._opened = Entrance(channel, answer, address), opened.pop_all()
+                self._wake.set()
         except WrongCode:
             if code == search.code:
                 self._refused(diagnosis.wrong_code(code, search.address and self._shown(address)), likely)
         except (DoorError, TimeoutError):
-            self._tried.discard((door_id, code))
+            self._tried.discard((door, code))
             self._outlook.note(diagnosis.door_busy(self._shown(address)))
         finally:
             self._proving.remove(address)
-        return False
 
     def _is_welcome(self, answer: Message) -> bool:
         """Return False if this door cannot help, so that the search goes on at the others."""
@@ -281,10 +255,10 @@ class _Round:
         if search.address:
             self._outlook.note(trouble, self._unless_forever(0) if search.known else 0)
         elif not search.known:
-            self._outlook.note(trouble, self._patience_seconds if likely else math.inf)
+            self._outlook.note(trouble, self._search.patience_seconds if likely else math.inf)
 
     def _unless_forever(self, seconds: float) -> float:
-        return math.inf if self._patience_seconds == math.inf else seconds
+        return math.inf if self._search.patience_seconds == math.inf else seconds
 
     def _shown(self, address: str) -> str:
         """An address as the person gave it, if they did."""

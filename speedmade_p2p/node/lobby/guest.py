@@ -18,7 +18,6 @@ from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.session import Session
 from speedmade_p2p.referee import referee
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.faults import Fault
@@ -29,12 +28,10 @@ from speedmade_protocol.tree import Tree
 class Guests:
     """Seats the players for one game. If they are `patient`, they wait for a table that is busy."""
 
-    def __init__(
-        self, session: Session, players: Players, search: Search, seats: Seats, door_port: int, patient: bool
-    ) -> None:
-        self._session, self._players, self._search = session, players, search
-        self._seats, self._door_port, self._patient = seats, door_port, patient
-        self._forever = search.patience_seconds == math.inf
+    def __init__(self, players: Players, search: Search, seats: Seats, port: int, patient: bool) -> None:
+        self._session, self._players, self._search = search.session, players, search
+        self._seats, self._door_port, self._patient = seats, port, patient
+        self._emit, self._forever = search.session.emit, search.patience_seconds == math.inf
         self._one_search = asyncio.Lock()
         self._inside: dict[LocalPlayer, Signing] = {}
         self._lobby: Seated | None = None
@@ -65,7 +62,7 @@ class Guests:
             row = rows.get(player.signer.key)
             self._players.book(player, row is None)
             if row is None:
-                self._session.emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
+                self._emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
             else:
                 player.colour = row.colour
         for store in self._seats.stores.values():
@@ -83,16 +80,14 @@ class Guests:
             self._inside[player] = signing = Signing(player, self._seats, self._door_port, channel.host)
             try:
                 with closing(channel):
-                    await self._converse(player, signing, channel, answer)
+                    await self._converse(player, channel, answer)
             except DoorError as error:
                 if signing.table and not self._forever:
                     raise diagnosis.cut_off_at_the_start(signing.table.game) from error
                 if signing.table:
-                    self._session.emit(Notice.of(diagnosis.cut_off_at_the_start(signing.table.game)))
+                    self._emit(Notice.of(diagnosis.cut_off_at_the_start(signing.table.game)))
                 elif len(self._inside) == 1:
-                    self._session.emit(
-                        Notice("The link to the host was lost. Looking for the table again.", {})
-                    )
+                    self._emit(Notice("The link to the host was lost. Looking for the table again.", {}))
             except Fault as fault:
                 raise SpeedmadeError(
                     "The host proposed a table that cannot be trusted ({fault}). Join another one.",
@@ -106,11 +101,10 @@ class Guests:
                     self._show()
             await asyncio.sleep(PULSE_SECONDS)
 
-    async def _converse(
-        self, player: LocalPlayer, signing: Signing, channel: Channel, message: Message
-    ) -> None:
+    async def _converse(self, player: LocalPlayer, channel: Channel, message: Message) -> None:
+        signing = self._inside[player]
         if isinstance(message, Hold) and len(self._inside) == 1:
-            self._session.emit(Notice("Waiting for the host to offer a seat.", {}))
+            self._emit(Notice("Waiting for the host to offer a seat.", {}))
         while self._entry is None:
             match message:
                 case Hold() if signing.lobby is None:
@@ -145,7 +139,7 @@ class Guests:
         elif shown and not self._players.all:
             shown = replace(shown, members=tuple(member for member in shown.members if not member.local))
         if shown and shown != self._shown:
-            self._session.emit(shown)
+            self._emit(shown)
         self._shown = shown
         self._session.changes.tell()
 
@@ -159,8 +153,8 @@ class Guests:
             del player.secret
         elif why is Why.TURNED_AWAY and len(self._players.all) > 1 and player in self._players.all:
             self._players.remove(player)
-            self._session.emit(Notice("The host turned {name} away.", {"name": player.name}, warning=True))
+            self._emit(Notice("The host turned {name} away.", {"name": player.name}, warning=True))
         elif why is Why.CLOSED and self._forever:
-            self._session.emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
+            self._emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
         else:
             raise diagnosis.refusal(why, self._search.code, self._search.address)

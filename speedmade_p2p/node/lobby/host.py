@@ -17,18 +17,18 @@ from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.session import Session
+from speedmade_p2p.node.serving.router import Router
 from speedmade_protocol.crypto import Verifier, is_sound_key
 from speedmade_protocol.entries import TableEntry
 
 
 class Host:
-    """Without an `invitation` there is no door, and only this node's players sit."""
+    """Without a `router` there is no door, and only this node's players sit."""
 
-    def __init__(
-        self, session: Session, players: Players, lobby: Lobby, invitation: Invitation | None
-    ) -> None:
-        self._session, self._players, self._lobby, self._invitation = session, players, lobby, invitation
+    def __init__(self, players: Players, lobby: Lobby, router: Router | None) -> None:
+        self._session, self._players, self._lobby = players.session, players, lobby
+        self._invitation = Invitation(self._session, router) if router else None
+        self._door_port = router.door.port if router else 0
         self._channels: dict[Visitor, Channel] = {}
         self._own: dict[LocalPlayer, tuple[Visitor, Signing]] = {}
 
@@ -68,9 +68,8 @@ class Host:
 
     async def admit(self, channel: Channel, sit: Sit) -> None:
         """Attend to one guest for as long as it stays."""
-        if not (
-            is_sound_key(sit.key) and Verifier().check(sit.key, sit_payload(channel.binding), sit.signature)
-        ):
+        payload = sit_payload(channel.binding)
+        if not (is_sound_key(sit.key) and Verifier().check(sit.key, payload, sit.signature)):
             raise DoorError("the guest does not hold the key that it names")
         guest = Visitor(sit, channel.host or "?")
 
@@ -104,10 +103,7 @@ class Host:
                 if player in self._own:
                     del player.secret
                 visitor = Visitor(player.request(b"", patient=True))
-                self._own[player] = (
-                    visitor,
-                    Signing(player, seats, self._invitation.port if self._invitation else 0),
-                )
+                self._own[player] = visitor, Signing(player, seats, self._door_port)
                 self._lobby.knock(visitor)
         self._deliver()
         for player, (visitor, signing) in self._own.items():
@@ -118,11 +114,14 @@ class Host:
                 if not isinstance(message, Hold | Refused) and (answer := signing.answer(message)):
                     self._lobby.receive(visitor, answer)
 
-    def _deliver(self) -> None:
-        lobby = self._lobby
+    def _send(self) -> None:
         for guest, channel in self._channels.items():
             while guest.outbox:
                 send(channel, guest.outbox.popleft())
+
+    def _deliver(self) -> None:
+        lobby = self._lobby
+        self._send()
         while lobby.news:
             if isinstance(news := lobby.news.popleft(), Notice):
                 self._session.emit(news)
@@ -156,9 +155,8 @@ class Host:
             self._players.remove(*bots)
         elif visitor and visitor.address and self._invitation:
             lobby.turn_away(visitor, new_code().text)
-            self._deliver()
-            self._invitation.change_code(
-                lobby.code, [self._channels[it] for it in lobby.members if it.address]
-            )
+            self._send()
+            seated = [self._channels[member] for member in lobby.members if member.address]
+            self._invitation.change_code(lobby.code, seated)
         else:
             raise Refusal("Only a guest or a bot can be turned away.")

@@ -48,7 +48,7 @@ class Players:
 
     def __init__(self, session: Session) -> None:
         self.all: list[LocalPlayer] = []
-        self._session = session
+        self.session = session
         self._booked: tuple[str, ...] = ()
         session.resources.enter_context(session.acting(self._act, AddPerson, Leave))
 
@@ -59,15 +59,15 @@ class Players:
     def add(self, name: str, colour: str | None, settings: Settings, secret: bytes = b"") -> LocalPlayer:
         """Without a `secret`, claim a key of this name."""
         who = None if settings.bot else free_name(settings.who or name, self.people)
-        player = LocalPlayer(self._session.folder, name, colour, replace(settings, who=who))
-        self._session.resources.enter_context(player.identities)
+        player = LocalPlayer(self.session.folder, name, colour, replace(settings, who=who))
+        self.session.resources.enter_context(player.identities)
         player.secret = secret or player.secret
         self.all.append(player)
         return player
 
     def add_people(self, names: Sequence[str]) -> None:
         """Without names, add the person at this computer, with the name and colour of now or last time."""
-        options, folder = self._session.options, self._session.folder
+        options, folder = self.session.options, self.session.folder
         colour = options.colour
         if not names:
             profile = folder.profile()
@@ -79,7 +79,7 @@ class Players:
             self.add(name, None if number else colour, options.settings())
 
     def add_bot(self, level: str | None = None) -> None:
-        options = replace(self._session.options, autopilot=False, level=level or self._session.options.level)
+        options = replace(self.session.options, autopilot=False, level=level or self.session.options.level)
         self.add(BOT_NAME, None, options.settings(Settings(bot=True)))
 
     def remove(self, player: LocalPlayer) -> None:
@@ -92,7 +92,7 @@ class Players:
         who = player.settings.who
         if who and waiting != (who in self._booked):
             self._booked = (*self._booked, who) if waiting else tuple(it for it in self._booked if it != who)
-            self._session.emit(Booked(self._booked))
+            self.session.emit(Booked(self._booked))
 
     def describe(self, lobby: Seated, *, hosting: bool) -> LobbyChanged:
         here = {player.signer.key: player.settings for player in self.all}
@@ -100,30 +100,29 @@ class Players:
         for number, name, colour, bot, key in lobby.members:
             settings = here.get(key, Settings())
             level = (settings.level or DEFAULT_LEVEL) if settings.bot and not settings.engine else None
-            members.append(
-                Member(number, name, colour, bot, key in here, fingerprint(key), settings.who, level)
-            )
+            member = Member(number, name, colour, bot, key in here, fingerprint(key), settings.who, level)
+            members.append(member)
         return LobbyChanged(tuple(members), lobby.seats or None, hosting, board_of(lobby.board))
 
     async def offer_rematch(self) -> None:
         """Return once someone here wants to play again, and every other person has answered or left."""
         keen: set[str | None] = set()
         told = None
-        with self._session.acting(lambda action: keen.add(self._checked(action.who)), Rematch):
+        with self.session.acting(lambda action: keen.add(self._checked(action.who)), Rematch):
             while None not in keen:
                 keen.update(self._booked)
                 asked = tuple(who for who in self.people if who not in keen)
                 if keen and not asked:
                     return
                 if asked != told:
-                    self._session.emit(RematchOffered(told := asked))
-                await self._session.changes.next()
+                    self.session.emit(RematchOffered(told := asked))
+                await self.session.changes.next()
 
     def _act(self, action: Action) -> None:
         if not isinstance(action, AddPerson):
             return self.remove(self.people[self._checked(action.who) or ""])
         name = check_name(action.name)
-        options = replace(self._session.options, colour=action.colour, autopilot=False)
+        options = replace(self.session.options, colour=action.colour, autopilot=False)
         if free_name(name, self.people) != name:
             raise Refusal("Someone here is called {name} already. Choose another name.", name=name)
         if len(self.all) >= MAX_SEATS:

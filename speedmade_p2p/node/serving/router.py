@@ -29,9 +29,8 @@ class Router:
     def __init__(
         self, session: Session, port: int | None = None, table_name: str = "", *, insist: bool = False
     ) -> None:
-        self.door = Door(
-            ports.listen("door", session.options.bind, port, insist=insist), self._admit, self._refused
-        )
+        listener = ports.listen("door", session.options.bind, port, insist=insist)
+        self.door = Door(listener, self._admit, self._refused)
         self.table_name = table_name
         self.lobby: Callable[[Channel, Sit], Awaitable[None]] | None = None
         self._session = session
@@ -87,9 +86,8 @@ class Router:
     async def _show_next_game(self, channel: Channel) -> None:
         if self.lobby and not self._is_playing():
             send(channel, Hold())
-            await channel.quiet_during(
-                self._session.changes.until(lambda: self._is_playing() or self._closing)
-            )
+            changes = self._session.changes
+            await channel.quiet_during(changes.until(lambda: self._is_playing() or self._closing))
         if self._spectators and not self._closing:
             await self._spectators.serve(channel)
         else:

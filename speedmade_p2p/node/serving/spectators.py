@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Refused, Why, send
@@ -19,16 +18,11 @@ _FRAME_SECONDS = 0.05
 Proofs = tuple[tuple[Proof, tuple[Link, ...]], ...]
 
 
-class _State(NamedTuple):
-    logs: tuple[Link, ...] = ()
-    proofs: Proofs = ()
-
-
 class SpectatorServer:
     def __init__(self, game: bytes, other_doors: Sequence[str]) -> None:
         self.game = game
         self._other_doors = tuple(other_doors[: MAX_SEATS * MAX_ADDRESSES])
-        self._state = _State()
+        self._state: tuple[Link, Proofs] | None = None
         self.closed = False
         self._spectators = 0
         self._awaited = False
@@ -37,7 +31,7 @@ class SpectatorServer:
 
     def feed(self, log: Link, proofs: Proofs) -> None:
         """Called in the race's thread. Links never change, so this one may read them."""
-        self._state = _State((log,), proofs)
+        self._state = log, proofs
         if self._awaited:
             self._awaited = False
             self._wake()
@@ -61,7 +55,7 @@ class SpectatorServer:
     async def _stream(self, channel: Channel) -> None:
         heads: set[Head] = set()
         claims: set[str] = set()
-        sent = _State()
+        sent = None
 
         def is_behind() -> bool:
             self._awaited = True
@@ -70,13 +64,14 @@ class SpectatorServer:
         while is_behind() or not self.closed:
             await self._changes.until(lambda: is_behind() or self.closed)
             sent = self._state
+            best, proofs = ([sent[0]], sent[1]) if sent else ([], ())
             # Proofs go first, since a spectator leaves at the last entry.
-            for proof, logs in sent.proofs:
+            for proof, logs in proofs:
                 if proof_name(proof) not in claims:
                     claims.add(proof_name(proof))
-                    await _send_logs(channel, [*(log.ancestor(0) for log in sent.logs), *logs], heads)
+                    await _send_logs(channel, [*(log.ancestor(0) for log in best), *logs], heads)
                     send(channel, Claim(proof))
-            await _send_logs(channel, sent.logs, heads)
+            await _send_logs(channel, best, heads)
             await asyncio.sleep(_FRAME_SECONDS)
 
 

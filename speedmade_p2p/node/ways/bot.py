@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from functools import partial
 
 from speedmade_p2p.bots import make_bot
@@ -12,7 +12,7 @@ from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
 from speedmade_p2p.net.tasks import either
-from speedmade_p2p.node.finding.search import Destination, Search
+from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
@@ -20,42 +20,44 @@ from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.join import play_as_guest
-from speedmade_p2p.node.ways.resume import rejoin
+from speedmade_p2p.node.ways.resume import PausedGame
 from speedmade_p2p.storage import Settings
 from speedmade_protocol.limits import PULSE_SECONDS
 
 
 def bot(options: Options, code: str, *, address: str | None = None, forever: bool = False) -> Session:
     """Take a seat that asks nothing. `forever` takes every rematch, and waits for a table that is away."""
-    destination = Destination.read(options, code, address)
 
-    async def work(session: Session) -> None:
-        search, players = Search.announce(session, destination), Players(session)
-        settings = options.settings(Settings(bot=True, engine=options.engine))
+    async def work() -> None:
+        players, settings = Players(session), options.settings(Settings(bot=True, engine=options.engine))
         key = players.add(options.name or BOT_NAME, options.colour, settings).signer.key
         if options.engine:
             # Started now, so that a program that is missing spoils nobody's game.
-            session.engines.get(
-                key, options.engine, options.think_seconds, make_bot(options.level or DEFAULT_LEVEL)
-            )
-        if forever:
-            await _ForeverBot(session, players, search).play()
-        await play_as_guest(session, players, search, patient=False)
+            fallback = make_bot(options.level or DEFAULT_LEVEL)
+            session.engines.get(key, options.engine, options.think_seconds, fallback)
+        await (_ForeverBot(players, search).play() if forever else play_as_guest(players, search))
 
-    return Session(options, work)
+    session = Session(options, work)
+    search = Search(session, code, address)
+    return session
 
 
 class _ForeverBot:
     """A bot that plays every game of its table."""
 
-    def __init__(self, session: Session, players: Players, search: Search) -> None:
-        self._session, self._players, self._search, self._bot = session, players, search, players.all[0]
+    def __init__(self, players: Players, search: Search) -> None:
+        self._session, self._players, self._search, self._bot = (
+            search.session,
+            players,
+            search,
+            players.all[0],
+        )
         search.patience_seconds = math.inf
 
     async def play(self) -> None:
         await self._take_seat_back()
         while True:
-            await play_as_guest(self._session, self._players, self._search, patient=True, run=self._run)
+            await play_as_guest(self._players, self._search, patient=True, run=self._run)
             free_the_last_game()
 
     async def _take_seat_back(self) -> None:
@@ -65,15 +67,14 @@ class _ForeverBot:
         if game is None or game.log is None or not game.racing:
             return
         for row in game.folders.rows():
-            with ExitStack() as held:
-                try:
-                    store = held.enter_context(folder.open_seat(bytes.fromhex(game.game), row))
-                except SpeedmadeError:
-                    continue
+            try:
+                store = folder.open_seat(bytes.fromhex(game.game), row)
+            except SpeedmadeError:
+                continue
+            with store:
                 if store.signing_secret == self._bot.secret and store.settings.code in self._search.codes:
-                    await rejoin(
-                        self._session, game, [store], list(filter(None, [self._search.address])), self._run
-                    )
+                    addresses = [self._search.address] if self._search.address else []
+                    await PausedGame(self._session, game, [store], addresses).rejoin(self._run)
 
     async def _run(self, router: Router, race: Race) -> bool:
         return await either(router.run_race(race), self._until_table_moves_on(race))

@@ -14,7 +14,6 @@ from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import LOOPBACK, bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
 from speedmade_p2p.node.lobby.host import Host
-from speedmade_p2p.node.lobby.invitation import Invitation
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
@@ -25,7 +24,6 @@ from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
 from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
 
-_DEFAULT_BOARD = "garden"
 _BOTS_FOR_ONE_PERSON = 2
 
 
@@ -48,14 +46,13 @@ def play(
     checks.check_room(people, bots, MAX_SEATS)
     if not lobby:
         checks.check_seats(people + bots)
-    state = Lobby(
-        load_board(board or _DEFAULT_BOARD), None if lobby else people + bots, "", secrets.token_bytes
-    )
+    state = Lobby(load_board(board or "garden"), None if lobby else people + bots, "", secrets.token_bytes)
 
-    async def work(session: Session) -> None:
-        await Series(session, _bring(session, names if people else None, bots), state).play()
+    async def work() -> None:
+        await Series(_bring(session, names if people else None, bots), state).play()
 
-    return Session(options, work)
+    session = Session(options, work)
+    return session
 
 
 def host(
@@ -84,15 +81,16 @@ def host(
         raise SpeedmadeError("A series has at least one game. Give --games 1 or more.")
     bind_address(options.bind)
     words = new_code() if code is None else parse_code(code)
-    lobby = Lobby(load_board(board or _DEFAULT_BOARD), seats, words.text, secrets.token_bytes)
+    lobby = Lobby(load_board(board or "garden"), seats, words.text, secrets.token_bytes)
 
-    async def work(session: Session) -> None:
+    async def work() -> None:
         wanted = ports.HOST_PORT if port is None else port
         here = _bring(session, names, bots)
-        async with open_table(session, here, lobby, wanted, insist=port is not None) as (series, _):
+        async with open_table(here, lobby, wanted, insist=port is not None) as (series, _):
             await series.play(games or 1)
 
-    return Session(options, work)
+    session = Session(options, work)
+    return session
 
 
 def _bring(session: Session, names: Sequence[str] | None, bots: int) -> Players:
@@ -107,11 +105,9 @@ def _bring(session: Session, names: Sequence[str] | None, bots: int) -> Players:
 class Series:
     """The games of one table. Without a `router` they stay on this computer."""
 
-    def __init__(
-        self, session: Session, players: Players, lobby: Lobby, router: Router | None = None
-    ) -> None:
-        self._session, self._players, self._lobby, self._router = session, players, lobby, router
-        self.host = Host(session, players, lobby, Invitation(session, router) if router else None)
+    def __init__(self, players: Players, lobby: Lobby, router: Router | None = None) -> None:
+        self._session, self._players, self._lobby, self._router = players.session, players, lobby, router
+        self.host = Host(players, lobby, router)
 
     async def play(self, games: int = 1) -> None:
         """Play that many games, and then one for each rematch that is wanted."""
@@ -129,23 +125,23 @@ class Series:
         session, router = self._session, self._router
         with Seats(session.options.bind if router else LOOPBACK) as seats:
             entry = await self.host.gather(seats)
-            race = Race(
-                seats, session.emit, session.engines, session.discovery if router else None, entry=entry
-            )
+            discovery = session.discovery if router else None
+            race = Race(seats, session.emit, session.engines, discovery, entry=entry)
             self.host.start(entry)
             await (router or session).run_race(race)
 
 
 @asynccontextmanager
 async def open_table(
-    session: Session, players: Players, lobby: Lobby, port: int | None, *, insist: bool = False
+    players: Players, lobby: Lobby, port: int | None, *, insist: bool = False
 ) -> AsyncIterator[tuple[Series, Router]]:
     """Open the host's door, on `port` if that is free."""
+    session = players.session
     async with Router(session, port, players.all[0].name, insist=insist) as router:
         if port and router.door.port != port:
             values: dict[str, object] = {"wanted": port, "port": router.door.port}
             session.emit(Notice("Port {wanted} is in use, so this table is at port {port}.", values))
-        series = Series(session, players, lobby, router)
+        series = Series(players, lobby, router)
         with closing(series.host):
             router.lobby = series.host.admit
             await router.door.open(lobby.code)

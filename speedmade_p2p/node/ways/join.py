@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from speedmade_p2p.net.discovery.service import Discovery
-from speedmade_p2p.node.finding.search import Destination, Search
+from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.guest import Guests
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.options import Options
@@ -22,37 +22,39 @@ def join(
     options: Options, code: str, *, address: str | None = None, players: str | Sequence[str] = ()
 ) -> Session:
     """Take a seat for each person at the table with this code, nearby or at HOST[:PORT]."""
-    destination, names = Destination.read(options, code, address), checks.names(players)
+    names = checks.names(players)
     checks.check_seats(1 + (len(names) or 1))
 
-    async def work(session: Session) -> None:
-        search, here = Search.announce(session, destination), Players(session)
+    async def work() -> None:
+        here = Players(session)
         here.add_people(names)
-        if await play_as_guest(session, here, search, patient=False) and not options.autopilot:
-            await play_rematches(session, here, search)
+        if await play_as_guest(here, search) and not options.autopilot:
+            await play_rematches(here, search)
 
-    return Session(options, work)
+    session = Session(options, work)
+    search = Search(session, code, address)
+    return session
 
 
 async def play_as_guest(
-    session: Session, players: Players, search: Search, *, patient: bool, run: RunRace = Router.run_race
+    players: Players, search: Search, *, patient: bool = False, run: RunRace = Router.run_race
 ) -> bool:
     """Play one game, and return True if it was finished."""
+    session = search.session
     async with Router(session) as router:
         with Seats(session.options.bind) as seats:
-            entry = await Guests(session, players, search, seats, router.door.port, patient).gather()
+            entry = await Guests(players, search, seats, router.door.port, patient).gather()
             await router.open_for_game(search.code, entry.table.game)
-            return await run(
-                router, Race(seats, session.emit, session.engines, session.discovery, entry=entry)
-            )
+            race = Race(seats, session.emit, session.engines, session.discovery, entry=entry)
+            return await run(router, race)
 
 
-async def play_rematches(session: Session, players: Players, search: Search) -> None:
+async def play_rematches(players: Players, search: Search) -> None:
     finished = True
     while finished:
         free_the_last_game()
         await players.offer_rematch()
-        finished = await play_as_guest(session, players, search, patient=True)
+        finished = await play_as_guest(players, search, patient=True)
 
 
 @dataclass(frozen=True, slots=True)

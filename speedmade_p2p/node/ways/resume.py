@@ -5,14 +5,15 @@ import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.net.door.codes import new_code
+from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.tasks import cancel
-from speedmade_p2p.node.finding.search import Destination, Search, check_addresses, find_peers
+from speedmade_p2p.node.finding.search import Search, check_addresses, find_peers
 from speedmade_p2p.node.lobby.players import Players
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
@@ -36,7 +37,8 @@ def resume(options: Options, game: str | None = None, *, addresses: str | Sequen
     addresses = checks.listed(addresses)
     check_addresses(options, *addresses)
     stored = game_to_resume(DataFolder(options.data_dir), game)
-    return Session(options, lambda session: _resume(session, stored, addresses))
+    session: Session = Session(options, lambda: _resume(session, stored, addresses))
+    return session
 
 
 def game_to_resume(folder: DataFolder, start_of_id: str | None) -> StoredGame:
@@ -67,102 +69,79 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
     for problem in damage:
         session.emit(Notice.of(problem))
     table = Table.read(codec.unpack(stores[0].table_body))
-    players = _take_players_back(session, table, stores)
-    settings, code = stores[0].settings, _code_of(stores)
+    players, paused = _take_players_back(session, table, stores), PausedGame(session, game, stores, addresses)
+    settings, code = stores[0].settings, paused.code
     board, _ = read_settings(table.board, table.settings, len(table.rows))
     lobby = Lobby(board, settings.table_seats if code else len(stores), code or "", secrets.token_bytes)
     lobby.await_end(table.rows, len(stores))
-    asked = any(not store.settings.bot and not store.settings.autopilot for store in stores)
-    hosting = session.options.attended and players.all and not game.finished
+    has_person = any(not store.settings.bot and not store.settings.autopilot for store in stores)
+    may_host = session.options.attended and players.all and not game.finished and not settings.guest_name
     if code is None and len(stores) == len(table.rows):
-        with Seats(LOOPBACK) as seats:
-            for store in stores:
-                seats.stores[seats.network.listen(Seed(store.seed).link_secret(), None)] = store
-            await session.run_race(
-                Race(seats, session.emit, session.engines, other_logs=_other_logs(game, stores))
-            )
-        if hosting:
-            await Series(session, players, lobby).play(0)
-    elif code and hosting and not settings.guest_name:
-        async with open_table(session, players, lobby, settings.door_port) as (series, router):
-            if await _race_again(session, router, game, stores, addresses, Router.run_race):
+        if await paused.play(None) and may_host:
+            await Series(players, lobby).play(0)
+    elif code and may_host:
+        async with open_table(players, lobby, settings.door_port) as (series, router):
+            if await paused.play(router):
                 await series.play(0)
-    elif await rejoin(session, game, stores, addresses) and code and settings.guest_name and asked:
-        await play_rematches(session, players, Search(session, Destination((code,), settings.host_address)))
+    elif await paused.rejoin() and code and settings.guest_name and has_person:
+        await play_rematches(players, Search(session, Code(code), settings.host_address))
 
 
 def _take_players_back(session: Session, table: Table, stores: Sequence[SeatStore]) -> Players:
     players = Players(session)
     for store in stores:
-        row, settings = table.rows[store.row], session.options.settings(store.settings)
+        row, settings = table.rows[store.row], store.settings
         if not settings.left:
             name = settings.guest_name or (BOT_NAME if settings.bot else row.name)
-            next_time = replace(settings, autopilot=session.options.autopilot)
-            settings = replace(
-                settings, who=players.add(name, row.colour, next_time, store.signing_secret).settings.who
-            )
-        store.save_settings(settings)
+            next_time = session.options.settings(replace(settings, autopilot=False))
+            player = players.add(name, row.colour, next_time, store.signing_secret)
+            store.save_settings(replace(settings, who=player.settings.who))
     return players
 
 
-async def rejoin(
-    session: Session,
-    game: StoredGame,
-    stores: Sequence[SeatStore],
-    addresses: Sequence[str],
-    run: RunRace = Router.run_race,
-) -> bool:
-    """Play on behind a door with no lobby, and return True if the game was finished."""
-    async with Router(session, stores[0].settings.door_port) as router:
-        # If the settings were lost, the door is there but nobody knows its code.
-        await router.open_for_game(_code_of(stores) or new_code().text, stores[0].game)
-        return await _race_again(session, router, game, stores, addresses, run)
+class PausedGame:
+    """Stored seats that are to play on. `addresses` are where people say that their peers are."""
 
-
-async def _race_again(
-    session: Session,
-    router: Router,
-    game: StoredGame,
-    stores: Sequence[SeatStore],
-    addresses: Sequence[str],
-    run: RunRace,
-) -> bool:
-    """Run these seats at their old ports. `addresses` are where people say that peers are."""
-    with Seats(session.options.bind) as seats:
+    def __init__(self, session: Session, game: StoredGame, stores: list[SeatStore], addresses: Sequence[str]):
+        self._session, self._game, self._stores, self._addresses = session, game, stores, addresses
+        self.code = next((store.settings.code for store in stores if store.settings.code), None)
         for store in stores:
-            endpoint = seats.network.listen(Seed(store.seed).link_secret(), store.settings.mesh_port or 0)
-            seats.stores[endpoint] = store
-            store.save_settings(replace(session.options.settings(store.settings), mesh_port=endpoint.port))
-        race = Race(
-            seats,
-            session.emit,
-            session.engines,
-            session.discovery,
-            other_logs=_other_logs(game, stores),
-            patient=session.options.grace_seconds is None,
-            serve=game.finished and _are_up_to_date(game, stores),
-        )
-        code = router.door.code
-        searches = [asyncio.create_task(find_peers(session, race, stores[0], code, it)) for it in addresses]
-        try:
-            return await run(router, race)
-        finally:
-            await cancel(*searches)
+            store.save_settings(session.options.settings(store.settings))
+
+    async def rejoin(self, run: RunRace = Router.run_race) -> bool:
+        """Play on behind a door that has no lobby."""
+        async with Router(self._session, self._stores[0].settings.door_port) as router:
+            # If the settings were lost, the door is there but nobody knows its code.
+            await router.open_for_game(self.code or new_code().text, self._stores[0].game)
+            return await self.play(router, run)
+
+    async def play(self, router: Router | None, run: RunRace = Router.run_race) -> bool:
+        """Play on at the old ports, or without a `router` at none. Return True if the game was finished."""
+        session, game = self._session, self._game
+        up_to_date = all(len(store.entries) == game.entries for store in self._stores)
+        other_logs = [] if up_to_date else _best_copy(game)
+        with Seats(session.options.bind if router else LOOPBACK) as seats:
+            for store in self._stores:
+                port = (store.settings.mesh_port or 0) if router else None
+                endpoint = seats.network.listen(Seed(store.seed).link_secret(), port)
+                seats.stores[endpoint] = store
+                store.save_settings(replace(store.settings, mesh_port=endpoint.port or None))
+            make_race = partial(Race, seats, session.emit, session.engines, other_logs=other_logs)
+            if router is None:
+                return await session.run_race(make_race())
+            patient = session.options.grace_seconds is None
+            race = make_race(session.discovery, patient=patient, serve=game.finished and up_to_date)
+            find = partial(find_peers, session, race, self._stores[0], router.door.code)
+            searches = [asyncio.create_task(find(address)) for address in self._addresses]
+            try:
+                return await run(router, race)
+            finally:
+                await cancel(*searches)
 
 
-def _code_of(stores: Sequence[SeatStore]) -> str | None:
-    return next((store.settings.code for store in stores if store.settings.code), None)
-
-
-def _other_logs(game: StoredGame, stores: Sequence[SeatStore]) -> list[list[bytes]]:
-    """The best copy in the data folder, which may be all that is left of a table that has gone home."""
-    if game.log is None or _are_up_to_date(game, stores):
-        return []
+def _best_copy(game: StoredGame) -> list[list[bytes]]:
+    """The best log in the data folder, which may be all that is left of a table that has gone home."""
     with suppress(SpeedmadeError):
-        if contents := read_records(game.log, "log")[1]:
+        if game.log and (contents := read_records(game.log, "log")[1]):
             return [contents.records]
     return []
-
-
-def _are_up_to_date(game: StoredGame, stores: Sequence[SeatStore]) -> bool:
-    return all(len(store.entries) == game.entries for store in stores)

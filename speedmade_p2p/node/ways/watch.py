@@ -11,11 +11,12 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Hold, Message, Refused, Watch, receive
 from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.finding.search import Destination, Search
+from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.referee import referee
+from speedmade_p2p.text import N_
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, decode_entry, encode_entry
 from speedmade_protocol.faults import Fault
@@ -27,53 +28,44 @@ from speedmade_protocol.witness import Proof
 
 def watch(options: Options, code: str, *, address: str | None = None) -> Session:
     """Follow and verify one game. If every door goes, wait `options.grace_seconds` for one to come back."""
-    destination = Destination.read(options, code, address)
-    return Session(
-        options, lambda session: spectate(session, Search.announce(session, destination, wants_seat=False))
-    )
+    session = Session(options, lambda: Spectator(search).watch())
+    search: Search = Search(session, code, address)
+    return session
 
 
-async def spectate(session: Session, search: Search) -> None:
-    with closing(_Spectator(session, search)) as spectator:
-        await spectator.watch()
-
-
-class _Spectator:
-    def __init__(self, session: Session, search: Search) -> None:
-        self._session, self._search = session, search
+class Spectator:
+    def __init__(self, search: Search) -> None:
+        self._session, self._search = search.session, search
         self._log: _StoredLog | None = None
         self._doors: list[str] = []
+        search.wants_seat = False
 
     async def watch(self) -> None:
-        grace_seconds = self._session.options.grace_seconds
-        while True:
-            channel, answer, address = await self._search.enter(
-                lambda _: Watch(self._log.game if self._log else b"")
-            )
-            try:
-                with closing(channel):
-                    return await self._follow(channel, answer)
-            except DoorError:
-                self._session.emit(Notice("The link to the table was lost. Looking for another way in.", {}))
-            except Fault as fault:
-                self._search.shunned.add(address)
-                values: dict[str, object] = {"address": address, "fault": fault}
-                self._session.emit(
-                    Notice(
-                        "The log from {address} does not hold ({fault}). Looking for another.", values, True
-                    )
-                )
+        try:
+            while not (self._log and self._log.over):
+                await self._visit_a_door()
+        finally:
             if self._log:
-                # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
-                self._search.address, self._search.known = None, [*self._doors, address]
-                self._search.patience_seconds = (
-                    DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
-                )
-            await asyncio.sleep(PULSE_SECONDS)
+                self._log.close()
 
-    def close(self) -> None:
+    async def _visit_a_door(self) -> None:
+        search, grace_seconds = self._search, self._session.options.grace_seconds
+        channel, answer, address = await search.enter(lambda _: Watch(self._log.game if self._log else b""))
+        try:
+            with closing(channel):
+                await self._follow(channel, answer)
+                return
+        except DoorError:
+            self._session.emit(Notice("The link to the table was lost. Looking for another way in.", {}))
+        except Fault as fault:
+            search.shunned.add(address)
+            template = N_("The log from {address} does not hold ({fault}). Looking for another.")
+            self._session.emit(Notice(template, {"address": address, "fault": fault}, warning=True))
         if self._log:
-            self._log.close()
+            # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
+            search.address, search.known = None, [*self._doors, address]
+            search.patience_seconds = DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
+        await asyncio.sleep(PULSE_SECONDS)
 
     async def _follow(self, channel: Channel, message: Message) -> None:
         while True:
@@ -86,7 +78,7 @@ class _Spectator:
                     self._log = self._log or _StoredLog(self._session, entries[0])
                     self._log.take(entries)
                 case Claim(proof) if self._log:
-                    self._log.take_proof(proof)
+                    self._log.take((), proof)
                 case Refused(why):
                     raise diagnosis.refusal(why, self._search.code, self._search.address)
                 case _:
@@ -118,16 +110,14 @@ class _StoredLog:
     def over(self) -> bool:
         return self._tree.best().over
 
-    def take(self, entries: Sequence[Entry]) -> None:
+    def take(self, entries: Sequence[Entry], proof: Proof | None = None) -> None:
         try:
             for entry in entries:
                 self._tree.add(entry)
+            if proof:
+                self._tree.accept(proof)
         finally:
             self._follow_the_best()
-
-    def take_proof(self, proof: Proof) -> None:
-        self._tree.accept(proof)
-        self._follow_the_best()
 
     def close(self) -> None:
         with self._store:
@@ -143,10 +133,8 @@ class _StoredLog:
         for proof in proofs[self._saved_proofs :]:
             self._store.save_proof(proof_name(proof), encode_proof(proof, self._tree))
         self._saved_proofs = len(proofs)
-        for event in (
-            *self._narrator.follow(best),
-            *self._narrator.cheats(best, proofs, self._store.proof_path),
-        ):
+        cheats = self._narrator.cheats(best, proofs, self._store.proof_path)
+        for event in *self._narrator.follow(best), *cheats:
             self._emit(event)
 
     def _keep(self, best: Link) -> None:
