@@ -158,6 +158,8 @@ class Started(Event):
     """The seats of this node."""
     people: tuple[SeatNumber, ...] = ()
     """Those of them that belong to people, with or without autopilot."""
+    drawn: bool = True
+    """False if the log ends before the draw. The players then stand as the Table lists them."""
 
 
 @dataclass(frozen=True, slots=True)

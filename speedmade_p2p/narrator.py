@@ -105,7 +105,7 @@ class Narrator:
         local = seats_of(link, self._local)
         people = tuple(seat for seat in local if players[seat].who)
         start = referee(link.table, standing_of(link).order).position
-        return Started(link.table.game.hex(), tuple(players), start, local, people)
+        return Started(link.table.game.hex(), tuple(players), start, local, people, link.order is not None)
 
 
 def _moved(link: Link, missed: bool) -> Moved | None:

@@ -31,9 +31,6 @@ class Profile:
 
     name: str | None = None
     colour: str | None = None
-    rules: tuple[str, ...] = ()
-    head_starts: dict[str, int] = field(default_factory=dict)
-    """The house rules, and the head starts by name, of the last table that was set up here."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

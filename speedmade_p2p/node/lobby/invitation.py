@@ -18,36 +18,34 @@ class Invitation:
     """The table's announcement, its code, and the lines that a guest types."""
 
     def __init__(self, session: Session, router: Router) -> None:
-        self.port = router.door.port
-        self._session, self._router = session, router
-        self._hosts: list[str] = []
+        self._session, self._router, self._door = session, router, router.door
 
     def keep_showing(self) -> asyncio.Task[NoReturn]:
         """Show the table now, and again whenever this computer gets another address, until cancelled."""
-        self._show()
-        return asyncio.create_task(self._keep_current())
+        return asyncio.create_task(self._keep_current(self._show()))
 
-    def _show(self) -> None:
-        self._hosts = hosts = local_addresses(self._session.options.bind)
+    def _show(self) -> str:
+        """Tell the view and the network, and return this computer's best address."""
+        hosts, code, port = local_addresses(self._session.options.bind), self._door.code, self._door.port
         shown, warning = shown_address(self._session.options.bind)
         best = shown or (hosts[0] if is_loopback(hosts[0]) else LOOPBACK)
-        if self.port != DEFAULT_PORT:
-            best = format_address(best, self.port)
+        if port != DEFAULT_PORT:
+            best = format_address(best, port)
         reachable = tuple(host for host in hosts if shown and not is_loopback(host))
-        code = self._router.door.code
         lines = command_line("join", code), command_line("join", code, best)
-        self._session.discovery.announce_table(self._router.table_name, self.port)
-        self._session.emit(TableOpened(code, self.port, reachable, *lines))
+        self._session.discovery.announce_table(self._router.table_name, port)
+        self._session.emit(TableOpened(code, port, reachable, *lines))
         if warning:
             self._session.emit(warning)
+        return hosts[0]
 
-    async def _keep_current(self) -> NoReturn:
+    async def _keep_current(self, best: str) -> NoReturn:
         while True:
             await asyncio.sleep(OWN_ADDRESSES_SECONDS)
-            if local_addresses(self._session.options.bind)[0] != self._hosts[0]:
-                self._show()
+            if local_addresses(self._session.options.bind)[0] != best:
+                best = self._show()
 
     def change_code(self, code: str, keep: Collection[Channel]) -> None:
-        self._router.door.change_code(code, keep)
+        self._door.change_code(code, keep)
         self._session.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
         self._show()

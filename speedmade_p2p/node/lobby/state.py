@@ -138,10 +138,9 @@ class Lobby:
 
     def start(self, entry: TableEntry) -> None:
         """Hand out the signatures, once the host has stored them."""
-        own = sum(visitor.address is None for visitor in self.members)
+        self.await_end(entry.table.rows, sum(visitor.address is None for visitor in self.members))
         for visitor in list(self.members):
             self._dismiss(visitor, messages.Start(entry.signatures))
-        self.await_end(entry.table.rows, own)
 
     def await_end(self, rows: Iterable[Row], own: int) -> None:
         """A game is being played, with `own` of its rows at the host. They keep name and colour next time."""

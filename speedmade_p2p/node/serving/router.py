@@ -36,9 +36,8 @@ class Router:
         self._session = session
         self._spectators: SpectatorServer | None = None
         self._ports: tuple[tuple[int, int], ...] = ()
-        self._closing = False
+        self._closing = self._told_version = False
         self._wrong_codes = 0
-        self._told_version = False
 
     async def __aenter__(self) -> Self:
         return self

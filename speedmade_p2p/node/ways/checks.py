@@ -29,9 +29,7 @@ def check_room(people: int, bots: int, seats: int) -> None:
     check_seats(max(people, MIN_SEATS))
     if people > seats:
         raise SpeedmadeError(
-            "{people} people do not fit on {seats} seats. Change --players or --seats.",
-            people=people,
-            seats=seats,
+            "{people} people do not fit on {seats} seats. Change --seats.", people=people, seats=seats
         )
     if not 0 <= bots <= seats - people:
         raise SpeedmadeError(

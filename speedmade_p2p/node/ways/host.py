@@ -84,8 +84,7 @@ def host(
     lobby = Lobby(load_board(board or "garden"), seats, words.text, secrets.token_bytes)
 
     async def work() -> None:
-        wanted = ports.HOST_PORT if port is None else port
-        here = _bring(session, names, bots)
+        here, wanted = _bring(session, names, bots), ports.HOST_PORT if port is None else port
         async with open_table(here, lobby, wanted, insist=port is not None) as (series, _):
             await series.play(games or 1)
 

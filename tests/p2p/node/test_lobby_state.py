@@ -29,7 +29,7 @@ def opened(seats=None):
 
 
 def come(lobby, name, colour="", *, own=False, patient=False, key=None):
-    sit = m.Sit(name, colour, False, patient, key_of(key or name).key, b"")
+    sit = m.Sit(name, colour, False, patient or own, key_of(key or name).key, b"")
     lobby.knock(visitor := Visitor(sit, None if own else "192.0.2.1"))
     return visitor
 
