@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Ended, Event, Moved, Player, Removed, Started
+from speedmade_p2p.events import Ended, Moved, Player, Removed, Started
 from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.records import to_json
 from speedmade_p2p.rules import COLOURS, HOME, Board, IllegalMove, Move, Position
 from speedmade_p2p.text import printable
 
 
-def parse_recorded(text: str, path: Path) -> tuple[Event, ...]:
-    """One Started, then Moved and Removed, and one Ended. A last line that was cut short is left out."""
+def parse_recorded(text: str, path: Path) -> tuple[Started, list[Moved | Removed]]:
+    """The start of a game and its steps. A last line that was cut short is left out."""
     started: Started | None = None
     steps: list[Moved | Removed] = []
     lines = text.split("\n")
@@ -46,7 +46,7 @@ def parse_recorded(text: str, path: Path) -> tuple[Event, ...]:
             raise SpeedmadeError("{path}, line {line}: {why}", path=path, line=number, why=why) from None
     if not started:
         raise SpeedmadeError("{path} holds no recorded game.", path=path)
-    return started, *steps, unsigned_end(started.game, position, path)
+    return started, steps
 
 
 def moved(entry: int, die: int, move: Move, before: Position, after: Position) -> Moved:

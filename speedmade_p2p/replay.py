@@ -1,4 +1,4 @@
-"""A verified log, told as the events of a live game."""
+"""A verified log or a recorded game, told as the events of a live game."""
 
 import os
 from dataclasses import dataclass, replace
@@ -8,9 +8,11 @@ from speedmade_p2p.audit import audit
 from speedmade_p2p.audit.finding import neighbours
 from speedmade_p2p.audit.report import Report, examine
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Event, Moved
+from speedmade_p2p.events import Event, Moved, Removed
 from speedmade_p2p.narrator import Narrator, ended
+from speedmade_p2p.recorded import parse_recorded, unsigned_end
 from speedmade_p2p.storage.layout import is_stored
+from speedmade_p2p.text import read_text
 from speedmade_protocol import files
 from speedmade_protocol.codec import pack
 from speedmade_protocol.entries import encode_entry
@@ -27,11 +29,14 @@ class Replay:
 
 
 def load_replay(path: str | os.PathLike[str]) -> Replay:
-    """Raises a SpeedmadeError unless the file is a log or a page that audits as finished or unfinished.
+    """Raises a SpeedmadeError unless the file is a log or a page that audits as finished or unfinished,
+    or is a recorded game whose moves follow the rules.
 
     The report on a log in a data folder also tells whom the other files of its game convict.
     """
     report, found = examine(Path(path))
+    if found.unsigned:
+        return recorded_replay(read_text(path), Path(path))
     if report.fault and not report.fault.in_entry:
         raise SpeedmadeError("{path} cannot be replayed. {why}", path=path, why=report.fault.explanation)
     if report.fault and not report.convictions:
@@ -51,6 +56,24 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
     events = Narrator().tell(found.link, last=True)
     log = files.header("log") + files.frame(encode_entry(link.entry) for link in found.link.since())
     return Replay(report, (*events, ended(found.link, report.file)), log)
+
+
+def recorded_replay(text: str, path: Path) -> Replay:
+    started, steps = parse_recorded(text, path)
+    last = steps[-1].after if steps else started.position
+    report = Report(
+        path,
+        game=started.game,
+        entries=steps[-1].entry + 1 if steps else 0,
+        board=last.board.name,
+        players=started.players,
+        places=last.places,
+        removals=tuple(step for step in steps if isinstance(step, Removed)),
+        over=last.over,
+        to_roll=last.seat,
+        signed=False,
+    )
+    return Replay(report, (started, *steps, unsigned_end(started.game, last, path)))
 
 
 def hashed_for_die(game: str, turn: Moved) -> bytes:

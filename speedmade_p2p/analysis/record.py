@@ -65,11 +65,12 @@ class Record:
 
 
 def records(reviews: GameReview | Iterable[GameReview]) -> list[Record]:
-    """One record for each key, under its name in the last game. Keyless players go by name and colour."""
+    """One record for each key, under its name in the last game. Keyless players go by their names."""
     seats: defaultdict[object, list[tuple[GameReview, int]]] = defaultdict(list)
     for review in [reviews] if isinstance(reviews, GameReview) else reviews:
         for seat, player in enumerate(review.players):
-            seats[player.key or player].append((review, seat))
+            namesakes = sorted(each.colour for each in review.players if each.name == player.name)
+            seats[player.key or (player.name, namesakes.index(player.colour))].append((review, seat))
     return [_record(taken) for taken in seats.values()]
 
 

@@ -55,9 +55,15 @@ class GameReview:
     removals: tuple[Removed, ...]
     """Who resigned or was voted out, in order."""
 
+    @property
+    def signed(self) -> bool:
+        """False for a league's recorded game, whose players have no keys."""
+        return all(player.key for player in self.players)
+
     def to_json(self) -> dict[str, object]:
         return {
             "game": self.game,
+            "signed": self.signed,
             "board": self.last.board.name,
             "rules": list(self.last.board.rules),
             "finished": self.last.over,

@@ -21,19 +21,29 @@ Skip: TypeAlias = Literal["other", "unsigned", "unreadable", "hidden", "link", "
 _OUR_FIRST_LINES = (b"speedmade log ", b"speedmade proof ")
 
 
-def find_files(paths: Paths, *, on_skip: Callable[[Path, Skip], object] | None = None) -> list[Path]:
+def find_files(
+    paths: Paths, *, on_skip: Callable[[Path, Skip], object] | None = None, recorded: bool = False
+) -> list[Path]:
     """The paths, with each folder replaced by the logs, proofs and pages in it and below it.
 
-    A folder that has none raises a SpeedmadeError. `on_skip` is told of everything else in a folder.
+    A folder that has none raises a SpeedmadeError. `on_skip` is told of everything else in a folder. With
+    `recorded`, a league's recorded games are found too.
     """
     found: list[Path] = []
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        before = len(found)
+        before, unsigned = len(found), False
         for each, skip in _walk(path) if os.path.isdir(path) else [(path, None)]:
-            if skip is None:
+            unsigned |= skip == "unsigned"
+            if skip is None or (recorded and skip == "unsigned"):
                 found.append(each)
             elif on_skip:
                 on_skip(each, skip)
+        if len(found) == before and unsigned:
+            raise SpeedmadeError(
+                "The folder {path} holds no log or proof, only games that a league recorded. They are not "
+                "signed, so they prove nothing. `speedmade analyse` reads them.",
+                path=path,
+            )
         if len(found) == before:
             raise SpeedmadeError(
                 "The folder {path} holds no log or proof. `speedmade games` shows where they are.", path=path

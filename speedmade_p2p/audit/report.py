@@ -85,6 +85,8 @@ class Report:
     """The seats whose key and name the roster does not list. None without a roster."""
     in_page: bool = False
     """The file is a web page, and only the log inside it was checked."""
+    signed: bool = True
+    """False only in the replay of a recorded game, where nothing but the moves could be checked."""
 
     @property
     def convicted(self) -> tuple[int, ...]:
@@ -95,7 +97,7 @@ class Report:
     def fair(self) -> bool:
         """Whether all holds, nobody is convicted or was voted out, and no roll was made anew."""
         voted_out = any(len(removal.seats) > len(removal.resigned) for removal in self.removals)
-        return not (self.fault or self.convicted or self.redone or voted_out)
+        return self.signed and not (self.fault or self.convicted or self.redone or voted_out)
 
     @property
     def verdict(self) -> Verdict:

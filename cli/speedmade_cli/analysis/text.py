@@ -63,6 +63,7 @@ def _heading(review: GameReview, options: str) -> Iterator[str]:
         yield words.places(review.last.places, review.players)
     if not review.last.over:
         yield _("The game is not finished.")
+    if review.signed and not review.last.over:
         yield _("Its players can go on with: {command}").format(command=f"speedmade resume {game}{options}")
 
 
@@ -70,15 +71,12 @@ def _player(record: Record, several: bool) -> str:
     player, games = record.player, record.finished_games
     if not several:
         return f"{player.name} ({words.colour(player.colour)})"
-    won = ngettext(
-        "{name}, key {fingerprint}: won {wins} of {games} game",
-        "{name}, key {fingerprint}: won {wins} of {games} games",
-        games,
-    )
-    line = won if games else _("{name}, key {fingerprint}: no finished game yet")
-    line = line.format(
-        name=player.name, fingerprint=player.fingerprint, wins=record.finished_wins, games=games
-    )
+    name = player.name
+    if player.key:
+        name = _("{name}, key {fingerprint}").format(name=name, fingerprint=player.fingerprint)
+    won = ngettext("{name}: won {wins} of {games} game", "{name}: won {wins} of {games} games", games)
+    line = won if games else _("{name}: no finished game yet")
+    line = line.format(name=name, wins=record.finished_wins, games=games)
     if unfinished := record.games - games:
         line += " " + _("({count} unfinished)").format(count=unfinished)
     return line

@@ -23,11 +23,19 @@ def sentences(report: Report) -> list[str]:
         return [_conviction(report, conviction) for conviction in report.convictions]
     if report.fault:
         return [_flaw(report.fault)]
+    if not report.signed:
+        return [_recorded_result(report), *_happenings(report), not_signed()]
     return [_result(report), *_happenings(report), *([] if report.over else [_whose_turn(report)])]
 
 
 def sentence(report: Report) -> str:
     return " ".join(sentences(report))
+
+
+def not_signed() -> str:
+    return _(
+        "A recorded game is not signed: its moves follow the rules, but nothing proves its dice or players."
+    )
 
 
 def stored(game: StoredGame) -> str:
@@ -119,6 +127,12 @@ def _result(report: Report) -> str:
     return line.format(name=_name(report, report.places[0]))
 
 
+def _recorded_result(report: Report) -> str:
+    if not report.over:
+        return _("The game is not finished.")
+    return _("{name} won.").format(name=_name(report, report.places[0]))
+
+
 def _whose_turn(report: Report) -> str:
     if report.to_roll is None:
         return _("The turn order had not been drawn.")
@@ -128,7 +142,9 @@ def _whose_turn(report: Report) -> str:
 def _happenings(report: Report) -> Iterator[str]:
     for removal in report.removals:
         for seat in removal.seats:
-            if seat in removal.resigned:
+            if not report.signed:
+                line = _("{name} left the game at entry {entry}.")
+            elif seat in removal.resigned:
                 line = _("{name} resigned at entry {entry}.")
             else:
                 line = _("{name} was voted out by {voters} at entry {entry}.")
