@@ -73,10 +73,7 @@ def phone_invitation(state: TableState) -> list[str]:
     """What goes beside the QR code."""
     if not (phones := state.phones):
         return []
-    return [
-        _("Phones: scan the code, or open {address}").format(address=phones.address),
-        _("The page then asks for: {words}").format(words=phones.words),
-    ]
+    return [_("Phones: scan the code, or open"), phones.address, _("The page then asks for:"), phones.words]
 
 
 def away_phones(state: TableState) -> list[str]:

@@ -49,7 +49,7 @@ class Dialogue:
             state.cause, events.LobbyChanged | events.Notice | events.ActionRefused | events.Started
         ):
             self._awaits_reply = False
-        if isinstance(state.cause, events.Started) and state.at_keyboard:
+        if isinstance(state.cause, events.Started) and state.cause.drawn and state.at_keyboard:
             self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
         elif isinstance(state.cause, events.LobbyChanged):
             self._tell(*self._prompt())
@@ -103,7 +103,8 @@ class Dialogue:
             self._view.do(actions.Leave())
         elif question.kind == "phones":
             self._reporter.show_phones(state)
-            self._tell(*plain.lines(question, state)[1:])
+            self._called_up = question if len(question.answers) > 1 else None
+            self._tell(*plain.lines(question, state)[1:] if self._called_up else [])
         elif not self._called_up or question is self._called_up:
             self._tell(*plain.lines(question, state))
         if question.kind == "roll" and self._bell and state.game and not state.game.rolls_again:

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from itertools import zip_longest
 
 import click
 
@@ -64,15 +65,16 @@ class Reporter:
             self.show_phones(state)
 
     def show_phones(self, state: TableState) -> None:
-        if state.phones:
-            self._shown_url = state.phones.url
-            dark, stream = given("theme") != "light", sys.stderr if self.as_json else sys.stdout
-            ink, ground = ("bright_white", "black") if dark else ("black", "bright_white")
-            for line in () if given("ascii") else qr_lines(state.phones.url, light_ink=dark):
-                click.secho(
-                    line, stream, fg=ink, bg=ground, color=False if "NO_COLOR" in os.environ else None
-                )
-            self.tell(*texts.phone_invitation(state))
+        """The QR code, and beside it what to type instead."""
+        if not state.phones:
+            return
+        self._shown_url = state.phones.url
+        dark, stream = given("theme") != "light", sys.stderr if self.as_json else sys.stdout
+        ink, ground = ("bright_white", "black") if dark else ("black", "bright_white")
+        code = [] if given("ascii") else qr_lines(state.phones.url, light_ink=dark)
+        for modules, text in zip_longest(code, ["", *texts.phone_invitation(state)], fillvalue=""):
+            line = f"{click.style(modules, fg=ink, bg=ground)}  {text}".rstrip()
+            click.echo(line, stream, color=False if "NO_COLOR" in os.environ else None)
 
     def sum_up(self, game: Game) -> None:
         """Tell a game that was played on the full screen."""

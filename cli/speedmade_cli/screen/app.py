@@ -56,12 +56,10 @@ class SpeedmadeApp(App[None]):
         if isinstance(event, events.Key) and not event.is_forwarded:
             if event.key in _MODIFIERS:
                 return
-            # A text field reads the character, which stays as it is.
+            # A text field reads the character, which stays as it is, and selects with Shift and the arrows.
             key = event.key.lower()
-            key = _SAME_KEYS.get(
-                key, key.removeprefix("shift+") if not isinstance(self.focused, Input) else key
-            )
-            event = events.Key(key, event.character)
+            event.key = key if isinstance(self.focused, Input) else key.removeprefix("shift+")
+            event.key = _SAME_KEYS.get(key, event.key)
         await super().on_event(event)
 
     def on_mount(self) -> None:

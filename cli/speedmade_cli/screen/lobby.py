@@ -89,7 +89,10 @@ def _status(state: TableState) -> str:
 
 
 def _advice(state: TableState, size: Size) -> Content:
-    parts = [Content.styled(line, "bold") for line in texts.phone_invitation(state)]
+    parts = [
+        Content.styled(line, "bold $accent" * (at % 2))
+        for at, line in enumerate(texts.phone_invitation(state))
+    ]
     if table := state.invitation:
         parts.append(Content.styled(_status(state), "bold $accent"))
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))

@@ -10,7 +10,7 @@ from textual import events as ui
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from speedmade_cli.model.held_key import REPEAT_SECONDS, HeldKey
+from speedmade_cli.model import held_key
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.model.questions import Question, questions
@@ -54,7 +54,7 @@ class TableScreen(PacedScreen):
         self.hub = hub
         self._bell, self._linger, self._paints = look.bell, linger, paints
         self._lobby, self._race, self._podium = LobbyView(paints), RaceView(paints), PodiumView(paints)
-        self._keys, self._held = KeyBar(), HeldKey()
+        self._keys, self._held = KeyBar(), held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
         self._dialog: Ask | None = None
         self._put: Question | None = None
@@ -135,7 +135,7 @@ class TableScreen(PacedScreen):
             else event.key
         )
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
-            self.set_timer(REPEAT_SECONDS, self._press_again)
+            self.set_timer(held_key.REPEAT_SECONDS, self._press_again)
         # A key that brought something new to light was not meant as the answer to it.
         elif seen == (state.stage, self.scene and choice):
             self._press(key, choice)

@@ -186,7 +186,7 @@ def sentences(event: events.Event, players: Players) -> list[str]:
             return [explain(event)]
         case events.ActionRefused():
             return [explain(event.reason)]
-        case events.Started():
+        case events.Started() if event.drawn:
             return _started(event, players)
         case events.Moved():
             return _moved(event, players)

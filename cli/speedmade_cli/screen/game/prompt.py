@@ -43,6 +43,8 @@ def feed(scene: Scene, size: Size) -> Content:
         text = Content.styled(" ".join(words.sentences(news, scene.players)), "$muted" if shown else "")
         if isinstance(news, Moved):
             text = Content.assemble(patch(*scene.maggots[news.seat]), " ", text)
+        if not text:
+            continue
         if shown and _height([*shown, text], size.width) > size.height:
             break
         shown.append(text)
