@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from speedmade_cli.commands.command import Command, eager, look_options
-from speedmade_cli.output import forgive_encodings, say, warn
+from speedmade_cli.output import forgive_encodings, move_piped_input, say, warn
 from speedmade_cli.wording.i18n import LANGUAGES, _, explain, set_language
 
 if TYPE_CHECKING:
@@ -85,6 +85,7 @@ class Speedmade(Command, click.Group):
         return super().parse_args(ctx, args)
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        move_piped_input()
         forgive_encodings()
         try:
             code = super().main(*args, **{**kwargs, "standalone_mode": False})

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 from collections.abc import Mapping
 
@@ -34,6 +35,17 @@ def say_json(record: Mapping[str, object]) -> None:
 def on_terminal() -> bool:
     """Whether a person is both typing and reading."""
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def move_piped_input() -> None:
+    """On Windows, read a piped standard input from a descriptor of its own.
+
+    A library that is being loaded, such as numpy's, looks at descriptor 0, and hangs while a thread reads it.
+    """
+    if sys.platform == "win32" and sys.stdin and sys.stdin is sys.__stdin__ and not sys.stdin.isatty():
+        sys.stdin = os.fdopen(os.dup(0), encoding=sys.stdin.encoding)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
 
 
 def forgive_encodings() -> None:

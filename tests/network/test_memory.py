@@ -89,6 +89,7 @@ def peak_megabytes(node):
     return int(status.partition("VmHWM:")[2].split()[0]) / 1000
 
 
+@pytest.mark.slow
 def test_gigabytes_from_a_seat_cost_little_memory_and_only_that_seat(tmp_path):
     with ExitStack() as stack, Nodes() as nodes:
         brisk = "--grace", 2

@@ -74,6 +74,7 @@ def allow_only(computer, tcp_ports, verdict="drop"):
     computer.filter("inet", "input", *allowed, f"meta l4proto tcp {verdict}")
 
 
+@pytest.mark.slow
 def test_firewalls_that_let_in_only_the_range_carry_a_table_of_six(lan):
     ann, ben = map(lan.computer, ["Ann", "Ben"])
     for computer in ann, ben:
@@ -81,3 +82,22 @@ def test_firewalls_that_let_in_only_the_range_carry_a_table_of_six(lan):
     table = host(ann, "--bots", 3, "--pace", 0, seats=6)
     assert doctor(ben)["tables"][0]["blocked"] == []
     finish_together(table, join(ben), join(ben))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("verdict", ["drop", "reject"])
+def test_a_blocked_game_port_is_named_and_the_game_begins_once_it_is_opened(lan, verdict):
+    ann, ben = map(lan.computer, ["Ann", "Ben"])
+    for computer in ann, ben:
+        allow_only(computer, 27470, verdict)
+    table = host(ann, seats=2)
+    if verdict == "drop":
+        assert f"Port 27479 of {ann.address}, which the game needs, seems to" in doctor(ben)["advice"]
+    guest = join(ben)
+    assert "TCP ports 27470 to 27489" in guest.line(f"{ann.address} answers, but its port 27479")
+    table.line("blocks port 27479 on this computer")
+    report = doctor(ben)
+    assert report["tables"][0]["blocked"] == [f"{ann.address}:27479"]
+    assert "its port 27479, which the game needs, is blocked" in report["advice"]
+    allow_only(ann, "27470-27489")
+    finish_together(table, guest)

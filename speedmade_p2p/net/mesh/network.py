@@ -4,7 +4,7 @@
   made that handshake.
 - No peer or stranger can make it hold more than a few megabytes, or keep it from reading the others.
 - Nothing blocks but `wait` and, briefly, `close`. Any message may be lost; the seats resend.
-- Everything but `wake` is called from one thread, and bytes move only during `wait` and `close`.
+- It is called from one thread, except where it says otherwise. Bytes move only during `wait` and `close`.
 """
 
 import socket
@@ -189,6 +189,15 @@ class Endpoint:
             peer.send(data)
         elif sender := neighbour._peers_by_key.get(self.key):
             self._network._received.append((neighbour, sender.seat, data))
+
+    def silent_seats(self) -> list[int]:
+        """The seats of other nodes with which no link works now. Safe from any thread."""
+        remote = (peer for peer in self._peers.values() if peer.key not in self._network._endpoints)
+        return [peer.seat for peer in remote if peer.is_silent(time.monotonic())]
+
+    def was_linked(self) -> bool:
+        """Whether a link with any seat of another node has ever worked. Safe from any thread."""
+        return any(peer.was_linked for peer in self._peers.values())
 
     def close(self, farewell_seconds: float = _FAREWELL_SECONDS) -> None:
         network, deadline = self._network, time.monotonic() + farewell_seconds

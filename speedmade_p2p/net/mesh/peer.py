@@ -46,6 +46,10 @@ class Peer:
         return self._later_addresses + self._first_addresses
 
     @property
+    def was_linked(self) -> bool:
+        return self._link is not None
+
+    @property
     def sending(self) -> bool:
         return self._link is not None and self._link.sending
 
@@ -58,7 +62,7 @@ class Peer:
 
     def addresses_to_dial(self, now: float) -> list[Address]:
         """The next few, if the peer is silent. The first ones take turns with those learnt later."""
-        if not self._is_silent(now):
+        if not self.is_silent(now):
             return []
         trying = {address for link, address in self.links.items() if not (link is self._link or link.ended)}
         self._dialled_at = {each: self._dialled_at.get(each, -1.0) for each in self.addresses}
@@ -85,7 +89,7 @@ class Peer:
         if link is not self._link:
             self.links.setdefault(link, None)
             now = link.active_at = time.monotonic()
-            if not link.ended and (greeting or not self._leads or self._is_silent(now)):
+            if not link.ended and (greeting or not self._leads or self.is_silent(now)):
                 self._use(link, now)
             spare = [each for each in self.links if each.proved and each not in (link, self._link)]
             for each in sorted(spare, key=lambda each: -each.active_at)[MAX_PEER_LINKS - 2 :]:
@@ -122,7 +126,7 @@ class Peer:
         link.close()
         del self.links[link]
 
-    def _is_silent(self, now: float) -> bool:
+    def is_silent(self, now: float) -> bool:
         return self._link is None or self._link.ended or now - self._link.active_at > SILENT_LINK_SECONDS
 
 

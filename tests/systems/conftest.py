@@ -1,0 +1,3 @@
+from tests.network.conftest import lan
+
+__all__ = ["lan"]
