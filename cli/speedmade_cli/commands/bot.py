@@ -16,7 +16,7 @@ from speedmade_p2p import node
 )
 @options.code
 @options.address
-@click.option("--engine", metavar="COMMAND", help="A program that chooses the moves, over JSON lines.")
+@options.engine
 @options.think
 @click.option(
     "--forever",

@@ -37,6 +37,8 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
 @options.board
 @options.seat
 @options.autopilot
+@options.engine
+@options.think
 @options.bind
 @look_options
 def command(
@@ -52,7 +54,9 @@ def command(
     """Open a table, and show the three words that let guests in.
 
     Once the game has begun the host is a player like any other, and the rest can finish without it.
+    An --engine plays the host's own seat, as on --autopilot.
     """
+    settings["autopilot"] |= settings["engine"] is not None
     with options.checking_usage():
         session = node.host(
             views.node_options(**settings),

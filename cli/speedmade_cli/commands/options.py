@@ -147,6 +147,14 @@ grace = seconds(
     "grace_seconds",
     help="How long a bot or autopilot waits for an absent seat before it wishes it out. By default 60.",
 )
+clock = seconds(
+    "--clock",
+    "clock_seconds",
+    help="How long a connected seat may hold up a roll. Then bots wish it out, and people are asked.",
+)
+engine = click.option(
+    "--engine", metavar="COMMAND", help="A program that chooses the moves, over JSON lines."
+)
 autopilot = click.option("--autopilot", is_flag=True, help="Let a bot play for you. Nothing is asked.")
 code = click.argument("code", nargs=-1, required=True, metavar="CODE")
 address = click.option(
@@ -164,4 +172,5 @@ seat = stack(
     level,
     pace,
     grace,
+    clock,
 )

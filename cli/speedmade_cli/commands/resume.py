@@ -20,6 +20,7 @@ from speedmade_p2p import node
 @options.level
 @options.pace
 @options.grace
+@options.clock
 @options.autopilot
 @options.bind
 @look_options

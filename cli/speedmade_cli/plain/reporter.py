@@ -121,6 +121,8 @@ def _ending(game: Game) -> list[str]:
     lines = [*words.sentences(end, game.players), *texts.unplaced(game)]
     lines += [verdict.sentence(game.report)] if game.report and end.verdict == "finished" else []
     lines += filter(None, [texts.tally(game)])
+    if not end.head:
+        return lines
     lines.append(_("The log is {path}").format(path=end.log))
     named = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
     if end.verdict == "finished":
