@@ -56,10 +56,6 @@ class StoredGame:
     def copies(self) -> list[str]:
         return self.folders.files(LOG_SUFFIX)
 
-    @property
-    def seats(self) -> tuple[int, ...]:
-        return tuple(self.folders.rows())
-
 
 def describe(folders: GameFolders) -> StoredGame | None:
     """The game in these folders, or None if no file says what it was."""

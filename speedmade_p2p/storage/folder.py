@@ -73,9 +73,9 @@ class DataFolder:
         secrets = SeatSecrets(signing_secret, seed, table_body, bytes([row]))
         return SeatStore.create(GameFolders.of(self.path, game), game, RowNumber(row), secrets, settings)
 
-    def open_seat(self, game: bytes, row: int) -> SeatStore:
+    def open_seat(self, game: bytes, row: RowNumber) -> SeatStore:
         """Open one stored seat. Raises SeatInUse while another node holds it."""
-        return SeatStore.open(GameFolders.of(self.path, game), game, RowNumber(row))
+        return SeatStore.open(GameFolders.of(self.path, game), game, row)
 
     def open_seats(self, game: StoredGame, held: ExitStack) -> tuple[list[SeatStore], list[SpeedmadeError]]:
         """Open a game's free seats until `held` closes, and return them with the errors of damaged ones.

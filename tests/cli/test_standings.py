@@ -120,7 +120,7 @@ def test_the_evening_reaches_back_to_a_long_break():
     assert scores.tally(evening()) == ""
     for label, (row, hour) in enumerate([(ANN, 0), (BEN, 20), (ANN, 22), (BEN, 23)]):
         os.utime(store(won_by(row, label)), (0, 1e9 + 3600 * hour))
-    assert scores.tally(evening()) == "Wins after 3 games: Ben 2, Ann 1."
+    assert scores.tally(evening()) == "Wins after 3 games: Ben (2), Ann (1)."
 
 
 def test_key_prints_the_key_that_a_name_plays_with_even_while_it_plays():

@@ -9,10 +9,10 @@ from speedmade_p2p.text import printable
 
 
 def tally(evening: Scoreboard) -> str:
-    """`Wins in 3 games so far: Ann 2, Ben 1, Max 0.` Empty if no game counts."""
+    """`Wins after 3 games: Ann (2), Sam 2 (1), Max (0).` Empty if no game counts."""
     leaders = sorted(evening.players, key=lambda score: score.places, reverse=True)
     line = ngettext("Wins after {count} game: {wins}.", "Wins after {count} games: {wins}.", evening.games)
-    wins = ", ".join(f"{score.name} {score.wins}" for score in leaders)
+    wins = ", ".join(f"{score.name} ({score.wins})" for score in leaders)
     return line.format(count=evening.games, wins=wins) if leaders else ""
 
 

@@ -136,7 +136,7 @@ async def collect_a_signature(channel):
 def test_a_guest_stores_its_seat_before_it_signs_and_keeps_it_if_the_host_vanishes(party):
     error = be_the_door(party, collect_a_signature, lambda: party.join("Ben").error())
     (game,) = DataFolder().games()
-    assert f"speedmade resume {game.game[:8]}" in error and game.seats == (1,)
+    assert f"speedmade resume {game.game[:8]}" in error and game.folders.rows() == [1]
 
 
 def test_a_guest_starts_no_game_on_a_false_signature(party):
