@@ -90,7 +90,7 @@ class Dialogue:
             self._answer(answer)
         elif called_up and not line:
             self._answer(Answer("", ""))
-        elif not live and state.stage == "podium" and "rematch" not in self._asked:
+        elif not live and state.stage == "podium" and "rematch" not in self._asked and line != "quit":
             return False
         elif called_up or ("rematch" in self._asked and not live) or not self._command(line, typed):
             return self._object(line)

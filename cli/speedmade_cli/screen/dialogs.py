@@ -68,6 +68,7 @@ class Ask(Dialog):
         self._root = self._question = question
         self._do = do
         self._text = Static(_text(question, state))
+        self._text.display = bool(question.text)
         self._choices = Choices(self._entries())
         self._box = Vertical(self._text, self._choices, classes="dialog")
         self._box.border_title = Content(question.title)
@@ -80,7 +81,7 @@ class Ask(Dialog):
         now = asked.get(self._root.kind)
         if not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
-        elif self._question is self._root:
+        elif self._question is self._root and self._text.content != _text(now, state):
             self._text.update(_text(now, state))
         return not self._withdrawn
 

@@ -67,6 +67,7 @@ class LobbyView(Vertical):
         table, paints = state.invitation, self._paints
         heading = _("Tell the others these three words") if table else _status(state)
         self._qr.show(state)
+        self.set_class(self._qr.display, "-coded")
         self._heading.draw(lambda size: Content(heading))
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(_places(state), size, paints))
@@ -79,7 +80,9 @@ def _places(state: TableState) -> list[tuple[Maggot | None, str, str]]:
         (maggot, f" {member.name} ", texts.role(state, member))
         for member, maggot in zip(members, maggots_of(members), strict=True)
     ]
-    return places + [(None, "", _("free") if state.lobby else "")] * ((seats or MAX_SEATS) - len(members))
+    free = (seats or MAX_SEATS) - len(members)
+    # Beside a QR code, the names need the room.
+    return places + [(None, "", _("free") if state.lobby else "")] * (min(free, 1) if state.phones else free)
 
 
 def _status(state: TableState) -> str:
@@ -89,18 +92,17 @@ def _status(state: TableState) -> str:
 
 
 def _advice(state: TableState, size: Size) -> Content:
-    parts = [
-        Content.styled(line, "bold $accent" * (at % 2))
-        for at, line in enumerate(texts.phone_invitation(state))
-    ]
-    if table := state.invitation:
+    """The most needed first, since a small window cuts off the rest."""
+    invitation, table = texts.phone_invitation(state), state.invitation
+    parts = [Content.styled(line, "bold $accent" * (at % 2)) for at, line in enumerate(invitation)]
+    if table:
         parts.append(Content.styled(_status(state), "bold $accent"))
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))
-        parts.append(_to_type(_("If that finds no table: {line}"), table.address_line, size.width))
     parts += [Content.styled(line, "bold") for line in texts.variant(state)]
-    parts += [
-        Content.styled(explain(each), "$warning" if each.warning else "") for each in state.notices[:-4:-1]
-    ]
+    for notice in state.notices[: -2 if invitation else -4 : -1]:
+        parts.append(Content.styled(explain(notice), "$warning" if notice.warning else ""))
+    if table:
+        parts.append(_to_type(_("If that finds no table: {line}"), table.address_line, size.width))
     if state.board:
         parts.append(Content.styled(_("Board: {name}").format(name=state.board.name), "$muted"))
     return lines(parts)

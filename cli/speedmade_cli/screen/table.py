@@ -33,7 +33,7 @@ from speedmade_p2p import actions, events
 from speedmade_p2p.bots import Hint, hint
 
 ONLY_MOVE_SECONDS = 1.0
-"""How long the only legal move is shown before it is made."""
+"""How long the only legal move is shown before it is made, and as long again for each blocked cone."""
 # After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
 
@@ -121,7 +121,8 @@ class TableScreen(PacedScreen):
         self._keys.show(controls.keys_now(state, asked, choice), rows=2 if state.lobby else 1)
         if choice and choice.forced and choice is not self._timed:
             self._timed = choice
-            self.set_timer(ONLY_MOVE_SECONDS, lambda: self._pick(choice, 0, confirm=True))
+            seconds = ONLY_MOVE_SECONDS * (1 + len(choice.blocked))
+            self.set_timer(seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
         seen = self.state.stage, self.scene and self.scene.choice
@@ -213,7 +214,8 @@ class TableScreen(PacedScreen):
         elif choice is None:
             return
         elif key == "h":
-            question = choice.question
+            # Someone who asks for a hint wants time to read it.
+            question, choice.forced = choice.question, False
             in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
         elif key in controls.SHIFTS:
             choice.shift(controls.SHIFTS[key])

@@ -1,10 +1,13 @@
 """The plain view's questions, with events and typed lines in an exact order."""
 
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from speedmade_cli.model.hub import Hub
+from speedmade_cli.model.phones import Device, HandOver, PhonesChanged
 from speedmade_cli.plain.dialogue import Dialogue
 from speedmade_cli.plain.keyboard import END
 from speedmade_cli.plain.reporter import Reporter
@@ -210,3 +213,93 @@ def test_with_json_the_prompts_go_to_standard_error(capsys):
     [record] = view(started(), MOVE, "1")
     assert record.startswith('{"event": "start"') and "you rolled a 5" in view.printed.err
     assert view.done == [actions.Play(5, (10,), who="Ann")]
+
+
+@pytest.mark.parametrize("live", [True, False])
+@pytest.mark.parametrize(
+    "wait",
+    [
+        [events.Notice("Looking for the table.", {})],
+        [events.Waiting(BEN_AWAY, False, ())],
+        [lobby("Ann", "Host", hosting=False)],
+        [started(local=(), people=())],
+        [events.WatchOffered()],
+        [events.CodeSuggested("maple otter river")],
+        [lobby("Ann", "Host", hosting=False), events.TableChanged(("Ann",), ())],
+        [started(), OVER],
+        [started(), OVER, events.RematchOffered(), "yes", events.Notice("Waiting for the host.", {})],
+    ],
+)
+def test_quit_ends_every_wait(capsys, live, wait):
+    view = View(capsys, live=live)
+    view(*wait, "QUIT")
+    assert view.done[-1] == actions.Leave() and view.dialogue.error is None
+
+
+def test_the_end_of_input_does_not_end_a_spectator(pipe, terminal):
+    for view in pipe, terminal:
+        view(END, started(local=(), people=()), events.TurnBegan(2, 0))
+        assert view.done == []
+
+
+def test_no_order_is_claimed_before_the_draw(terminal):
+    unfinished = replace(OVER, verdict="unfinished", places=())
+    assert terminal(replace(started(), drawn=False), unfinished)[0] == "The game is not finished."
+
+
+def test_the_lobby_takes_people_rules_and_head_starts(terminal):
+    terminal(lobby("Ann", "Mia", here=2), "add Zoë B.", "rule stop-short", "head-start mia 10", "remove 2")
+    assert terminal("head-start")[1:3] == ["  1. Ann", "  2. Mia"]
+    assert "'9' is no answer here." in terminal("1", "9")[-1]
+    terminal("0", "rule", "", "start")
+    assert terminal.done == [
+        actions.AddPerson("Zoë B."),
+        actions.SetRules(("stop-short",)),
+        actions.SetHeadStart(11, 10),
+        actions.Leave(who="Mia"),
+        actions.SetHeadStart(10, 0),
+        actions.Begin(),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("offer", "line", "done"),
+    [
+        (events.CodeSuggested("maple otter river"), "", [actions.UseCode("maple otter river")]),
+        (events.WatchOffered(), "", [actions.WatchUntilRematch()]),
+        (events.ForgetOffered("ab"), "", []),
+        (events.ForgetOffered("ab"), "yes", [actions.Forget()]),
+        (events.TableChanged(("Ann",), ()), "", []),
+        (events.TableChanged(("Ann",), ()), "y", [actions.ConfirmTable(True)]),
+    ],
+)
+def test_enter_takes_only_a_harmless_offer(terminal, offer, line, done):
+    terminal(lobby("Ann", "Host", hosting=False), offer, line)
+    assert terminal.done == done
+
+
+def test_a_seat_is_handed_from_one_phone_to_another(terminal):
+    devices = Device("a", "iPhone", ("Ben",), connected=False), Device("b", "iPad")
+    served = PhonesChanged("http://127.0.0.1/#secret", "127.0.0.1", "a b c", devices)
+    assert "The phone of Ben is not connected." in terminal(started(local=(0, 1), people=(0, 1)), served)
+    causes = []
+    terminal.hub.follow(lambda state: causes.append(state.cause))
+    terminal("phones", "ben", "2")
+    assert causes[-1] == HandOver("b", who="Ben") and terminal.done == []
+
+
+def test_a_held_enter_does_not_roll_for_the_next_person(terminal, monkeypatch):
+    monkeypatch.setattr("speedmade_cli.plain.dialogue.time", clock := SimpleNamespace(monotonic=lambda: 100))
+    terminal(started(local=(0, 1), people=(0, 1)), MOVE, "1", events.RollWanted(6, 1, "Ben"), "", "", "")
+    clock.monotonic = lambda: 200
+    terminal(events.MayLeave())
+    assert [action.who for action in terminal.done] == ["Ann"]
+    terminal("")
+    assert terminal.done[-1] == actions.Roll(6, who="Ben")
+
+
+def test_the_last_lines_name_everyone(pipe):
+    cones = [("parked",) * 3] * 2 + [(47, "parked", "parked"), (12, 12, 12)]
+    start = replace(script.started(script.MIDGAME[:4]), position=Position(GARDEN, cones, 2, (0, 1)))
+    lines = pipe(start, script.moved(start.position, 1), OVER)
+    assert lines[lines.index("Places: 1. Ann, 2. Ben, 3. Cem.") + 1] == "Dot got 25% of the way."

@@ -45,9 +45,11 @@ def keys_now(state: TableState, asked: Mapping[str, Question], choice: Choice | 
         keys.append(("space", _("Space"), _("Move")))
         keys += [("down", "↑↓", _("Choose"))] * (len(choice.options) > 1)
         keys.append(("escape", _("Esc"), _("Back")) if choice.chosen else ("h", "h", _("Hint")))
-    keys += [key for key, _kind, _word in question_keys(asked)]
+    keys += [key for key, kind, _word in question_keys(asked) if state.lobby or kind != "phones"]
     keys += [("n", "n", _("Add a person"))] * state.has_room
     keys += [("p", "p", _("Phones"))] * bool(state.lobby or state.phones)
+    # A narrow window drops the last of these first.
+    keys.sort(key=lambda key: key[0] == "z")
     return [*keys, ("question_mark", "?", _("Rules")), ("q", "q", _("Leave"))]
 
 
