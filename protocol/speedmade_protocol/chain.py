@@ -34,7 +34,8 @@ class Link:
     """Who raced after the last Turn and has not resigned since."""
     regroup: AttemptNumber = NO_ATTEMPT
     """The number of the last Regroup."""
-    regroup_count: int = 0
+    openers: tuple[int, ...] = ()
+    """Who opened each Regroup of this log."""
     die: int | None = None
     """The die of this entry, if it is a Turn after the Order."""
     _jump: "Link" = field(init=False)

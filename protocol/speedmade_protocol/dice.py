@@ -63,9 +63,5 @@ class Seed:
     def link_key(self) -> bytes:
         return X25519PrivateKey.from_private_bytes(self.link_secret()).public_key().public_bytes_raw()
 
-    def jitter(self, occasion: int) -> float:
-        """A number from 0 to 1 that other seats cannot foresee."""
-        return self._derive("speedmade jitter", occasion)[0] / 256
-
     def _derive(self, *values: Value) -> bytes:
         return hmac.digest(self._bytes, pack(values), "sha256")

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from speedmade_protocol import codec, files
+from speedmade_protocol.budget import Cost
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Signer, Verifier
 from speedmade_protocol.dice import Seed
@@ -67,7 +68,7 @@ class Driver:
         self.seat: Seat | None = None
         """None until the signed Table is here."""
         self._table, self._number = stored.table, stored.seat
-        self._signer, self._seed, self._proofs = stored.signer, stored.seed, stored.proofs
+        self._signer, self._proofs = stored.signer, stored.proofs
         self._referee, self._store, self._send = referee, store, send
         self._verifier = verifier or Verifier()
         self._journal = Journal(stored.table, stored.seat, stored.seed, stored.journal)
@@ -81,7 +82,9 @@ class Driver:
             self.seat.tick(now)
 
     def receive(self, peer: int, data: bytes) -> None:
-        """Take a message from the link of seat `peer`. Junk is dropped."""
+        """Take a message from the link of seat `peer`. Junk is dropped, and so is all beyond its budget."""
+        if self.seat and not self.seat.budget.spend(peer, Cost.MESSAGE + len(data) // Cost.BYTES_FOR_ONE):
+            return
         try:
             message = decode_message(self._table.game, data)
         except Fault:
@@ -157,6 +160,5 @@ class Driver:
         for data in self._proofs:
             with suppress(Fault):
                 load_proof(files.parse(data).records, tree)
-        self.seat = Seat(self._number, self._signer, self._seed, self._journal, tree, held)
-        self.seat.tick(self._now)
+        self.seat = Seat(self._number, self._signer, self._journal, tree, held, self._now)
         return self.seat

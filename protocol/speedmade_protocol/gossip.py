@@ -4,18 +4,20 @@ Whatever is new goes at once to the peers that do not hear its signer themselves
 found missing at the next Status. Nothing here signs, and nothing here decides.
 """
 
+from collections import Counter
 from contextlib import suppress
 
+from speedmade_protocol.budget import Budget, Cost
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.journal import Journal
-from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES, MAX_ENTRIES
+from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES, MAX_ENTRIES, MAX_RELAYS
 from speedmade_protocol.messages import MARK_BYTES, Batch, Message, News, Status, Want, mark
 from speedmade_protocol.outbox import Item, Outbox
 from speedmade_protocol.pool import Pool
 from speedmade_protocol.presence import Presence
-from speedmade_protocol.statements import Head, Pulse, Statement
+from speedmade_protocol.statements import Head, Pulse, Share, Statement, Yes
 from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
 
@@ -25,6 +27,7 @@ class Gossip:
         self.tree = tree
         self.pool = Pool(tree)
         self.presence = Presence()
+        self.budget = Budget(len(tree.table.rows))
         self.best = tree.root
         """The highest-ranked log seen, leaving out those in which we race but which lack our anchor."""
         self.forgotten: Statement | None = None
@@ -34,7 +37,8 @@ class Gossip:
         self._journal = journal
         self._outbox = outbox
         self._asked: set[int] = set()
-        self._unplaced = list(journal.newest.values())
+        self._relayed: Counter[int] = Counter()
+        self._unplaced = [*journal.newest.values(), *journal.followed.values()]
 
     def receive(self, peer: int, message: Message) -> None:
         if self.presence.heard_from(peer):
@@ -51,6 +55,7 @@ class Gossip:
 
     def report(self) -> None:
         self._asked.clear()
+        self._relayed.clear()
         status = self._status()
         # A lost log may have been on a branch that no peer holds for the best, and so none offers.
         lost = None if self.tree.find(self._journal.anchor) else self._want(self._journal.missing_head())
@@ -66,6 +71,7 @@ class Gossip:
     def add_entry(self, entry: Entry) -> Link:
         """Take an entry, and then whatever waited for it."""
         link = self.tree.add(entry)
+        self.budget.grant(Cost.ROLL)
         self.settle(link)
         return link
 
@@ -86,7 +92,7 @@ class Gossip:
     def add_statement(self, statement: Statement) -> bool:
         """Take a verified statement, and say whether it is news."""
         self._check_remembered(statement)
-        return self.pool.add(statement, self.best, self._journal.newest_yes)
+        return self.pool.add(statement, self.best)
 
     def rank(self) -> None:
         """Find the best log again, after a new link or proof."""
@@ -117,14 +123,30 @@ class Gossip:
                 self._ask(peer, entry.made)
                 continue
             with suppress(Fault):
-                link = self.add_entry(entry)
+                link = self._take_entry(peer, entry)
                 self._pass_on(entry, link.statements[-1].seat, peer)
         for statement in news.statements:
+            if not self.budget.spend(peer, Cost.YES if isinstance(statement, Yes) else Cost.STATEMENT):
+                return
             with suppress(Fault):
                 if self._take_statement(statement):
-                    self._pass_on(statement, statement.seat, peer)
+                    self._relay(statement, peer)
+                elif isinstance(statement, Yes):
+                    # Its signer waits, which we could not tell without the log that it names.
+                    self._ask(peer, statement.head)
         for proof in news.proofs:
-            self._take_proof(peer, proof)
+            if self.budget.spend(peer, Cost.PROOF):
+                self._take_proof(peer, proof)
+
+    def _take_entry(self, peer: int, entry: Entry) -> Link:
+        """Take an unknown entry. Only one that is refused is paid for, so catching up is free."""
+        if not self.budget.spend(peer, 0):
+            raise Fault(Reason.TOO_LARGE, "this peer has sent too much")
+        try:
+            return self.add_entry(entry)
+        except Fault:
+            self.budget.spend(peer, Cost.REFUSED_ENTRY)
+            raise
 
     def _take_statement(self, statement: Statement) -> bool:
         if not isinstance(statement, Pulse):
@@ -148,6 +170,12 @@ class Gossip:
             for statement in proof.statements:
                 self._check_remembered(statement)
 
+    def _relay(self, statement: Statement, sender: int) -> None:
+        """Pass on a new statement. A flood goes no further, or it would use up our budget with the others."""
+        self._relayed[statement.seat] += not isinstance(statement, Share)
+        if self._relayed[statement.seat] <= MAX_RELAYS:
+            self._pass_on(statement, statement.seat, sender)
+
     def _pass_on(self, item: Item, origin: int, sender: int) -> None:
         for peer in self.presence.cut_off_from(origin):
             if peer != sender:
@@ -164,10 +192,10 @@ class Gossip:
         held = set(status.marks)
         if status.head == self.best.head:
             for statement in self.pool.current(self.best):
-                if mark(statement.digest) not in held:
+                if mark(statement.digest) not in held and self.budget.spend(peer, Cost.STATEMENT):
                     self._outbox.tell(peer, statement)
         for proof in self.tree.witness.proofs:
-            if not held.issuperset(_proof_marks(proof)):
+            if not held.issuperset(_proof_marks(proof)) and self.budget.spend(peer, Cost.STATEMENT):
                 self._outbox.tell(peer, proof)
 
     def _ask(self, peer: int, head: Head) -> None:
@@ -188,11 +216,12 @@ class Gossip:
         if tip := self.tree.find(want.head):
             last = max((head.number for head in want.known if tip.contains(head)), default=-1)
             links = tip.ancestor(last + MAX_BATCH_ENTRIES).since(last)
+            self.budget.spend(peer, len(links) // Cost.ENTRIES_FOR_ONE)
             self._outbox.send(peer, Batch(want.head, tuple(link.entry for link in links)))
 
     def _take_batch(self, peer: int, batch: Batch) -> None:
         with suppress(Fault):
-            links = [self.tree.find(entry.made) or self.add_entry(entry) for entry in batch.entries]
+            links = [self.tree.find(entry.made) or self._take_entry(peer, entry) for entry in batch.entries]
             if links and not self.tree.find(batch.head):
                 self._asked.add(peer)
                 self._outbox.send(peer, Want(batch.head, (links[-1].head,)))

@@ -1,9 +1,11 @@
 """What a seat has signed, and what that forbids. The records are stored before anything is sent.
 
 A record is one step's items. Besides its statements a seat keeps what it must not forget even if its
-log is lost: the entries that it made, and the secrets that made a die which it revealed.
+log is lost: the entries that it made, the secrets that made a die which it revealed, and the Yeses that
+its own followed.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 
 from speedmade_protocol import codec
@@ -31,7 +33,10 @@ class Journal:
         self.anchor = Head(0, table.game)
         """The last head that the seat Shared on, resigned on or made. It signs only on logs with it."""
         self.newest_yes = NO_ATTEMPT
-        self.yes_count = 0
+        self.yes_counts: Counter[tuple[int, ...]] = Counter()
+        """How many Yeses it has signed, by who would stay."""
+        self.followed: dict[int, Statement] = {}
+        """Each other seat's last Yes that one of ours answered or counted on from."""
         self.resigned = False
         self.silent = False
         """After a Resign, or a Yes as sole stayer, the seat signs nothing more."""
@@ -87,6 +92,10 @@ class Journal:
         self.seen_secrets = dict(secrets)
         return "seen", tuple(self.seen_secrets.items())
 
+    def follow(self, yes: Statement) -> Value:
+        self.followed[yes.seat] = yes
+        return "followed", yes.wire
+
     def _note(self, statement: Statement) -> None:
         self._signed.add(statement.digest)
         self.newest[type(statement)] = statement
@@ -96,7 +105,7 @@ class Journal:
             self.resigned = self.silent = True
         if isinstance(statement, Yes):
             self.newest_yes = statement.attempt.number
-            self.yes_count += 1
+            self.yes_counts[statement.attempt.stay] += 1
             self.silent = len(statement.attempt.stay) == 1
 
     def _replay(self, item: object) -> None:
@@ -113,6 +122,8 @@ class Journal:
             case "made", (wire,) if isinstance(entry := read_entry(wire), TurnEntry | Regroup):
                 self.make(entry)
                 self.entries.setdefault(entry.parent, []).append(entry)
+            case "followed", (wire,):
+                self.follow(read_statement(wire))
             case "seen", (pairs,):
                 self.see(
                     (codec.bytes32(commitment), codec.bytes32(secret))

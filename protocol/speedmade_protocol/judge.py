@@ -103,7 +103,7 @@ def _judge_turn(parent: Link, entry: TurnEntry, referee: Referee, verifier: Veri
         carried={},
         voters=frozenset(standing.racing),
         regroup=parent.regroup,
-        regroup_count=parent.regroup_count,
+        openers=parent.openers,
         die=die,
     )
 
@@ -116,7 +116,7 @@ def _judge_regroup(parent: Link, entry: Regroup, verifier: Verifier) -> Link:
     for yes in yeses:
         yes.verify(table, verifier)
         vote.check_yes(parent, yes)
-    if parent.regroup_count >= MAX_REGROUPS:
+    if len(parent.openers) >= MAX_REGROUPS:
         raise Fault(Reason.TOO_LARGE, f"a log has at most {MAX_REGROUPS} Regroups")
     out = vote.going(parent, attempt.stay)
     if vote.roll_stands(parent, attempt):
@@ -138,7 +138,7 @@ def _judge_regroup(parent: Link, entry: Regroup, verifier: Verifier) -> Link:
         carried,
         voters=parent.voters - {resign.seat for resign in resigns},
         regroup=attempt.number,
-        regroup_count=parent.regroup_count + 1,
+        openers=(*parent.openers, attempt.number.opener),
     )
 
 

@@ -66,17 +66,43 @@ MAX_BATCH_ENTRIES = 64
 MAX_ADDRESSES = 12
 """That a seat may give for itself. A laptop with Wi-Fi, a cable, a VPN and IPv6 has about eight."""
 
+# What a peer may cost.
+
+WORK_PER_SECOND = 500
+MAX_WORK_AT_ONCE = 1000
+"""For each peer, in signature checks: a twentieth of a core. An honest one that waits needs about 15."""
+
+MAX_RELAYS = 6
+"""Of one seat's Pulses, Yeses and Resigns between two reports. An honest seat signs one or two."""
+
 # The vote.
 
 MAX_COUNT_STEP = 2**16
-"""How far an attempt's count may lie above a seat's newest, so that no one jump uses up all 64 bits."""
+MAX_COUNT = 2**63
+"""How far one seat can raise the count of attempts, and several can, so that the 64 bits never run out."""
 
 MAX_YESES = 10_000
-"""That a seat signs in one game, so that endless attempts cannot fill its disk. A vote takes one or two."""
+"""That a seat signs for one set of stayers, so that attempts cannot fill its disk. A vote takes a few."""
 
-FIRST_RETRY_SECONDS = 0.5
-LAST_RETRY_SECONDS = 8.0
-"""A seat left waiting after a Yes tries again after one to two times a delay that doubles between these."""
+MAX_OPENED_REGROUPS = (MAX_REGROUPS - MAX_SEATS) // MAX_SEATS
+"""One seat's part of a log's Regroups, beyond which it can only put seats out."""
+
+EASY_REGROUPS = 16
+"""After opening so many, a seat doubles its pause before each removal. It would use its part in a year."""
+
+RETRY_SECONDS = 0.5
+"""Before a seat replaces an attempt that has failed. The pause between repeats grows by as much each time."""
+
+REMOVAL_SECONDS = 3.0
+"""For all who stay to answer an attempt to put a seat out, before its opener takes it back."""
+
+# Clocks.
+
+IDLE_SECONDS = 300.0
+"""On a seat's clock before people are asked about it, unless they chose another time."""
+
+DEBT_SECONDS = 2.0
+"""A shorter debt is not counted. By then an honest seat has been sent what it lacks three times."""
 
 # Presence.
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from speedmade_protocol import vote
 from speedmade_protocol.chain import Link
 from speedmade_protocol.cheats import Cheat
-from speedmade_protocol.limits import MAX_COUNT_STEP, MAX_FUTURE_STATEMENTS
-from speedmade_protocol.statements import AttemptNumber, Head, Resign, Share, Statement, Turn, Yes
+from speedmade_protocol.limits import MAX_FUTURE_STATEMENTS
+from speedmade_protocol.statements import Head, Resign, Share, Statement, Turn, Yes
 from speedmade_protocol.tree import Tree
 
 
 class Pool:
     def __init__(self, tree: Tree) -> None:
         self.yeses: dict[int, Yes] = {}
-        """Each seat's newest."""
+        """Each seat's newest, whatever its count: it shows who waits, even if it deserves no answer."""
         self.secrets: dict[bytes, bytes] = {}
         """Revealed secrets, by the commitment that they open."""
         self._tree = tree
@@ -39,7 +39,7 @@ class Pool:
         yield from self.resigns_on(link).values()
         yield from self.yeses.values()
 
-    def add(self, statement: Statement, best: Link, newest_yes: AttemptNumber) -> bool:
+    def add(self, statement: Statement, best: Link) -> bool:
         """Take a verified statement, and say whether it is news. An invalid Yes raises a Fault."""
         link = self._tree.find(statement.head)
         if link is None:
@@ -50,7 +50,7 @@ class Pool:
             case Share():
                 return self._add_share(statement, link, best)
             case Yes():
-                return self._add_yes(statement, link, best, newest_yes)
+                return self._add_yes(statement, link, best)
             case Resign():
                 return self._add_resign(statement, best)
             case Turn():
@@ -94,12 +94,10 @@ class Pool:
         self._shares.setdefault(link.head, {})[share.seat] = share
         return True
 
-    def _add_yes(self, yes: Yes, link: Link, best: Link, newest_yes: AttemptNumber) -> bool:
+    def _add_yes(self, yes: Yes, link: Link, best: Link) -> bool:
         number = yes.attempt.number
         held = self.yeses.get(yes.seat)
         if link.over or number <= best.regroup or (held and held.attempt.number >= number):
-            return False
-        if number.tally > newest_yes.tally + MAX_COUNT_STEP:
             return False
         vote.check_attempt(link, yes.attempt, self._tree.verifier)
         vote.check_yes(link, yes)
@@ -107,7 +105,7 @@ class Pool:
         for seat, secret in zip(vote.going(link, yes.attempt.stay), yes.attempt.secrets, strict=False):
             self._learn(link, seat, secret, best)
         for resignation in yes.attempt.resigns:
-            self.add(resignation.statement(yes.game), best, newest_yes)
+            self.add(resignation.statement(yes.game), best)
         return True
 
     def _add_resign(self, resign: Resign, best: Link) -> bool:

@@ -8,7 +8,7 @@ class Presence:
     def __init__(self) -> None:
         self.now = 0.0
         self.pulses: dict[int, Pulse] = {}
-        self._pulse_times: dict[int, float] = {}
+        self.pulse_times: dict[int, float] = {}
         self._message_times: dict[int, float] = {}
         self._their_neighbours: dict[int, tuple[int, ...]] = {}
 
@@ -23,10 +23,10 @@ class Presence:
 
     def add(self, pulse: Pulse) -> None:
         self.pulses[pulse.seat] = pulse
-        self._pulse_times[pulse.seat] = self.now
+        self.pulse_times[pulse.seat] = self.now
 
     def is_present(self, seat: int) -> bool:
-        return self._is_fresh(self._pulse_times.get(seat))
+        return self._is_fresh(self.pulse_times.get(seat))
 
     def neighbours(self) -> tuple[int, ...]:
         return tuple(sorted(peer for peer, time in self._message_times.items() if self._is_fresh(time)))

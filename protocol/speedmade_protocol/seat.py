@@ -15,33 +15,27 @@ from speedmade_protocol import vote
 from speedmade_protocol.chain import Link
 from speedmade_protocol.codec import Value
 from speedmade_protocol.crypto import Signer
-from speedmade_protocol.dice import Seed, roll_die
+from speedmade_protocol.dice import roll_die
 from speedmade_protocol.entries import Regroup, TurnEntry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.gossip import Gossip
 from speedmade_protocol.journal import Journal
-from speedmade_protocol.limits import (
-    FIRST_RETRY_SECONDS,
-    LAST_RETRY_SECONDS,
-    MAX_ADDRESSES,
-    MAX_ENTRIES,
-    MAX_YESES,
-    PULSE_SECONDS,
-)
+from speedmade_protocol.limits import MAX_ADDRESSES, MAX_ENTRIES, PULSE_SECONDS
 from speedmade_protocol.messages import Message
 from speedmade_protocol.outbox import Outbox, WriteLog, WriteProof
 from speedmade_protocol.proofs import encode_proof, proof_name
 from speedmade_protocol.statements import Attempt, Pulse, Resign, Share, Statement, Turn, Yes
 from speedmade_protocol.tree import Tree
+from speedmade_protocol.voter import Pace, Voter
 
 S = TypeVar("S", bound=Statement)
 
 
 class Seat:
-    """`held` is the stored log, or None if even its Table is not stored. The tree holds what was stored."""
+    """One player's state machine. `held` is the last entry on disk, or None for a seat with no log yet."""
 
     def __init__(
-        self, number: int, signer: Signer, seed: Seed, journal: Journal, tree: Tree, held: Link | None
+        self, number: int, signer: Signer, journal: Journal, tree: Tree, held: Link | None, now: float
     ) -> None:
         self.number = number
         self.tree = tree
@@ -51,9 +45,10 @@ class Seat:
         """The log that this seat stores and shows."""
         self.addresses: Sequence[str] = ()
         """Where peers can reach this seat. They are passed on in its Pulses, and mean nothing here."""
-        self._signer, self._seed = signer, seed
+        self._signer = signer
         self._gossip = Gossip(number, tree, journal, self.outbox)
-        self.pool, self.presence = self._gossip.pool, self._gossip.presence
+        self.pool, self.presence, self.budget = self._gossip.pool, self._gossip.presence, self._gossip.budget
+        self.tick(now)
         self._wished: frozenset[int] = frozenset()
         self._resigning = False
         self._rolled: bytes | None = None
@@ -62,8 +57,7 @@ class Seat:
         self._proofs_stored = 0
         self._pulse: Pulse | None = None
         self._report_at = 0.0
-        self._retry_at: float | None = None
-        self._retries = 0
+        self._pace = Pace(now)
         self.outbox.journal(journal.start())
         if held is None:
             self.outbox.writes.append(WriteLog([tree.root], replace=True, journalled=False))
@@ -109,6 +103,14 @@ class Seat:
         out = self._wished.union(self.pool.resigns_on(best), culprits)
         return tuple(seat for seat in best.racing if seat in out and seat != self.number)
 
+    @property
+    def voter(self) -> Voter:
+        """The vote as this seat sees it now."""
+        presence = self.presence
+        wishes = {seat: pulse.wishes for seat, pulse in presence.pulses.items() if presence.is_present(seat)}
+        wishes[self.number] = self.wishes
+        return Voter(self.number, self.best, wishes, self.pool, self.journal, self._pace, presence.now)
+
     # Inputs. Each takes effect at the next `step`.
 
     def receive(self, peer: int, message: Message) -> None:
@@ -116,6 +118,7 @@ class Seat:
 
     def tick(self, now: float) -> None:
         """Tell the time, in seconds that never run backwards."""
+        self.budget.refill(now - self.presence.now)
         self.presence.now = now
 
     def roll(self) -> None:
@@ -263,34 +266,18 @@ class Seat:
         return True
 
     def _vote(self) -> bool:
-        best, newest = self.best, self.journal.newest_yes
-        waiting = vote.must_wait(best, newest)
-        if not waiting:
-            self._retries, self._retry_at = 0, None
-        if not (waiting or self.pool.yeses or self.wishes):
+        if not vote.must_wait(self.best, self.journal.newest_yes):
+            self._pace.settle()
+            if not (self.pool.yeses or self.wishes):
+                return False
+        if not self._may_sign() or (attempt := (voter := self.voter).next_attempt()) is None:
             return False
-        if not self._may_sign() or self.journal.yes_count >= MAX_YESES:
-            return False
-        wishes = {
-            seat: pulse.wishes
-            for seat, pulse in self.presence.pulses.items()
-            if self.presence.is_present(seat)
-        }
-        wishes[self.number] = self.wishes
-        resigns, secrets = self.pool.resigns_on(best), self.pool.secrets | self.journal.seen_secrets
-        voter = vote.Voter(self.number, best, newest, wishes, self.pool.yeses, resigns, secrets)
-        attempt = voter.answer()
-        if attempt is None and (not waiting or self._retry_is_due()):
-            attempt = voter.open(even_if_nobody_goes=waiting)
-        if attempt is not None:
-            self._say_yes(attempt)
-        return attempt is not None
-
-    def _retry_is_due(self) -> bool:
-        if self._retry_at is None:
-            delay = min(FIRST_RETRY_SECONDS * 2 ** min(self._retries, 16), LAST_RETRY_SECONDS)
-            self._retry_at = self.presence.now + delay * (1 + self._seed.jitter(self.journal.yes_count))
-        return self.presence.now >= self._retry_at
+        # Whoever gets our Yes can then see that we did not make up its count, even after our restart.
+        if followed := voter.followed_by(attempt):
+            self.outbox.journal(self.journal.follow(followed))
+            self._gossip.broadcast(followed)
+        self._say_yes(attempt)
+        return True
 
     def _say_yes(self, attempt: Attempt) -> None:
         best = self.best
@@ -298,7 +285,7 @@ class Seat:
             b"" if vote.roll_stands(best, attempt) else self.journal.commit(Yes, best.head, attempt.number)
         )
         self._publish(Yes(best.table.game, self.number, best.head, attempt, fresh))
-        self._retries, self._retry_at = self._retries + 1, None
+        self._pace.note(attempt, self.number, self.presence.now)
 
     # Presence.
 

@@ -1,4 +1,4 @@
-"""The vote: which attempts are valid, and which a seat signs. To be read beside the spec's "Leaving".
+"""The vote: which attempts are valid. To be read beside the spec's "Leaving".
 
 Voting a seat out races with that seat's late Turn, so attempts are numbered like Paxos ballots:
 
@@ -10,14 +10,11 @@ So at most one side of a split can go on, and it is the one with the higher-rank
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
 
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Fault, Reason
-from speedmade_protocol.limits import MAX_REGROUPS, MAX_SEATS
-from speedmade_protocol.statements import Attempt, AttemptNumber, Resign, Resignation, Yes
+from speedmade_protocol.statements import Attempt, AttemptNumber, Yes
 
 
 def going(link: Link, stay: Collection[int]) -> tuple[int, ...]:
@@ -84,65 +81,3 @@ def completed(yeses: Mapping[int, Yes]) -> list[Yes] | None:
         if len(alike) == len(stay):
             return alike
     return None
-
-
-@dataclass(frozen=True)
-class Voter:
-    """What one racing seat knows when it decides on a Yes. `link` is the highest-ranked log it has seen."""
-
-    seat: int
-    link: Link
-    newest_yes: AttemptNumber
-    wishes: Mapping[int, Collection[int]]
-    """Whom each seat that can be reached wishes out, this one included."""
-    yeses: Mapping[int, Yes]
-    resigns: Mapping[int, Resign]
-    secrets: Mapping[bytes, bytes]
-    """Revealed secrets, by the commitment that they open."""
-
-    def answer(self) -> Attempt | None:
-        """The highest attempt of another seat that deserves our Yes."""
-        opened = (
-            yes.attempt
-            for seat, yes in self.yeses.items()
-            if yes.attempt.number.opener == seat and yes.head == self.link.head
-        )
-        return max(filter(self._deserves_yes, opened), default=None)
-
-    def open(self, *, even_if_nobody_goes: bool) -> Attempt | None:
-        """An attempt to put out as many as all who would stay agree on.
-
-        All of those must be within reach, so that a seat left alone overnight signs nothing.
-        None of them may have resigned, for it would never answer.
-        """
-        wished = sorted(self.wishes[self.seat])
-        resigns = tuple(Resignation(seat, it.head, it.signature) for seat, it in sorted(self.resigns.items()))
-        for size in range(len(wished), -1 if even_if_nobody_goes else 0, -1):
-            for out in combinations(wished, size):
-                stay = going(self.link, out)
-                agreed = all(seat in self.wishes and set(out) <= set(self.wishes[seat]) for seat in stay)
-                if agreed and self.resigns.keys() <= set(out) and enough_stay(self.link, stay, self.resigns):
-                    return Attempt(self._next_number(), stay, resigns, self._secrets_to_carry(out))
-        return None
-
-    def _deserves_yes(self, attempt: Attempt) -> bool:
-        out = going(self.link, attempt.stay)
-        return (
-            self.seat in attempt.stay
-            and attempt.number > self.newest_yes
-            and set(out) <= set(self.wishes[self.seat])
-            # A log's last Regroups are kept for putting out whoever has used up the others.
-            and (bool(out) or self.link.regroup_count < MAX_REGROUPS - MAX_SEATS)
-            # Otherwise a seat could leave in order to cancel a die that it has seen.
-            and bool(attempt.secrets or not self._secrets_to_carry(out))
-        )
-
-    def _secrets_to_carry(self, out: tuple[int, ...]) -> tuple[bytes, ...]:
-        commitments = [self.link.commitments[seat] for seat in out]
-        known = tuple(self.secrets[commitment] for commitment in commitments if commitment in self.secrets)
-        # A copied commitment has a known secret, which does not open it for the seat that copied it.
-        return known if may_carry(self.link, out, known) else ()
-
-    def _next_number(self) -> AttemptNumber:
-        seen = max(self.newest_yes, self.link.regroup, *(yes.attempt.number for yes in self.yeses.values()))
-        return AttemptNumber(seen.tally + 1, self.seat)

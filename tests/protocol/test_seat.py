@@ -128,7 +128,7 @@ def test_half_the_table_cannot_vote_out_the_rest():
     table[1].wish([2, 3])
     table.wait(20)
     assert table.head.racing == (0, 1, 2, 3)
-    assert table[0].journal.yes_count == 0
+    assert not table[0].journal.yes_counts
 
 
 def test_ancestors_are_found_at_every_distance():

@@ -2,6 +2,7 @@
 
 from itertools import pairwise, permutations
 
+from speedmade_protocol.patience import Patience
 from tests.simulator.oracle import demand
 
 
@@ -13,6 +14,10 @@ def heal(world):
     grudges = random.random() < 0.3
     for node in seats:
         node.wishes = (node.wishes if grudges else set()) | {other.number for other in dead}
+    if not grudges and random.random() < 0.3:
+        world.counts["healed by the nodes' own wishes"] += 1
+        for node in seats:
+            node.patience, node.grace_seconds = Patience([node]), 8
     _run_with(world, [node for node in seats if node not in dead])
     if dead and _finished(world):
         world.counts["finished with seats dead"] += 1

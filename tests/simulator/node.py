@@ -3,6 +3,7 @@
 from speedmade_protocol import files
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.driver import Driver, Stored
+from speedmade_protocol.patience import Patience
 from tests.simulator.oracle import demand
 from tests.simulator.toys import moves
 
@@ -17,7 +18,7 @@ class Node:
     """It is its own Driver's Store and Signer, so that the oracle sees all that it does."""
 
     def __init__(self, world, number):
-        self.world, self.number = world, number
+        self.world, self.number, self.row = world, number, number
         self.honest = number in world.honest
         self.key = world.keys[number].key
         self.log, self.journal, self.proofs = [world.first_record], [], {}
@@ -29,7 +30,14 @@ class Node:
         """When a write may be broken off."""
         self.rolls = self.moves = True
         self.wishes = set()
+        self.patience = None
+        """If there is one, it decides the wishes as on a real node, by the three settings below."""
+        self.automatic, self.grace_seconds, self.clock_seconds = True, 60, None
+        self.spoiler = None
+        """If there is one, it plays the seat and decides which messages leave."""
         self.resigns = False
+        self._sent = self._worked = 0
+        self._updated_at = None
         self._unseen = {}
         self._shown = None
 
@@ -45,6 +53,8 @@ class Node:
         found = self.log[:], self.journal[:], list(self.proofs.values())
         stored = Stored(world.table, self.number, self, Seed(world.seeds[self.number]), *found)
         self.driver = Driver(stored, world.referee, self, self._send, world.verifier())
+        self.patience = self.patience and Patience([self])
+        self._sent = self._worked = 0
         world.note(self, "starts")
 
     def kill(self, how="between steps"):
@@ -70,13 +80,25 @@ class Node:
     def has_a_move(self):
         """Whether the player would act if asked again."""
         seat = self.seat
-        if not (self.rolls and seat and seat.held.roller == self.number and seat.may_act):
+        if self.spoiler or not (self.rolls and seat and seat.held.roller == self.number and seat.may_act):
             return False
         missing = len(seat.held.racing) - len(seat.pool.shares_on(seat.held))
         return self.moves if missing == 0 else self._shown is not seat.held
 
+    def work(self):
+        """Signatures checked and messages sent since this was last asked."""
+        before, self._worked = self._worked, self._sent + self.seat.tree.verifier.checks
+        return self._worked - before
+
     def _play(self, seat):
-        seat.wish(self.wishes)
+        if self.spoiler:
+            self.spoiler.move()
+            return
+        if not self.patience:
+            seat.wish(self.wishes)
+        elif self._updated_at != self.world.now and not seat.held.over:
+            self._updated_at = self.world.now
+            self.patience.update(seat, self.world.now)
         if self.resigns:
             seat.resign()
         if not self.rolls or seat.held.roller != self.number:
@@ -148,6 +170,10 @@ class Node:
         raise Killed(f"{when} writing a {kind}")
 
     def _send(self, peer, data):
+        (self.spoiler.send if self.spoiler else self.put_on_wire)(peer, data)
+
+    def put_on_wire(self, peer, data):
+        self._sent += 1
         if self.fuse and self._burns("send"):
             raise Killed("while sending")
         if self._unseen:

@@ -6,10 +6,12 @@ from collections import Counter
 from tests.simulator import calm
 from tests.simulator.gang import Gang
 from tests.simulator.plots import PLOTS
+from tests.simulator.spoiling import LENGTH, SCRIPTS, Spoiling
 from tests.simulator.storm import Storm
 from tests.simulator.world import World
 
 TRACE_LINES = 60
+SPOILERS = [*SCRIPTS, *["does_anything"] * 7]
 
 
 class Failed(AssertionError):
@@ -17,10 +19,10 @@ class Failed(AssertionError):
 
 
 def simulate(seed, trace=None):
-    """Of ten seeds, seven are storms among honest seats, two add dishonest twins, and one is a plot."""
+    """Of ten seeds, six are honest storms, one has a spoiler, two have twins, and one is a plot."""
     chance = random.Random(f"table {seed}")
     real_keys = chance.random() < 0.03
-    world = (_plot if seed % 10 == 9 else _storm)(seed, chance, real_keys=real_keys, trace=trace)
+    world = {6: _spoil, 9: _plot}.get(seed % 10, _storm)(seed, chance, real_keys=real_keys, trace=trace)
     world.counts.update({f"{len(world.seats)} seats": 1, "real signatures": real_keys})
     _count_logs(world)
     return world
@@ -29,6 +31,20 @@ def simulate(seed, trace=None):
 def plot_seed(name, *, alone, variant):
     """The seed that plays this plot."""
     return 9 + 10 * (list(PLOTS).index(name) + len(PLOTS) * (alone + 2 * variant))
+
+
+def spoiler_seed(name, variant):
+    """The seed in which a spoiler follows this script."""
+    return 6 + 10 * (SPOILERS.index(name) + len(SPOILERS) * variant)
+
+
+def _spoil(seed, chance, **options):
+    name, seats = SPOILERS[seed // 10 % len(SPOILERS)], chance.choice([3, 3, 3, 4, 4, 5, 6])
+    world = World(seed, seats, dishonest=[chance.randrange(seats)], length=LENGTH, **options)
+    world.note(None, f"seat {min(set(world.seats) - world.honest)} {name}")
+    Spoiling(world, SCRIPTS[name]).run()
+    world.counts["spoilers"] += 1
+    return world
 
 
 def _plot(seed, chance, **options):

@@ -97,6 +97,7 @@ def test_a_flood_stops_growing_memory_and_files(gang, kind):
     sizes = [(objects_held_by(victim.driver), len(victim.proofs), len(victim.journal))]
     for _ in range(2):
         for message in islice(messages, 2 * limits.MAX_CHECKED_SIGNATURES):
+            gang.world.now += 0.05  # Within its budget.
             gang.tell(**message)
         sizes.append((objects_held_by(victim.driver), len(victim.proofs), len(victim.journal)))
     before, full, later = sizes
@@ -108,9 +109,10 @@ def test_a_flood_stops_growing_memory_and_files(gang, kind):
 
 
 def test_endless_attempts_cannot_fill_the_journal(gang, monkeypatch):
-    monkeypatch.setattr("speedmade_protocol.seat.MAX_YESES", 20)
+    monkeypatch.setattr("speedmade_protocol.voter.MAX_YESES", 20)
     flood, before = Flood(gang), len(gang.victim.journal)
     for n in range(1, 60):
+        gang.world.now += 60
         gang.tell(statements=[flood.yes(n, gang.link, seat=0, stay=(0, 1, 2))])
     assert len(gang.victim.journal) == before + 20
 

@@ -2,35 +2,31 @@
 
 import pytest
 
-from speedmade_protocol import vote
+from speedmade_protocol import vote, voter
 from speedmade_protocol.driver import Driver
 from speedmade_protocol.seat import Seat
+from speedmade_protocol.voter import Voter
 from tests.simulator.oracle import Broken
 from tests.simulator.runs import Failed, run, simulate
 
-HONEST_SEEDS = [seed for seed in range(1000) if seed % 10 < 7]
+HONEST_SEEDS = [seed for seed in range(1000) if seed % 10 < 6]
 
 
 def never_wait(patch):
-    """The same function paces a seat's new attempts, and there it is left in."""
-    must_wait, paced_vote = vote.must_wait, Seat._vote
-
-    def vote_as_before(seat):
-        with pytest.MonkeyPatch.context() as inner:
-            inner.setattr(vote, "must_wait", must_wait)
-            return paced_vote(seat)
-
-    patch.setattr(vote, "must_wait", lambda link, newest_yes: False)
-    patch.setattr(Seat, "_vote", vote_as_before)
+    patch.setattr(Seat, "may_act", property(lambda seat: seat.held is seat.best and seat._may_sign()))
 
 
 def let_any_seats_stay(patch):
-    patch.setattr(vote, "enough_stay", lambda link, stay, resigned: True)
+    for module in vote, voter:
+        patch.setattr(module, "enough_stay", lambda link, stay, resigned: True)
 
 
 def let_half_stay(patch):
     enough_stay = vote.enough_stay
-    patch.setattr(vote, "enough_stay", lambda link, *rest: enough_stay(link, *rest) or half(link, *rest))
+    for module in vote, voter:
+        patch.setattr(
+            module, "enough_stay", lambda link, *rest: enough_stay(link, *rest) or half(link, *rest)
+        )
 
     def half(link, stay, resigned):
         return 2 * len(stay) == len(link.voters) - len(resigned)
@@ -51,11 +47,11 @@ def reveal_first(patch):
 
 
 def carry_no_secrets(patch):
-    patch.setattr(vote.Voter, "_secrets_to_carry", lambda voter, out: ())
+    patch.setattr(Voter, "_secrets_to_carry", lambda voter, out: ())
 
 
 def never_try_again(patch):
-    patch.setattr(Seat, "_retry_is_due", lambda seat: False)
+    patch.setattr(Voter, "_may_succeed", lambda voter, own: True)
 
 
 @pytest.mark.parametrize(

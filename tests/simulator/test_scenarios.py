@@ -69,7 +69,7 @@ def test_no_attempt_waits_for_a_seat_that_has_resigned():
     gang.crook.resigns = True
     gang.crook.step()
     world.run(lambda: gang.link.racing == (0, 2))
-    assert victim.seat.journal.yes_count == 1
+    assert victim.seat.journal.yes_counts.total() == 1
 
 
 def test_a_seat_left_alone_overnight_signs_nothing_more():
@@ -80,7 +80,7 @@ def test_a_seat_left_alone_overnight_signs_nothing_more():
     gang.tell(statements=yeses(gang, gang.link, (0, 1, 2), count=1)[:1])
     for _ in range(50):
         world.tick(600)
-    assert victim.seat.journal.yes_count == 1
+    assert victim.seat.journal.yes_counts.total() == 1
 
 
 def test_a_resign_takes_the_share_to_every_seat():
@@ -179,7 +179,7 @@ def test_a_forged_vote_cannot_use_up_the_counts():
     coup = gang.regroup(link, (0, 1, 2), count=2**64 - 2)
     gang.tell(entries=[coup])
     gang.tell(statements=[gang.yes(gang.link, 0, (0, 1, 2), count=2**64 - 1)])
-    assert not victim.seat.pool.yeses
+    assert not victim.seat.journal.yes_counts
     gang.tell(statements=[gang.sign(Resign(world.table.game, seat, link.head)) for seat in gang.seats])
     assert gang.link.standing.places == (victim.number,)
 
@@ -197,15 +197,14 @@ def test_every_proof_that_a_seat_knows_after_a_restart_has_its_file():
     assert name in victim.proofs
 
 
-def test_a_seat_that_uses_up_the_regroups_can_still_be_put_out(monkeypatch):
-    for module in "judge", "vote":
-        monkeypatch.setattr(f"speedmade_protocol.{module}.MAX_REGROUPS", limits.MAX_SEATS + 3)
+def test_a_seat_that_uses_up_its_regroups_can_still_be_put_out(monkeypatch):
+    monkeypatch.setattr("speedmade_protocol.voter.MAX_OPENED_REGROUPS", 3)
     gang, world, _ = table(dishonest=(0,))
     gang.pause_at(*world.nodes)
-    for _ in range(limits.MAX_SEATS + 4):
+    for _ in range(4):
         gang.open_attempt(gang.crook, gang.link.racing)
         world.wait(1)
-    assert gang.link.regroup_count == 3
+    assert gang.link.openers == (0, 0, 0)
     gang.vanish()
     for node in gang.honest:
         node.wishes = {0}

@@ -9,7 +9,8 @@ import pytest
 
 from tests.simulator.node import MOMENTS
 from tests.simulator.plots import PLOTS
-from tests.simulator.runs import plot_seed, run
+from tests.simulator.runs import plot_seed, run, spoiler_seed
+from tests.simulator.spoiling import SCRIPTS
 
 IN_STORMS = {
     *(f"{seats} seats" for seats in range(2, 7)),
@@ -27,9 +28,9 @@ IN_STORMS = {
 
 @pytest.mark.parametrize("first", [0, 500])
 def test_honest_seats_keep_every_guarantee_in_a_storm(first):
-    counts = run(seed for seed in range(first, first + 500) if seed % 10 < 7)
+    counts = run(seed for seed in range(first, first + 500) if seed % 10 < 6)
     assert not IN_STORMS - set(counts)
-    assert counts["finished"] + counts["all resigned"] == 350
+    assert counts["finished"] + counts["all resigned"] == 300
 
 
 def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
@@ -42,6 +43,15 @@ def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_has_its_expected_outcome(name, alone):
     assert run(plot_seed(name, alone=alone, variant=variant) for variant in range(4))["plots"] == 4
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_one_seat_cannot_spoil_the_game(name):
+    variants = range(20 if name == "does_anything" else 3)
+    counts = run(spoiler_seed(name, variant) for variant in variants)
+    assert counts["spoilers"] == len(variants)
+    if name not in ("does_anything", "gives_two_moves"):
+        assert counts["spoilers put out"] == counts["spoilt games finished"] == len(variants)
 
 
 def test_the_plots_prove_every_cheat():

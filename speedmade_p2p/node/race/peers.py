@@ -41,7 +41,8 @@ class Peers:
     def update(self, now: float) -> None:
         if not self.rows:
             return
-        if now >= self._look_at:
+        look = now >= self._look_at
+        if look:
             self._look_at = now + OWN_ADDRESSES_SECONDS
             hosts = local_addresses(self._bind)
             for local in self._seats:
@@ -53,7 +54,9 @@ class Peers:
             if self._discovery and row not in linked:
                 self._dial_if_new("discovery", row, self._discovery.seat_addresses(self._game, row))
             pulse = seat.presence.pulses.get(row) if seat else None
-            if pulse and self._dial_if_new("pulse", row, pulse.addresses):
+            # A peer that keeps changing its addresses is dialled and stored only this often.
+            due = look or ("pulse", row) not in self._dialled
+            if pulse and due and self._dial_if_new("pulse", row, pulse.addresses):
                 self._remember(row, dialable(pulse.addresses, self._bind))
 
     def close(self) -> None:

@@ -20,7 +20,6 @@ from speedmade_protocol.entries import decode_entry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.messages import Batch
 from speedmade_protocol.seat import Seat
-from speedmade_protocol.statements import Head
 from speedmade_protocol.table import Table
 
 DEFAULT_LEVEL = "normal"
@@ -42,6 +41,7 @@ class LocalSeat:
         self.store, self.endpoint, self.row = store, endpoint, RowNumber(store.seat)
         self.automatic = settings.bot or settings.autopilot
         self.grace_seconds = _given(settings.grace_seconds, DEFAULT_GRACE_SECONDS)
+        self.clock_seconds = settings.clock_seconds
         self.resigning = False
         self.roll_at: float | None = None
         """When the bot's pause ends, while it lasts."""
@@ -58,7 +58,7 @@ class LocalSeat:
             ) from fault
         self._wake = wake
         self._pace_seconds = _given(settings.pace_seconds, 0.0)
-        self._turn: Head | None = None
+        self._turn: tuple[bytes, tuple[int, ...]] | None = None
         self._rolled: bytes | None = None
         self._thought: Future[Move] | None = None
         level = settings.level or DEFAULT_LEVEL
@@ -138,8 +138,9 @@ class LocalSeat:
         if link.roller != self.row or link.order is None:
             self.roll_at = None
             return
-        if self._turn != link.head:
-            self._turn, self._thought, self.roll_at = link.head, None, now + self._pace_seconds
+        # A Regroup that changes nothing must not start the pause or the thought again: our clock runs on.
+        if self._turn != (turn := (link.commitments[self.row], link.racing)):
+            self._turn, self._thought, self.roll_at = turn, None, now + self._pace_seconds
         if self.roll_at is not None and now < self.roll_at:
             return
         self.roll_at = None

@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from speedmade_p2p.events import VoteWanted, Waiting
-from speedmade_p2p.node.race.absence import IDLE_SECONDS, Absences
-from speedmade_protocol.limits import ABSENT_SECONDS
+from speedmade_p2p.node.race.absence import Absences
+from speedmade_protocol.limits import ABSENT_SECONDS, IDLE_SECONDS
 from speedmade_protocol.messages import News, encode_message
 from tests.tables import NAMES, MemoryTable
 
@@ -14,7 +14,7 @@ GRACE_SECONDS = 20
 class Watchers:
     """The nodes of some seats of a table, each with one person or one bot."""
 
-    def __init__(self, table, rows, *, person, patient=False):
+    def __init__(self, table, rows, *, person, patient=False, clock=None):
         self.table, self.events, self.nodes = table, [], {}
         for row in rows:
             local = SimpleNamespace(
@@ -23,6 +23,7 @@ class Watchers:
                 who=NAMES[row] if person else None,
                 automatic=not person,
                 grace_seconds=GRACE_SECONDS,
+                clock_seconds=clock,
             )
             self.nodes[row] = Absences([local], self.events.append, patient)
 
@@ -110,7 +111,11 @@ def share_a_node(table, people, bots=()):
     watchers = Watchers(table, [], person=True)
     seats = {
         row: SimpleNamespace(
-            row=row, seat=table[row], who=None if row in bots else NAMES[row], automatic=row in bots
+            row=row,
+            seat=table[row],
+            who=None if row in bots else NAMES[row],
+            automatic=row in bots,
+            clock_seconds=None,
         )
         for row in (*people, *bots)
     }

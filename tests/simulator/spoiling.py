@@ -1,0 +1,133 @@
+"""G8: one seat follows a script, while the others decide by the node's own absences, clocks and wishes."""
+
+from speedmade_protocol import limits
+from speedmade_protocol.patience import Patience
+from tests.simulator import spoiler
+from tests.simulator.oracle import demand
+from tests.simulator.spoiler import Spoiler
+
+TICK_SECONDS = 0.25
+LENGTH = 24
+"""No seat can finish a Dash of this length before the spoiler's first roll, short of three sixes."""
+
+SCRIPTS = {
+    script.__name__: script
+    for script in (
+        spoiler.stalls,
+        spoiler.frames_another_seat,
+        spoiler.drops_out_now_and_then,
+        spoiler.stalls_between_regroups,
+        spoiler.drives_up_one_count,
+        spoiler.opens_endless_attempts,
+        spoiler.makes_endless_regroups,
+        spoiler.makes_others_open,
+        spoiler.floods,
+        spoiler.dodges_the_vote,
+        spoiler.outbids_the_vote,
+        spoiler.gives_two_moves,
+        spoiler.does_anything,
+    )
+}
+
+
+class Spoiling:
+    """The honest seats reach each other, though a message may be lost or take until the next tick."""
+
+    def __init__(self, world, script):
+        random = world.random
+        self.world, self.script = world, script
+        self.honest = [node for node in world.nodes if node.honest]
+        (self.crook,) = (node for node in world.nodes if not node.honest)
+        world.loss, world.delays = random.choice([(0, 0), (0, 0.3), (0.02, 0.1)])
+        self.clock_seconds = random.choice([3, 6, 12])
+        people = random.random() < 0.3
+        if people and script is spoiler.stalls and random.random() < 0.1:
+            self.clock_seconds = None
+        for node in self.honest:
+            node.automatic = not (people and (self.clock_seconds is None or random.random() < 0.7))
+            node.grace_seconds, node.clock_seconds = random.choice([6, 10]), self.clock_seconds
+            node.patience = Patience([node])
+        self.mal = self.crook.spoiler = Spoiler(self.crook.seat, self.crook, self.crook.put_on_wire, random)
+        self._restarts = random.random() < 0.3
+        self._turns, self._turn_at = 0, 0.0
+        self._late_turns = 0
+
+    def run(self):
+        world, steps = self.world, self.script(self.mal)
+        while not self._has_ended():
+            world.release(len(world.late))
+            world.tick(TICK_SECONDS)
+            self._check_work()
+            next(steps, None)
+            for _ in range(2000):
+                if not world.step():
+                    break
+                next(steps, None)
+            self._decide()
+            self._check()
+        world.counts["spoilers put out"] += self.mal.row not in world.oracle.top.members
+
+    def _decide(self):
+        world = self.world
+        for node in self.honest:
+            if node.patience.voters and world.random.random() < 0.3:
+                node.patience.vote_out([node], node.patience.awaited)
+        # A restart loses a seat's clocks and all that it had heard, so it happens only once.
+        node = world.nodes[self.mal.ann]
+        if self._restarts and node.seat.journal.yes_counts and world.random.random() < 0.2:
+            self._restarts, self._turn_at = False, world.now
+            node.kill()
+            node.start()
+
+    def _has_ended(self):
+        links = [node.seat.held for node in self.honest]
+        if all(link.over for link in links):
+            self.world.counts["spoilt games finished"] += 1
+        elif all(len(link.racing) == 2 and self.mal.row in link.racing for link in links):
+            self.world.counts["spoilt games with one honest racer left"] += 1
+        elif self._may_freeze() and self.world.now > self._turn_at + 2 * self.clock_seconds + 10:
+            demand(all(node.proofs for node in self.honest), "G8", "a frozen game has no proof at some seat")
+            self.world.counts["spoilt games frozen by a proved cheat"] += 1
+        else:
+            return False
+        return True
+
+    def _may_freeze(self):
+        cheats = self.world.oracle.cheats
+        return (self.mal.row, "C1") in cheats or (self.mal.row, "C2") in cheats
+
+    def _check(self):
+        world, top = self.world, self.world.oracle.top
+        for node in self.honest:
+            link = node.seat.best
+            named = (node.patience.awaited.keys() | node.seat.wishes) - {self.mal.row}
+            demand(not named, "G8", f"{node} names honest seats {sorted(named)}")
+            out = world.honest - {*link.racing, *link.standing.places}
+            demand(link.over or not out, "G8", f"honest seats {sorted(out)} are put out")
+            used = len(link.openers) - link.openers.count(self.mal.row)
+            demand(used <= 4, "G8", f"honest seats were made to open {used} Regroups")
+            demand(len(link.openers) < limits.MAX_REGROUPS // 2, "G8", "the log's Regroups are being used up")
+            spare = node.seat.journal.yes_counts.total() - 2 * len(link.openers)
+            demand(spare <= 12 + 3 * world.now**0.5, "G8", f"{node} is made to use up its Yeses")
+        if top.last_turn != self._turns:
+            self._late_turns += world.now - self._turn_at > (self.clock_seconds or 0) + 1
+            self._turns, self._turn_at = top.last_turn, world.now
+        demand(world.now < self._turn_at + self._deadline_seconds(), "G8", "the spoiler holds up the game")
+        dodged = self.script is spoiler.dodges_the_vote and self._late_turns > 3
+        demand(not dodged, "G8", "the spoiler dodges every vote")
+
+    def _deadline_seconds(self):
+        """For one roll. Each script is given what it can gain by its own means, and no more."""
+        clock = self.clock_seconds or limits.IDLE_SECONDS
+        slowed = {spoiler.drops_out_now_and_then: 2, spoiler.stalls_between_regroups: 2}.get(self.script, 1)
+        return slowed * clock + (120 if self.script is spoiler.does_anything else 30)
+
+    def _check_work(self):
+        """Of the tick that has just ended."""
+        most = limits.MAX_WORK_AT_ONCE + 2 * limits.WORK_PER_SECOND
+        for node in self.honest:
+            if self.script is spoiler.floods and self.mal.row in node.seat.best.racing:
+                work = node.work()
+                demand(work < most, "G8", f"{node} checks and answers {work} things in one tick")
+                starved = [row for row in self.world.honest if not node.seat.budget.spend(row, 0)]
+                demand(not starved, "G8", f"{node} has no time left for honest seats {starved}")
