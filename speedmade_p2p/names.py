@@ -2,6 +2,7 @@
 
 import getpass
 import itertools
+import re
 from collections.abc import Iterable
 
 from speedmade_p2p.errors import SpeedmadeError
@@ -11,6 +12,8 @@ from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS
 from speedmade_protocol.table import is_sound_name
 
 BOT_NAME = "Bot"
+
+_TAGS = re.compile("[\U000e0020-\U000e007f]+")
 
 
 def is_fit_name(name: str) -> bool:
@@ -44,15 +47,25 @@ def free_name(wish: str, taken: Iterable[str]) -> str:
 
 
 def stems_from(name: str, wish: str) -> bool:
-    """Whether `free_name` can have made `name` of `wish`."""
-    return any(name == _numbered(wish, number) for number in range(1, MAX_SEATS + 1))
+    """Whether `free_name` and `without_tags` can have made `name` of `wish`."""
+    numbered = (
+        _numbered(it, number) for it in (wish, without_tags(wish)) for number in range(1, MAX_SEATS + 1)
+    )
+    return any(name in (it, without_tags(it)) for it in numbered)
+
+
+def without_tags(name: str) -> str:
+    """The name as version 1 of the door takes it, with a plain black flag for the Scottish one."""
+    return _TAGS.sub("", name)
 
 
 def _numbered(name: str, number: int) -> str:
     suffix = f" {number}" if number > 1 else ""
-    return name[: MAX_NAME_CHARACTERS - len(suffix)] + suffix
+    room = MAX_NAME_CHARACTERS - len(suffix)
+    # A flag must not be cut in two.
+    return (name if len(name) <= room else without_tags(name))[:room] + suffix
 
 
 def look(name: str) -> str:
-    """Equal for names that differ only in case, spacing or the invisible joiners."""
-    return " ".join(fold(name).replace("\u200c", "").replace("\u200d", "").split())
+    """A form that is equal for names that differ only in case, spacing or invisible characters."""
+    return " ".join(fold(without_tags(name)).replace("\u200c", "").replace("\u200d", "").split())

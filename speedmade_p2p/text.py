@@ -11,6 +11,9 @@ from speedmade_p2p.errors import SpeedmadeError
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
 # Persian, the Indic scripts and many emoji are spelt with these two format characters.
 _JOINERS = "\u200c\u200d"
+# The flags of England, Scotland and Wales are a black flag, and then a region in invisible tag characters.
+_REGIONS = ("".join(chr(0xE0000 + ord(it)) for it in f"gb{region}\x7f") for region in ("eng", "sct", "wls"))
+_FLAG = re.compile(f"(\U0001f3f4(?:{'|'.join(_REGIONS)}))")
 
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
@@ -23,7 +26,9 @@ def N_(text: str) -> str:
 
 def printable(text: str) -> str:
     r"""Spell out each character that could steer a terminal, break a line or reorder it, such as `\x1b`."""
-    return text if text.isprintable() else "".join(map(_defuse, text))
+    if text.isprintable():
+        return text
+    return "".join(it if _FLAG.fullmatch(it) else "".join(map(_defuse, it)) for it in _FLAG.split(text))
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

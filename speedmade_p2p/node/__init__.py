@@ -5,6 +5,7 @@ Each call checks its arguments at once, and returns a `Session` that has not sta
 
 from speedmade_p2p.net.door.codes import Code, parse_code
 from speedmade_p2p.net.door.server import DEFAULT_PORT
+from speedmade_p2p.node.lobby.choices import last_choices
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.bot import bot
@@ -22,6 +23,7 @@ __all__ = [
     "bot",
     "host",
     "join",
+    "last_choices",
     "nearby_tables",
     "parse_code",
     "play",

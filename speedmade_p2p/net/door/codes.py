@@ -1,6 +1,5 @@
 """The three spoken words that open a table's door."""
 
-import difflib
 import re
 import secrets
 import shlex
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
+from speedmade_p2p.net.door.spelling import closest
 from speedmade_p2p.net.door.wordlist import WORDS
 from speedmade_protocol.limits import MAX_CODE_CHARACTERS
 
@@ -30,11 +30,35 @@ class Code:
     @property
     def hints(self) -> tuple[Notice, ...]:
         """Advice for each word that a table would not have drawn by itself."""
-        return tuple(_hint(word) for word in dict.fromkeys(self.text.split()) if word not in WORDS)
+        return tuple(_hint(word, close) for word, close in self._odd_words().items())
+
+    @property
+    def suggestion(self) -> str | None:
+        """The code with each odd word mended, or None if it has none or one of them is like no code word."""
+        odd = self._odd_words()
+        return (
+            " ".join(odd.get(word) or word for word in self.text.split())
+            if odd and all(odd.values())
+            else None
+        )
+
+    @property
+    def language(self) -> str:
+        """That of the list which has most of its words."""
+        return max(WORDS, key=self._count_in)
+
+    def _count_in(self, language: str) -> int:
+        return sum(word in WORDS[language] for word in self.text.split())
+
+    def _odd_words(self) -> dict[str, str | None]:
+        most = self._count_in(self.language)
+        usual = [word for language in WORDS if self._count_in(language) == most for word in WORDS[language]]
+        return {word: closest(word, usual) for word in self.text.split() if word not in usual}
 
 
-def new_code() -> Code:
-    return Code(" ".join(secrets.SystemRandom().sample(WORDS, _WORD_COUNT)))
+def new_code(language: str = "en") -> Code:
+    """Draw three words of this language, or English ones if it has no list."""
+    return Code(" ".join(secrets.SystemRandom().sample(WORDS.get(language[:2], WORDS["en"]), _WORD_COUNT)))
 
 
 def parse_code(words: str | Iterable[str]) -> Code:
@@ -75,11 +99,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
 
 
-def _hint(word: str) -> Notice:
-    if close := difflib.get_close_matches(word, WORDS, n=1, cutoff=0.7):
+def _hint(word: str, close: str | None) -> Notice:
+    if close:
         return Notice(
             '"{word}" is not one of the usual code words. Did you mean "{close}"?',
-            {"word": word, "close": close[0]},
+            {"word": word, "close": close},
         )
     return Notice(
         '"{word}" is not one of the usual code words. That is fine if the host chose it.', {"word": word}

@@ -6,6 +6,7 @@
 """
 
 import hmac
+import secrets
 from typing import Literal
 
 from cryptography.exceptions import InvalidTag
@@ -13,7 +14,9 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-VERSION = 1
+FIRST_VERSION = 1
+VERSION = 2
+"""The newest that this program speaks. It speaks each from the first on."""
 HELLO_BYTES = 8
 DOOR_ID_BYTES = 16
 OFFER_BYTES = 33
@@ -42,27 +45,37 @@ class OtherVersion(DoorError):
         self.version = version
 
 
-def hello() -> bytes:
-    return _MAGIC + VERSION.to_bytes(2, "big")
+def hello(version: int = FIRST_VERSION) -> bytes:
+    return _MAGIC + version.to_bytes(2, "big")
 
 
-def check_hello(data: bytes) -> None:
-    if len(data) != HELLO_BYTES or not data.startswith(_MAGIC):
+def version_of(greeting: bytes) -> int:
+    if len(greeting) != HELLO_BYTES or not greeting.startswith(_MAGIC):
         raise DoorError("not a speedmade door")
-    if data != hello():
-        raise OtherVersion(int.from_bytes(data.removeprefix(_MAGIC), "big"))
+    return int.from_bytes(greeting.removeprefix(_MAGIC), "big")
+
+
+def new_door_id() -> bytes:
+    """A host's id ends in the newest hello, which tells a guest that it may greet again with a newer one."""
+    return secrets.token_bytes(DOOR_ID_BYTES - HELLO_BYTES) + hello(VERSION)
+
+
+def common_version(answered: int, door_id: bytes) -> int:
+    """The version that a guest speaks with a door that answered so."""
+    mark = door_id[-HELLO_BYTES:]
+    return max(answered, min(VERSION, version_of(mark))) if mark.startswith(_MAGIC) else answered
 
 
 class Handshake:
     """One side of SPAKE2, good for one connection and so for one guess."""
 
-    def __init__(self, side: Side, code: str, door_id: bytes) -> None:
+    def __init__(self, side: Side, code: str, door_id: bytes, version: int = FIRST_VERSION) -> None:
         # Importing it does curve arithmetic, which a game without a door should not wait for.
         from spake2 import SPAKE2_A, SPAKE2_B
 
         kind = SPAKE2_A if side == "guest" else SPAKE2_B
         self._side = side
-        self._spake = kind(code.encode(), idA=hello(), idB=hello() + door_id)
+        self._spake = kind(code.encode(), idA=hello(version), idB=hello(version) + door_id)
         self.offer: bytes = self._spake.start()
 
     def finish(self, their_offer: bytes) -> "Keys":

@@ -58,6 +58,9 @@ class Why(StrEnum):
     CLOSED = "closed"
     ELSEWHERE = "elsewhere"
     BUSY = "busy"
+    # Since version 2.
+    UNLISTED = "unlisted"
+    MISNAMED = "misnamed"
 
 
 class Refused(NamedTuple):
@@ -95,6 +98,8 @@ class Seated(NamedTuple):
     seats: int
     board: Value
     members: tuple[WireMember, ...]
+    settings: Value = ()
+    """As in the Table. Empty ones are not sent, so that a standard lobby is one of version 1."""
 
 
 class Prepare(NamedTuple):
@@ -165,8 +170,10 @@ def encode(message: Message) -> bytes:
             fields = (tuple(entry.wire for entry in entries),)
         case Claim(proof):
             fields = (claim(proof),)
+        case Seated(settings=()):
+            fields = _plain(message[:-1])
         case _:
-            fields = tuple(map(_plain, message))
+            fields = _plain(message)
     return codec.pack((_tag(type(message)), *fields))
 
 
@@ -175,6 +182,10 @@ def decode(data: bytes) -> Message:
         tag, fields = codec.tagged(codec.unpack(data))
         if tag not in _KINDS:
             raise codec.malformed("a message of the door")
+        if _KINDS[tag] is Seated and len(fields) == len(Seated._fields):
+            return _read(Seated, fields[:-1])._replace(
+                settings=_such(codec.plain, bool, "settings")(fields[-1])
+            )
         return _read(_KINDS[tag], fields)
     except Fault as fault:
         raise DoorError(str(fault)) from fault

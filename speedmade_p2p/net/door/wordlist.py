@@ -1,6 +1,6 @@
-"""The words of table codes: a child can spell them, and no two differ by a single letter."""
+"""The words of table codes: a child can spell them on any keyboard, and no two differ by a single letter."""
 
-_WORDS = """
+_ENGLISH = """
 acorn actor airport album almond alpaca amber anchor angel antler apple apricot apron arrow artist atlas
 attic autumn avocado baboon backpack bacon badger bagel baker balcony balloon bamboo banana bandit banjo
 barn basket bathtub beaver bedroom beetle bench bicycle birthday blanket blizzard blossom bobcat bonfire
@@ -39,4 +39,54 @@ walrus wardrobe water weasel weekend wheel whisker whistle window winter wisdom 
 world yard yawn yellow yeti yoga yummy zebra zero zigzag zipper zoo
 """
 
-WORDS = tuple(_WORDS.split())
+_GERMAN = """
+abend acker adler affe ahorn alarm album alge alpen ameise ampel ananas angel anorak antenne antwort anzug
+apfel aprikose april arbeit arena armband arzt atlas aufgabe aufzug august ausflug auster auto backen
+backofen badehose bagger bahnhof balkon bambus banane bande basteln batterie bauch bauer baum baustelle
+becher beere beispiel berg besen besuch beton bett beutel biber biene bild birke blase blatt blau blech
+bleistift blitz blume boden bohne bonbon boot braten braun bremse brezel brief brille brombeere bruder
+brunnen buchstabe bude bunt busch butter dach dackel dame dampfer danke dattel datum daumen decke delfin
+denkmal dezember diamant dienstag dino distel doktor domino donner dorf dose drache draht dreieck dreirad
+drossel duft dunkel durst dusche efeu eiche eidechse eimer einhorn einkauf eisberg eisen elch elefant elfe
+elster eltern enkel ente erbse erdbeere erde erdnuss esel essig eule euro fabrik faden fahne fahrrad falke
+familie farbe fasan fasching faultier februar feder feige feld felsen fenster ferien ferkel fernrohr
+feuerwehr fichte figur film finger fisch flamingo flasche fleck fliege flocke flosse flugzeug fluss fohlen
+forelle forscher foto frage freitag freude freund frieden frosch frucht fuchs funke gabel galopp gans garage
+gardine garten gast geburtstag gedicht geheim geist gelb gepard geschenk geschichte gespenst gewitter gipfel
+giraffe gitarre glas glitzer globus gold gorilla graben gruppe gummi gurke hafen hagel hahn halle hammer
+hamster handschuh handtuch harfe hase haselnuss haus haustier hecht heft heimat heizung helm hemd henne
+herbst herz hexe himbeere himmel hirsch hirte hobel hocker holz honig hund hunger hupe husten idee igel iglu
+imker insekt insel jacke jaguar jubel judo juli junge kaffee kaiser kakadu kakao kaktus kalender kamel
+kamera kamin kanal kaninchen kanne kanu kapuze karneval karotte karpfen karte kartoffel karton kasper
+kastanie kater katze keks keller kerze kessel kette kiesel kind kiosk kirsche kissen kiste kiwi klammer
+klasse klavier kleber kleeblatt kleid klettern klingel knete knochen knopf knoten koala kobold kobra koch
+koffer kokos komet kompass konfetti konzert koralle korb kraft krake kran krebs kreide krokodil krone kuchen
+kuckuck kugel kunst kupfer kurve kutsche lachen lachs lager lagune lakritz lama lampe landkarte laterne laub
+laufen lawine lehrer leise leiter leopard leuchtturm libelle licht lied lila limonade linde lineal lippe
+luftballon lustig lutscher magnet maler malkasten mammut mandarine mandel mango marder markt marmelade
+marzipan maschine maske matrose matsch maulwurf meer meister melodie melone mensch messer milch minute minze
+mittag mittwoch mond monster montag moos morgen motor murmel muschel museum musik mutig nachbar nachmittag
+nacht nadel nashorn natur nebel nektar nelke nest netz nikolaus nilpferd nixe norden note november nummer
+nuss obst ofen ohrring oktober olive oper orange orgel orkan osterei ostern otter ozean paddel paket palast
+palme panda pantoffel papagei papier paprika park pause pedal pelikan perle pfanne pfeffer pfeife pferd
+pfirsich pflanze pflaster pflaume pfote picknick pilot pilz pinguin pirat pizza plakat planet platz pokal
+polizei pommes post prinz pudding pudel pullover puma punkt puppe purzelbaum pyramide quadrat qualle quark
+quatsch rabe radieschen radio rahmen rakete rasen rassel raupe rechnen regal regen regenbogen regenwurm
+reifen rentier rezept riese ring ritter robbe roboter roller rosa rosine rubin rucksack runde saft salami
+salat salz samen samstag sand sandale saturn schachtel schaf schatten schatz schaufel schaum schere schiff
+schild schinken schirm schlange schleife schlitten schloss schmuck schnabel schnecke schnee schneemann
+schnitzel schnur schokolade schrank schraube schreiben schuh schule schwalbe schwamm schwan schwein
+schwester schwimmen seehund seerose seestern segel seife seil sekunde senf september sieger silber singen
+sirup socke sofa sommer sonne sonntag spagat spargel spaten spatz specht spiegel spiel spinat spinne sport
+sprache springen sprudel stachel stadt stall stapel staub stein stempel stiefel stift stimme storch strand
+streifen stroh strumpf stuhl stunde sturm sumpf tablett tafel tante tanzen tapete tasche taube taucher taxi
+teich telefon tempo tennis teppich theater tiger tomate topf torte torwart traktor trampolin trapez traum
+treppe trichter trommel trompete tropfen truhe tuba tukan tulpe tunnel turnen ufer uhu umhang umweg umwelt
+unsinn urlaub urwald vanille veilchen ventil verein viereck violett vogel vorhang vulkan waffel wagen wald
+walnuss walross wanderer wappen wasser watte wecker weide weizen welle weltall werkzeug wespe westen wetter
+wikinger wimpel winter witz woche wohnung wolf wolke wort wunder wunsch wurzel zahl zahnarzt zange zapfen
+zauber zaun zebra zeichen zeitung zelt zettel ziege zimmer zimt zirkus zitrone zoo zucker zug zweig zwiebel
+zwilling
+"""
+
+WORDS = {"en": tuple(_ENGLISH.split()), "de": tuple(_GERMAN.split())}

@@ -64,11 +64,11 @@ class Outlook:
 
 
 def command_line(command: str, code: str, address: str | None = None) -> str:
-    line = f"speedmade {command} {' '.join(map(_shell_word, code.split()))}"
-    return line if address is None else f"{line} --address {_shell_word(address)}"
+    line = f"speedmade {command} {' '.join(map(shell_word, code.split()))}"
+    return line if address is None else f"{line} --address {shell_word(address)}"
 
 
-def _shell_word(word: str) -> str:
+def shell_word(word: str) -> str:
     """Double quotes work in every shell, and zsh would take the brackets of IPv6 for a pattern."""
     if all(character.isalnum() or character in ".:-_" for character in word):
         return word
@@ -160,6 +160,16 @@ def refusal(why: Why, code: str, address: str | None) -> SpeedmadeError:
             )
         case Why.TURNED_AWAY:
             return SpeedmadeError("The host turned you away. To come back, ask for the table's new code.")
+        case Why.UNLISTED:
+            return SpeedmadeError(
+                "That table seats only the keys on its roster. Give the host the line that "
+                "`speedmade key` prints with your --name, and for a bot with --bot."
+            )
+        case Why.MISNAMED:
+            return SpeedmadeError(
+                "That table's roster lists your key under another name, or your name is seated already. "
+                "Join with the --name that the roster has."
+            )
         case Why.BUSY:
             return SpeedmadeError("That table has no room for another visitor. Try again in a minute.")
     return SpeedmadeError("The host has closed the table. Join again when there is a new one.")

@@ -8,12 +8,13 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import NamedTuple
 
+from speedmade_p2p.actions import Action, UseCode
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Notice
+from speedmade_p2p.events import CodeSuggested, Notice
 from speedmade_p2p.net.addresses import bind_address, dialable, format_address, parse_address, resolve
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.channel import Channel, Connection
-from speedmade_p2p.net.door.codes import Code, read_typed
+from speedmade_p2p.net.door.codes import Code, parse_code, read_typed
 from speedmade_p2p.net.door.handshake import DoorError, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Message, Refused, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT
@@ -34,8 +35,7 @@ _HEAD_START_SECONDS = 0.5
 # After a clear no, in case another table has the same code.
 _SECOND_LOOK_SECONDS = 1.5
 
-Request = Callable[[bytes], Message]
-"""Makes the first message, given the binding of the connection."""
+Request = Callable[[Channel], Message]
 
 
 class Entrance(NamedTuple):
@@ -62,8 +62,14 @@ class Search:
         self.codes, pasted_address = ((code.text,), None) if isinstance(code, Code) else read_typed(code)
         self.address = pasted_address if address is None else address
         check_addresses(session.options, self.address)
-        for hint in () if isinstance(code, Code) else Code(self.code).hints:
-            session.emit(hint)
+        self.suggestion: str | None = None
+        """A mended code that a person has yet to take. Until then a wrong code does not end the search."""
+        if not isinstance(code, Code):
+            for hint in Code(self.code).hints:
+                session.emit(hint)
+            if session.options.attended and (suggestion := Code(self.code).suggestion):
+                self.suggestion = suggestion
+                session.emit(CodeSuggested(suggestion))
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
         self.explain: Callable[[Notice], None] = session.emit
         self.known: Sequence[str] = ()
@@ -78,7 +84,9 @@ class Search:
 
     async def enter(self, request: Request) -> Entrance:
         """Make the request at every door until one grants it. The caller closes the channel."""
-        entrance = await _Round(self, request).run()
+        attempt = _Round(self, request)
+        with self.session.acting(attempt.use_code, UseCode):
+            entrance = await attempt.run()
         self.known = [entrance.address]
         return entrance
 
@@ -114,7 +122,6 @@ class _Round:
 
     def __init__(self, search: Search, request: Request) -> None:
         self._search, self._session, self._request = search, search.session, request
-        self._outlook = diagnosis.Outlook(search.explain)
         self._wake = asyncio.Event()
         self._given: list[str] = []
         self._knocks: dict[str, asyncio.Task[None]] = {}
@@ -123,6 +130,17 @@ class _Round:
         self._entrance: Entrance | None = None
         self._opened = ExitStack()
         """Closes the entrance's channel, unless it is handed to the caller."""
+        self._begin()
+
+    def use_code(self, action: Action) -> None:
+        if isinstance(action, UseCode):
+            self._search.codes, self._search.suggestion = (parse_code(action.code).text,), None
+            self._begin()
+            self._wake.set()
+
+    def _begin(self) -> None:
+        search = self._search
+        self._outlook = diagnosis.Outlook(search.explain)
         # With neither, the host may have yet to open the table, and the wait has no end.
         if search.known:
             self._outlook.note(diagnosis.table_gone(), search.patience_seconds)
@@ -222,15 +240,19 @@ class _Round:
             async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
                 channel = opened.enter_context(closing(await client.prove(tcp, code, door)))
                 search.tries.give_back()
-                search.codes = (code,)
-                send(channel, self._request(channel.binding))
+                search.codes, search.suggestion = (code,), None
+                send(channel, self._request(channel))
                 answer = await receive(channel)
             if self._entrance is None and self._is_welcome(answer):
                 self._entrance, self._opened = Entrance(channel, answer, address), opened.pop_all()
                 self._wake.set()
         except WrongCode:
-            if code == search.code:
-                self._refused(diagnosis.wrong_code(code, search.address and self._shown(address)), likely)
+            trouble = diagnosis.wrong_code(code, search.address and self._shown(address))
+            if code == search.code and search.suggestion:
+                self._outlook.give_up_at = math.inf
+                self._outlook.note(trouble)
+            elif code == search.code:
+                self._refused(trouble, likely)
         except (DoorError, TimeoutError):
             self._tried.discard((door, code))
             self._outlook.note(diagnosis.door_busy(self._shown(address)))

@@ -2,27 +2,44 @@
 
 import asyncio
 import math
+import time
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import LobbyChanged, Notice
+from speedmade_p2p.actions import Action, ConfirmTable, Leave
+from speedmade_p2p.errors import Refusal, SpeedmadeError
+from speedmade_p2p.events import LobbyChanged, Notice, TableChanged
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.net.door.messages import Hold, Message, Propose, Refused, Seated, Start, Why, receive, send
-from speedmade_p2p.net.tasks import cancel
+from speedmade_p2p.net.door.messages import (
+    Hold,
+    Message,
+    Prepare,
+    Propose,
+    Refused,
+    Seated,
+    Start,
+    Why,
+    receive,
+    send,
+)
+from speedmade_p2p.net.tasks import cancel, either
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
-from speedmade_p2p.node.lobby.signing import Signing
+from speedmade_p2p.node.lobby.seen import Seen
+from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.referee import referee
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
 from speedmade_protocol.tree import Tree
+
+CONFIRM_SECONDS = 15.0
+"""For a person to accept a changed table. Then she gives up her place, before the host would take it."""
 
 
 class Guests:
@@ -34,6 +51,8 @@ class Guests:
         self._emit, self._forever = search.session.emit, search.patience_seconds == math.inf
         self._one_search = asyncio.Lock()
         self._inside: dict[LocalPlayer, Signing] = {}
+        self._seen: dict[LocalPlayer, Seen] = {}
+        self._question = TableChanged((), ())
         self._lobby: Seated | None = None
         self._shown: LobbyChanged | None = None
         self._entry: TableEntry | None = None
@@ -41,11 +60,29 @@ class Guests:
 
     async def gather(self) -> TableEntry:
         """Return the signed Table, with the seats of those who are in it added to `seats`."""
+        with self._session.acting(self._confirm, ConfirmTable):
+            entry = await self._until_signed()
+        rows = {row.key: row for row in entry.table.rows}
+        for player in self._players.all:
+            row = rows.get(player.signer.key)
+            self._players.book(player, row is None)
+            if row is None:
+                self._emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
+            else:
+                player.colour, player.last_lobby = row.colour, self._lobby
+        for store in self._seats.stores.values():
+            if store.settings.who not in (None, *self._players.people):
+                store.save_settings(replace(store.settings, autopilot=True, left=True))
+        return entry
+
+    async def _until_signed(self) -> TableEntry:
+        """Keep a stay running for each player, as people come and go."""
         stays: dict[LocalPlayer, asyncio.Task[None]] = {}
         try:
             while self._entry is None:
                 for player in self._players.all:
                     if player not in stays:
+                        self._seen[player] = Seen(player.last_lobby)
                         stays[player] = asyncio.create_task(self._stay(player))
                         stays[player].add_done_callback(lambda _: self._session.changes.tell())
                 for player, stay in stays.items():
@@ -54,26 +91,18 @@ class Guests:
                     # One who has signed is in the game, unless the host calls it off.
                     elif not (player in self._players.all or self._has_signed(player) or stay.cancelling()):
                         stay.cancel()
+                self._ask(self._unanswered())
                 await self._session.changes.next()
+            self._ask({})
+            return self._entry
         finally:
             await cancel(*stays.values())
-        rows = {row.key: row for row in self._entry.table.rows}
-        for player in self._players.all:
-            row = rows.get(player.signer.key)
-            self._players.book(player, row is None)
-            if row is None:
-                self._emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
-            else:
-                player.colour = row.colour
-        for store in self._seats.stores.values():
-            if store.settings.who not in (None, *self._players.people):
-                store.save_settings(replace(store.settings, autopilot=True, left=True))
-        return self._entry
 
     async def _stay(self, player: LocalPlayer) -> None:
         """Sit down, and again whenever the link is lost, until the game starts."""
         player.settings = replace(player.settings, guest_name=player.name, host_address=self._search.address)
         while self._entry is None and player in self._players.all:
+            await self._session.changes.until(lambda: not self._seen[player].question)
             async with self._one_search:
                 request = partial(player.request, patient=self._patient or bool(self._inside))
                 channel, answer, _ = await self._search.enter(request)
@@ -121,8 +150,22 @@ class Guests:
                 case Start(signatures) if signing.table:
                     Tree(entry := TableEntry(signing.table, signatures), referee)
                     self._entry = entry
+                    for warning in one_computer_warning(entry.table, signing.offers):
+                        self._emit(warning)
                     self._session.changes.tell()
                     return
+                case Prepare() if self._must_ask(player):
+                    try:
+                        async with asyncio.timeout(CONFIRM_SECONDS):
+                            accepted = self._session.changes.until(lambda: not self._seen[player].question)
+                            news = await either(receive(channel), accepted)
+                    except TimeoutError:
+                        self._emit(
+                            Notice("{name} has stood up, and sits again on a yes.", {"name": player.name})
+                        )
+                        return
+                    message = message if news is None else news
+                    continue
                 # The view follows one connection, and nobody signs another lobby than the one that it shows.
                 case Propose() if signing.lobby and signing.lobby._replace(you=0) != self._lobby:
                     pass
@@ -133,6 +176,8 @@ class Guests:
     def _show(self) -> None:
         lobby = next((signing.lobby for signing in self._inside.values() if signing.lobby), None)
         shown = self._shown
+        for seen in self._seen.values():
+            seen.show(lobby and lobby._replace(you=0), time.monotonic())
         if lobby:
             self._lobby = lobby._replace(you=0)
             shown = self._players.describe(lobby, hosting=False)
@@ -142,6 +187,38 @@ class Guests:
             self._emit(shown)
         self._shown = shown
         self._session.changes.tell()
+
+    def _must_ask(self, player: LocalPlayer) -> bool:
+        """Whether to hold back her offer, because the lobby is not the one that she has seen."""
+        lobby, settings = self._inside[player].lobby, player.settings
+        if lobby and self._session.options.attended and not (settings.bot or settings.autopilot):
+            self._seen[player].check(lobby, [it.signer.key for it in self._seen], time.monotonic())
+            self._session.changes.tell()
+        return bool(self._seen[player].question)
+
+    def _unanswered(self) -> dict[str, LocalPlayer]:
+        people = self._players.people.items()
+        return {who: player for who, player in people if player in self._seen and self._seen[player].question}
+
+    def _ask(self, people: dict[str, LocalPlayer]) -> None:
+        changes = {
+            str(change): change for player in people.values() for change in self._seen[player].question
+        }
+        if (question := TableChanged(tuple(people), tuple(changes.values()))) != self._question:
+            self._question = question
+            self._emit(question)
+
+    def _confirm(self, action: Action) -> None:
+        people = [player for who, player in self._unanswered().items() if action.who in (None, who)]
+        if not (people and isinstance(action, ConfirmTable)):
+            raise Refusal("That cannot be done now.")
+        for player in people:
+            if action.accept:
+                self._seen[player].accept(time.monotonic())
+            else:
+                self._players.remove(player)
+        if not self._players.all:
+            self._session.do(Leave())
 
     def _has_signed(self, player: LocalPlayer) -> bool:
         return player in self._inside and self._inside[player].table is not None

@@ -4,22 +4,25 @@ import asyncio
 import time
 from contextlib import suppress
 
-from speedmade_p2p.actions import Action, AddBot, Begin, TurnAway
+from speedmade_p2p.actions import Action, AddBot, Begin, SetHeadStart, SetRules, TurnAway, UseChoices
 from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.codes import new_code
+from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Refused, Seated, Sit, receive, send, sit_payload
 from speedmade_p2p.net.tasks import either
+from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_choices
 from speedmade_p2p.node.lobby.invitation import Invitation
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
-from speedmade_p2p.node.lobby.signing import Signing
+from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.serving.router import Router
 from speedmade_protocol.crypto import Verifier, is_sound_key
 from speedmade_protocol.entries import TableEntry
+
+_ACTIONS = AddBot, TurnAway, SetRules, SetHeadStart, UseChoices, Begin
 
 
 class Host:
@@ -28,7 +31,8 @@ class Host:
     def __init__(self, players: Players, lobby: Lobby, router: Router | None) -> None:
         self._session, self._players, self._lobby = players.session, players, lobby
         self._invitation = Invitation(self._session, router) if router else None
-        self._door_port = router.door.port if router else 0
+        self._door = router.door if router else None
+        self._offered = not self._session.options.attended
         self._channels: dict[Visitor, Channel] = {}
         self._own: dict[LocalPlayer, tuple[Visitor, Signing]] = {}
 
@@ -37,9 +41,10 @@ class Host:
         lobby, self._own = self._lobby, {}
         showing = [self._invitation.keep_showing()] if self._invitation else []
         try:
-            with self._session.acting(self._act, AddBot, TurnAway, Begin):
+            with self._session.acting(self._act, *_ACTIONS):
                 self._serve_own(seats)
                 lobby.open()
+                self._offer_last_choices()
                 while True:
                     self._serve_own(seats)
                     lobby.tick(time.monotonic())
@@ -59,8 +64,11 @@ class Host:
                 task.cancel()
 
     def start(self, entry: TableEntry) -> None:
+        offers = next(signing.offers for _, signing in self._own.values() if signing.table)
+        self._lobby.news.extend(one_computer_warning(entry.table, offers))
         self._lobby.start(entry)
         self._deliver()
+        remember_choices(self._session.options, self._lobby.board.rules, self._lobby.head_starts)
 
     def close(self) -> None:
         self._lobby.close()
@@ -71,7 +79,7 @@ class Host:
         payload = sit_payload(channel.binding)
         if not (is_sound_key(sit.key) and Verifier().check(sit.key, payload, sit.signature)):
             raise DoorError("the guest does not hold the key that it names")
-        guest = Visitor(sit, channel.host or "?")
+        guest = Visitor(sit, channel.host or "?", channel.version)
 
         def heard() -> None:
             self._lobby.heard(guest)
@@ -94,6 +102,7 @@ class Host:
 
     def _serve_own(self, seats: Seats) -> None:
         """Bring the lobby up to date with this node's players, and answer it for them."""
+        door_port = self._door.port if self._door else 0
         for player in self._own.keys() - self._players.all:
             visitor, signing = self._own.pop(player)
             signing.call_off()
@@ -102,8 +111,8 @@ class Host:
             while player not in self._own or self._own[player][0].gone:
                 if player in self._own:
                     del player.secret
-                visitor = Visitor(player.request(b"", patient=True))
-                self._own[player] = visitor, Signing(player, seats, self._door_port)
+                visitor = Visitor(player.request(None, patient=True))
+                self._own[player] = visitor, Signing(player, seats, door_port)
                 self._lobby.knock(visitor)
         self._deliver()
         for player, (visitor, signing) in self._own.items():
@@ -122,6 +131,8 @@ class Host:
     def _deliver(self) -> None:
         lobby = self._lobby
         self._send()
+        if self._door:
+            self._door.oldest_version = lobby.oldest_version
         while lobby.news:
             if isinstance(news := lobby.news.popleft(), Notice):
                 self._session.emit(news)
@@ -130,31 +141,61 @@ class Host:
                 self._session.emit(self._players.describe(news, hosting=True))
         self._session.changes.tell()
 
+    def _offer_last_choices(self) -> None:
+        """Once, at a table for which nothing has been chosen."""
+        lobby, offered, self._offered = self._lobby, self._offered, True
+        if not (offered or lobby.board.rules or lobby.head_starts) and (
+            last := last_choices(self._session.options)
+        ):
+            self._deliver()
+            self._session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(last))
+
     def _act(self, action: Action) -> None:
+        lobby = self._lobby
         try:
             match action:
-                case AddBot() if self._lobby.is_full or self._lobby.awaiting is not Awaiting.MEMBERS:
+                case AddBot() if lobby.is_full or lobby.awaiting is not Awaiting.MEMBERS:
                     raise Refusal("Every seat is taken, so there is none for a bot.")
                 case AddBot(level):
                     self._players.add_bot(level)
                 case TurnAway(member):
                     self._turn_away(member)
+                case SetRules(names):
+                    lobby.choose(lobby.board.with_rules(names), lobby.head_starts)
+                case SetHeadStart(member, point):
+                    lobby.choose(
+                        lobby.board, lobby.head_starts | {lobby.members[self._visitor(member)].name: point}
+                    )
+                case UseChoices() if last := last_choices(self._session.options):
+                    fitting = {
+                        name: it
+                        for name, it in last.head_starts.items()
+                        if it in lobby.board.head_start_points
+                    }
+                    lobby.choose(lobby.board.with_rules(last.rules), fitting)
+                case UseChoices():
+                    raise Refusal("That cannot be done now.")
                 case Begin():
-                    self._lobby.begin()
+                    lobby.begin()
         except SpeedmadeError as refusal:
-            if action.who or isinstance(action, TurnAway):
+            if action.who or not isinstance(action, AddBot | Begin):
                 raise
             # Callers that know nothing of `ActionRefused` have always been told this way.
             self._session.emit(Notice(refusal.template, refusal.values))
 
+    def _visitor(self, number: int) -> Visitor:
+        for visitor, member in self._lobby.members.items():
+            if member.id == number:
+                return visitor
+        raise Refusal("That player is no longer in the lobby.")
+
     def _turn_away(self, number: int) -> None:
-        lobby = self._lobby
-        visitor = next((visitor for visitor, member in lobby.members.items() if member.id == number), None)
+        lobby, visitor = self._lobby, self._visitor(number)
         bots = [it for it, (own, _) in self._own.items() if own is visitor and it.settings.bot]
         if bots:
             self._players.remove(*bots)
-        elif visitor and visitor.address and self._invitation:
-            lobby.turn_away(visitor, new_code().text)
+        elif visitor.address and self._invitation:
+            lobby.turn_away(visitor, new_code(Code(lobby.code).language).text)
             self._send()
             seated = [self._channels[member] for member in lobby.members if member.address]
             self._invitation.change_code(lobby.code, seated)

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from speedmade_p2p.actions import Action, AddPerson, Leave, Rematch
+from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
-from speedmade_p2p.names import BOT_NAME, check_name, free_name, is_fit_name, login_name
+from speedmade_p2p.names import BOT_NAME, check_name, free_name, is_fit_name, login_name, without_tags
+from speedmade_p2p.net.door.channel import Channel
+from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Seated, Sit, sit_payload
+from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.referee import board_of
+from speedmade_p2p.referee import board_of, read_settings
 from speedmade_p2p.rules import COLOURS, MAX_SEATS
 from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.crypto import SigningKey, fingerprint
@@ -28,6 +32,8 @@ class LocalPlayer:
     colour: str | None
     settings: Settings
     identities: ExitStack = field(default_factory=ExitStack)
+    last_lobby: Seated | None = None
+    """The one that a guest last signed."""
 
     @cached_property
     def secret(self) -> bytes:
@@ -38,9 +44,11 @@ class LocalPlayer:
     def signer(self) -> SigningKey:
         return SigningKey(self.secret)
 
-    def request(self, binding: bytes, *, patient: bool) -> Sit:
-        signature = self.signer.sign(sit_payload(binding))
-        return Sit(self.name, self.colour or "", self.settings.bot, patient, self.signer.key, signature)
+    def request(self, channel: Channel | None, *, patient: bool) -> Sit:
+        """Ask for a seat at the door on this channel, or with None in this node's own lobby."""
+        name = without_tags(self.name) if channel and channel.version == FIRST_VERSION else self.name
+        signature = self.signer.sign(sit_payload(channel.binding)) if channel else b""
+        return Sit(name, self.colour or "", self.settings.bot, patient, self.signer.key, signature)
 
 
 class Players:
@@ -62,21 +70,24 @@ class Players:
         player = LocalPlayer(self.session.folder, name, colour, replace(settings, who=who))
         self.session.resources.enter_context(player.identities)
         player.secret = secret or player.secret
+        if settings.engine and not secret:
+            # Started now, so that a program that is missing spoils nobody's game.
+            fallback = make_bot(settings.level or DEFAULT_LEVEL)
+            self.session.engines.get(player.signer.key, settings.engine, settings.think_seconds, fallback)
         self.all.append(player)
         return player
 
-    def add_people(self, names: Sequence[str]) -> None:
-        """Without names, add the person at this computer, with the name and colour of now or last time."""
+    def add_people(self, names: Sequence[str], engine: str | None = None) -> None:
+        """Without names, add the person at this computer. An `engine` plays the first one's seat."""
         options, folder = self.session.options, self.session.folder
         colour = options.colour
         if not names:
-            profile = folder.profile()
-            remembered = profile.name if profile.name and is_fit_name(profile.name) else login_name()
-            names = [options.name or remembered]
-            colour = colour or (profile.colour if profile.colour in COLOURS else None)
+            names, remembered = [usual_name(options)], folder.profile().colour
+            colour = colour or (remembered if remembered in COLOURS else None)
             folder.remember(name=options.name, colour=options.colour)
-        for number, name in enumerate(names):
-            self.add(name, None if number else colour, options.settings())
+        self.add(names[0], colour, options.settings(Settings(engine=engine)))
+        for name in names[1:]:
+            self.add(name, None, options.settings())
 
     def add_bot(self, level: str | None = None) -> None:
         options = replace(self.session.options, autopilot=False, level=level or self.session.options.level)
@@ -96,13 +107,15 @@ class Players:
 
     def describe(self, lobby: Seated, *, hosting: bool) -> LobbyChanged:
         here = {player.signer.key: player.settings for player in self.all}
+        board, head_starts = read_settings(lobby.board, lobby.settings, len(lobby.members))
         members = []
-        for number, name, colour, bot, key in lobby.members:
-            settings = here.get(key, Settings())
-            level = (settings.level or DEFAULT_LEVEL) if settings.bot and not settings.engine else None
-            member = Member(number, name, colour, bot, key in here, fingerprint(key), settings.who, level)
-            members.append(member)
-        return LobbyChanged(tuple(members), lobby.seats or None, hosting, board_of(lobby.board))
+        for (number, name, colour, bot, key), point in zip(lobby.members, head_starts, strict=True):
+            own = here.get(key, Settings())
+            level = (own.level or DEFAULT_LEVEL) if own.bot and not own.engine else None
+            members.append(
+                Member(number, name, colour, bot, key in here, fingerprint(key), own.who, level, point)
+            )
+        return LobbyChanged(tuple(members), lobby.seats or None, hosting, board)
 
     async def offer_rematch(self) -> None:
         """Return once someone here wants to play again, and every other person has answered or left."""
@@ -133,6 +146,12 @@ class Players:
         if who is not None and who not in self.people:
             raise Refusal("Nobody here is called {name}.", name=repr(who))
         return who
+
+
+def usual_name(options: Options) -> str:
+    """The name of the person at this computer: the one given now, or last time, or the login's."""
+    remembered = options.name or DataFolder(options.data_dir).profile().name
+    return remembered if remembered and is_fit_name(remembered) else login_name()
 
 
 def free_the_last_game() -> None:

@@ -1,17 +1,21 @@
 """One player's part in signing a Table, at the host or as a guest. A lie of the host's is a `Fault`."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from speedmade_p2p.events import Notice
 from speedmade_p2p.names import stems_from
-from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
+from speedmade_p2p.net.addresses import dialable, format_address, is_loopback, local_addresses
 from speedmade_p2p.net.door.messages import Message, Offer, Prepare, Propose, Seated, Signed
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.lobby.players import LocalPlayer
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.referee import board_of, make_table, referee
+from speedmade_p2p.referee import make_table, read_settings, referee
+from speedmade_p2p.rules import Board
 from speedmade_p2p.storage import Settings
+from speedmade_p2p.text import N_
 from speedmade_protocol.dice import Seed, commit
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import check_table
@@ -30,6 +34,7 @@ class Signing:
         self.lobby: Seated | None = None
         self.table: Table | None = None
         """Set once it is stored and signed."""
+        self.offers: Sequence[Offer] = ()
         self._player, self._seats, self._door_port, self._host = player, seats, door_port, host
         self._attempt: tuple[bytes, Endpoint, Offer] | None = None
 
@@ -92,7 +97,7 @@ class Signing:
             table_body=table.payload,
             settings=settings,
         )
-        self.table = table
+        self.table, self.offers = table, offers
         return Signed(own.nonce, player.signer.sign(table.payload))
 
     def _reachable(self, lobby: Seated, own: Offer, offers: Sequence[Offer], own_row: int) -> Settings:
@@ -119,11 +124,34 @@ def table_of(lobby: Seated, nonce: bytes, offers: Sequence[Offer]) -> Table:
     """Every seat builds the Table from its own lobby, so nobody signs what they were not shown."""
     if len(lobby.members) != len(offers):
         raise Fault(Reason.BAD_SEATS, "the offers do not match the chairs")
+    board, head_starts = terms_of(lobby)
     rows = [
         Row(member.name, member.colour, member.key, offer.link, offer.commitment)
         for member, offer in zip(lobby.members, offers, strict=True)
     ]
-    return make_table(board_of(lobby.board), nonce, rows)
+    return make_table(board, nonce, rows, head_starts)
+
+
+def terms_of(lobby: Seated) -> tuple[Board, tuple[int, ...]]:
+    """The board with its house rules, and each member's head start."""
+    return read_settings(lobby.board, lobby.settings, len(lobby.members))
+
+
+def one_computer_warning(table: Table, offers: Sequence[Offer]) -> list[Notice]:
+    """What follows if one computer holds half of the seats or more, at a networked table of three or more."""
+    computers = defaultdict(list)
+    for row, offer in zip(table.rows, offers, strict=True):
+        # The host puts first the address that it sees. Nodes that have only loopback go by their doors.
+        hosts = (host for host in offer.hosts if not is_loopback(host))
+        computers[next(hosts, offer.door_port)].append(row.name)
+    names, seats = max(computers.values(), key=len), len(offers)
+    if seats < 3 or 2 * len(names) < seats or not offers[0].door_port:
+        return []
+    more = N_("One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.")
+    half = N_(
+        "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it."
+    )
+    return [Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)})]
 
 
 def seen_at(offer: Offer, host: str | None) -> Offer:

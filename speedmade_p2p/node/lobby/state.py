@@ -2,28 +2,32 @@
 
 - The host's own players are visitors like any guest, but are seated first. The first member is one of them.
 - No two members have one id, name, colour or key, and an id is never given twice.
+- A guest of version 1 sits only at a standard table, and is sent only what that version knows.
 - Any change while the members sign calls that signing off, and the next has a new nonce.
 - A member that goes, stalls or misbehaves while they sign loses its place, and nobody else does.
 """
 
 import itertools
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
-from speedmade_p2p.names import free_name, stems_from
+from speedmade_p2p.names import look, without_tags
 from speedmade_p2p.net.door import messages
+from speedmade_p2p.net.door.handshake import FIRST_VERSION, VERSION
 from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
+from speedmade_p2p.node.lobby.seating import Seating
 from speedmade_p2p.node.lobby.signing import seen_at, table_of
-from speedmade_p2p.referee import board_value
-from speedmade_p2p.rules import COLOURS, Board
+from speedmade_p2p.referee import board_value, read_settings, rules_version, settings_value
+from speedmade_p2p.roster import Roster
+from speedmade_p2p.rules import Board
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import MAX_SEATS, MIN_SEATS, SIGNING_SECONDS
-from speedmade_protocol.table import Row
+from speedmade_protocol.table import Table
 
 
 class Awaiting(Enum):
@@ -41,6 +45,7 @@ class Visitor:
 
     sit: Sit
     address: str | None = None
+    version: int = VERSION
     outbox: deque[Message] = field(default_factory=deque)
     held: bool = False
     gone: bool = False
@@ -51,6 +56,9 @@ class Lobby:
 
     def __init__(self, board: Board, seats: int | None, code: str, random: Callable[[int], bytes]) -> None:
         self.board, self.seats, self.code = board, seats, code
+        self.head_starts: dict[str, int] = {}
+        """By name, also for players who have yet to come."""
+        self.roster: Roster | None = None
         self.awaiting = Awaiting.OPENING
         self.members: dict[Visitor, WireMember] = {}
         self.news: deque[Seated | Notice] = deque()
@@ -62,16 +70,33 @@ class Lobby:
         self._queue: list[Visitor] = []
         self._offers: dict[Visitor, Offer] = {}
         self._signatures: dict[Visitor, bytes] = {}
-        self._last_rows: dict[bytes, Row] = {}
+        self._seating = Seating()
         self._last_own = 0
 
     @property
     def is_full(self) -> bool:
         return len(self.members) >= (self.seats or MAX_SEATS)
 
+    @property
+    def oldest_version(self) -> int:
+        """Of the guests that can play this table."""
+        return FIRST_VERSION if rules_version(self.board, list(self.head_starts.values())) == 1 else VERSION
+
+    def choose(self, board: Board, head_starts: Mapping[str, int]) -> None:
+        """Set the house rules and head starts, and send away the guests that cannot play by them."""
+        if self.awaiting not in (Awaiting.OPENING, Awaiting.MEMBERS):
+            raise Refusal("That cannot be done now.")
+        for point in head_starts.values():
+            board.check_head_start(point)
+        latest = {look(name): (name, point) for name, point in head_starts.items()}
+        self.board, self.head_starts = board, {name: point for name, point in latest.values() if point}
+        for guest in [*self.members, *self._queue]:
+            self._check_version(guest)
+        self._settle(changed=self.awaiting is Awaiting.MEMBERS)
+
     def open(self) -> None:
         """Seat those who wait. At a rematch, the table grows and shrinks with the host's own players."""
-        if self.seats and self._last_rows:
+        if self.seats and self._last_own:
             own = sum(visitor.address is None for visitor in self._queue)
             self.seats = max(MIN_SEATS, min(MAX_SEATS, self.seats + own - self._last_own))
         self.awaiting = Awaiting.MEMBERS
@@ -79,6 +104,8 @@ class Lobby:
 
     def knock(self, visitor: Visitor) -> None:
         self._queue.append(visitor)
+        self._check_version(visitor)
+        self._check_roster(visitor)
         self._settle()
 
     def heard(self, visitor: Visitor) -> None:
@@ -109,6 +136,14 @@ class Lobby:
         if not self._has_own_member():
             raise Refusal("The host needs a player of its own. Add a person or a bot.")
         if self.awaiting is Awaiting.MEMBERS:
+            for name in (name for name in self.head_starts if look(name) not in self._looks()):
+                self.news.append(
+                    Notice(
+                        "Nobody at the table is called {name}, who was to get a head start.",
+                        {"name": name},
+                        True,
+                    )
+                )
             self._nonce, self._offers, self._signatures = self._random(32), {}, {}
             self._ask_all(messages.Prepare(self._nonce), Awaiting.OFFERS)
 
@@ -138,13 +173,15 @@ class Lobby:
 
     def start(self, entry: TableEntry) -> None:
         """Hand out the signatures, once the host has stored them."""
-        self.await_end(entry.table.rows, sum(visitor.address is None for visitor in self.members))
+        self.await_end(entry.table, sum(visitor.address is None for visitor in self.members))
         for visitor in list(self.members):
             self._dismiss(visitor, messages.Start(entry.signatures))
 
-    def await_end(self, rows: Iterable[Row], own: int) -> None:
-        """A game is being played, with `own` of its rows at the host. They keep name and colour next time."""
-        self._last_rows, self._last_own = {row.key: row for row in rows}, own
+    def await_end(self, table: Table, own: int) -> None:
+        """This game is being played, with `own` of its seats at the host. The next begins as it did."""
+        self.board, points = read_settings(table.board, table.settings, len(table.rows))
+        self.head_starts = {row.name: point for row, point in zip(table.rows, points, strict=True) if point}
+        self._seating, self._last_own = Seating(table.rows), own
         self.awaiting, self.entry = Awaiting.END_OF_GAME, None
         self._settle()
 
@@ -166,7 +203,7 @@ class Lobby:
                 self._seat(visitor)
                 changed = True
             elif why is not Why.BUSY:
-                self._dismiss(visitor, Refused(why))
+                self._refuse(visitor, why)
             elif not visitor.held:
                 visitor.held = True
                 visitor.outbox.append(messages.Hold())
@@ -188,33 +225,39 @@ class Lobby:
         if twin := next((other for other in self.members if other.sit.key == visitor.sit.key), None):
             # A laptop that has slept comes back while the lobby may still hold its dead connection.
             return Why.BUSY if twin.address and visitor.address else Why.KEY_SEATED
+        if self.roster and visitor.address and look(visitor.sit.name) in self._looks():
+            return Why.MISNAMED
         kept_for_host = bool(visitor.address) and not self._has_own_member()
         if len(self.members) + kept_for_host < (self.seats or MAX_SEATS):
             return None
         return Why.BUSY if visitor.sit.patient or len(self.members) == self.seats else Why.FULL
 
-    def _seat(self, visitor: Visitor) -> None:
-        sit, last = visitor.sit, self._last_rows.get(visitor.sit.key)
-        names = [member.name for member in self.members.values()]
-        name = last.name if last and stems_from(last.name, sit.name) else sit.name
-        if free_name(name, names) != name:
-            name = free_name(sit.name, names)
-        holders = {member.colour: other for other, member in self.members.items()}
-        promised = {row.colour for row in self._last_rows.values()}
-        spare = min((each for each in COLOURS if each not in holders), key=promised.__contains__)
-        colour = (last.colour if last else sit.colour) or spare
-        if holder := holders.get(colour):
-            if self._claim(holder, colour) >= self._claim(visitor, colour):
-                colour = spare
-            else:
-                self.members[holder] = self.members[holder]._replace(colour=spare)
-        self._queue.remove(visitor)
-        self.members[visitor] = WireMember(next(self._ids), name, colour, sit.bot, sit.key)
+    def _check_version(self, guest: Visitor) -> None:
+        """An old guest is only hung up on. When it knocks again, the door's hello tells it to update."""
+        if guest.version < self.oldest_version:
+            self._dismiss(guest)
+            values: dict[str, object] = {"name": guest.sit.name}
+            self.news.append(Notice("{name} must update speedmade to play by these rules.", values, True))
 
-    def _claim(self, visitor: Visitor, colour: str) -> tuple[bool, bool]:
-        """Having played a colour beats wishing for it, and that beats having been handed it."""
-        last = self._last_rows.get(visitor.sit.key)
-        return last is not None and last.colour == colour, visitor.sit.colour == colour
+    def _check_roster(self, visitor: Visitor) -> None:
+        name, key = visitor.sit.name, visitor.sit.key.hex()
+        if self.roster and not self.roster.lists(key, name):
+            values: dict[str, object] = {"name": name, "key": key}
+            self.news.append(Notice("The roster lacks this line: {key} {name}", values, warning=True))
+            if visitor.address:
+                self._refuse(visitor, Why.MISNAMED if self.roster.name_of(key) else Why.UNLISTED)
+
+    def _refuse(self, visitor: Visitor, why: Why) -> None:
+        unknown = visitor.version == FIRST_VERSION and why in (Why.UNLISTED, Why.MISNAMED)
+        self._dismiss(visitor, Refused(Why.TURNED_AWAY if unknown else why))
+
+    def _seat(self, visitor: Visitor) -> None:
+        self._queue.remove(visitor)
+        seated = self._seating.add(list(self.members.values()), visitor.sit, next(self._ids))
+        self.members = dict(zip([*self.members, visitor], seated, strict=True))
+
+    def _looks(self) -> list[str]:
+        return [look(member.name) for member in self.members.values()]
 
     def _propose(self) -> None:
         links = Counter(offer.link for offer in self._offers.values())
@@ -239,4 +282,9 @@ class Lobby:
         return any(visitor.address is None for visitor in self.members)
 
     def _seated(self, you: int) -> Seated:
-        return Seated(self.code, you, self.seats or 0, board_value(self.board), tuple(self.members.values()))
+        members = tuple(self.members.values())
+        if any(visitor.version == FIRST_VERSION for visitor in self.members):
+            members = tuple(member._replace(name=without_tags(member.name)) for member in members)
+        points = {look(name): point for name, point in self.head_starts.items()}
+        settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
+        return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings)

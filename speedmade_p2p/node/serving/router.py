@@ -8,15 +8,24 @@ from typing import Self
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.handshake import DOOR_ID_BYTES, VERSION, OtherVersion, WrongCode
+from speedmade_p2p.net.door.handshake import (
+    DOOR_ID_BYTES,
+    FIRST_VERSION,
+    VERSION,
+    DoorError,
+    OtherVersion,
+    WrongCode,
+)
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import Door
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.serving.spectators import SpectatorServer
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.text import N_
+from speedmade_protocol import codec
 from speedmade_protocol.crypto import digest
 from speedmade_protocol.limits import DOOR_SILENCE_SECONDS
+from speedmade_protocol.table import Table
 
 _FAREWELL_SECONDS = 2.0
 # The neighbours' guests try every door, so a few wrong codes are no news during a game.
@@ -54,6 +63,8 @@ class Router:
     async def run_race(self, race: Race) -> bool:
         """Run the race as the session does, and let spectators and returning seats find it at this door."""
         first = next(iter(race.stores.values()))
+        standard = Table.read(codec.unpack(first.table_body)).rules == 1
+        self.door.oldest_version = FIRST_VERSION if standard else VERSION
         self._spectators = SpectatorServer(first.game, first.settings.doors)
         race.reporter.feed = self._spectators.feed
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
@@ -87,6 +98,8 @@ class Router:
             send(channel, Hold())
             changes = self._session.changes
             await channel.quiet_during(changes.until(lambda: self._is_playing() or self._closing))
+        if channel.version < self.door.oldest_version:
+            raise DoorError("the spectator came before the house rules, and cannot judge them")
         if self._spectators and not self._closing:
             await self._spectators.serve(channel)
         else:

@@ -5,7 +5,6 @@ import math
 from contextlib import closing, suppress
 from functools import partial
 
-from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME
@@ -16,7 +15,6 @@ from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.join import play_as_guest
@@ -30,11 +28,7 @@ def bot(options: Options, code: str, *, address: str | None = None, forever: boo
 
     async def work() -> None:
         players, settings = Players(session), options.settings(Settings(bot=True, engine=options.engine))
-        key = players.add(options.name or BOT_NAME, options.colour, settings).signer.key
-        if options.engine:
-            # Started now, so that a program that is missing spoils nobody's game.
-            fallback = make_bot(options.level or DEFAULT_LEVEL)
-            session.engines.get(key, options.engine, options.think_seconds, fallback)
+        players.add(options.name or BOT_NAME, options.colour, settings)
         await (_ForeverBot(players, search).play() if forever else play_as_guest(players, search))
 
     session = Session(options, work)

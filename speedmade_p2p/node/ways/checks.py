@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import check_name
+from speedmade_p2p.names import check_name, free_name, look
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 
 
@@ -25,7 +26,12 @@ def check_seats(seats: int) -> None:
         )
 
 
-def check_room(people: int, bots: int, seats: int) -> None:
+def bot_levels(bots: int | None, levels: str | Iterable[str], people: int, seats: int) -> list[str | None]:
+    """A level for each bot, or None for the usual one. Without `bots` there is one for each level."""
+    levels = listed(levels)
+    for level in levels:
+        make_bot(level)
+    bots = len(levels) if bots is None else bots
     check_seats(max(people, MIN_SEATS))
     if people > seats:
         raise SpeedmadeError(
@@ -37,3 +43,24 @@ def check_room(people: int, bots: int, seats: int) -> None:
             room=seats - people,
             bots=bots,
         )
+    if len(levels) > bots:
+        raise SpeedmadeError(
+            "There are more levels ({levels}) than bots ({bots}). Change --bots.",
+            levels=len(levels),
+            bots=bots,
+        )
+    return [*levels, *[None] * (bots - len(levels))]
+
+
+def check_known(head_starts: Iterable[str], wishes: Iterable[str]) -> None:
+    """Each head start must be for one of the players who ask for these names."""
+    seated: list[str] = []
+    for wish in wishes:
+        seated.append(free_name(wish, seated))
+    for name in head_starts:
+        if look(name) not in map(look, seated):
+            raise SpeedmadeError(
+                "Nobody is called {name}. Give the head start to one of: {names}.",
+                name=name,
+                names=", ".join(seated),
+            )

@@ -5,16 +5,18 @@ A game at home has the same lobby, protocol and log as any other, but no door or
 
 import itertools
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing
+from dataclasses import replace
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
+from speedmade_p2p.names import BOT_NAME, check_name
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import LOOPBACK, bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
 from speedmade_p2p.node.lobby.host import Host
-from speedmade_p2p.node.lobby.players import Players, free_the_last_game
+from speedmade_p2p.node.lobby.players import Players, free_the_last_game, usual_name
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
@@ -22,6 +24,7 @@ from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
+from speedmade_p2p.roster import RosterLike, load_roster
 from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
 
 _BOTS_FOR_ONE_PERSON = 2
@@ -32,24 +35,30 @@ def play(
     *,
     players: str | Sequence[str] = (),
     bots: int | None = None,
+    levels: str | Sequence[str] = (),
     board: BoardLike | None = None,
+    rules: str | Sequence[str] = (),
+    head_starts: Mapping[str, int] | None = None,
     lobby: bool = False,
 ) -> Session:
     """A game on this computer, with no network. By default, one person alone gets two bots.
 
-    With `lobby`, only those who are named sit down, and more can be added until `Begin`.
+    `levels` are those of the first bots. With `lobby`, only those who are named sit down, and more can be
+    added until `Begin`.
     """
     names = checks.names(players)
     people = len(names) or int(not lobby or options.name is not None)
-    if bots is None:
+    if bots is None and not levels:
         bots = _BOTS_FOR_ONE_PERSON if people == 1 and not lobby else 0
-    checks.check_room(people, bots, MAX_SEATS)
-    if not lobby:
-        checks.check_seats(people + bots)
-    state = Lobby(load_board(board or "garden"), None if lobby else people + bots, "", secrets.token_bytes)
+    each_level = checks.bot_levels(bots, levels, people, MAX_SEATS)
+    state = _set_table(board, rules, head_starts, None if lobby else people + len(each_level), "")
+    if state.head_starts and not lobby:
+        checks.check_known(
+            state.head_starts, [*(names or [usual_name(options)]), *[BOT_NAME] * len(each_level)]
+        )
 
     async def work() -> None:
-        await Series(_bring(session, names if people else None, bots), state).play()
+        await Series(_bring(session, names if people else None, each_level), state).play()
 
     session = Session(options, work)
     return session
@@ -59,32 +68,40 @@ def host(
     options: Options,
     *,
     seats: int | None = None,
-    bots: int = 0,
+    players: str | Sequence[str] = (),
+    bots: int | None = None,
+    levels: str | Sequence[str] = (),
     code: str | None = None,
+    language: str = "en",
     port: int | None = None,
     games: int | None = None,
     board: BoardLike | None = None,
-    players: str | Sequence[str] = (),
+    rules: str | Sequence[str] = (),
+    head_starts: Mapping[str, int] | None = None,
+    roster: RosterLike | None = None,
 ) -> Session:
-    """Open a table, which starts when its `seats` are taken or at `Begin`, and plays `games` unasked."""
-    names = checks.names(players)
-    if seats is not None:
-        checks.check_seats(seats)
-    elif options.autopilot:
+    """Open a table, which starts when its `seats` are taken or at `Begin`, and plays `games` unasked.
+
+    Its code is drawn in `language`. `options.engine` plays the host's own seat, and implies autopilot.
+    """
+    options = replace(options, autopilot=options.autopilot or bool(options.engine))
+    if seats is None and options.autopilot:
         raise SpeedmadeError(
             "On autopilot nobody can say when to start. Give the number of seats with --seats."
         )
-    checks.check_room(len(names) or 1, bots, seats or MAX_SEATS)
+    names, words = checks.names(players), new_code(language) if code is None else parse_code(code)
+    lobby = _set_table(board, rules, head_starts, seats, words.text)
+    lobby.roster = None if roster is None else load_roster(roster)
+    each_level = checks.bot_levels(bots or None, levels, len(names) or 1, seats or MAX_SEATS)
     if port is not None and not 0 <= port <= 65535:
         raise SpeedmadeError("There is no port {port}. Choose one up to 65535, or 0 for any.", port=port)
     if games is not None and games < 1:
         raise SpeedmadeError("A series has at least one game. Give --games 1 or more.")
     bind_address(options.bind)
-    words = new_code() if code is None else parse_code(code)
-    lobby = Lobby(load_board(board or "garden"), seats, words.text, secrets.token_bytes)
 
     async def work() -> None:
-        here, wanted = _bring(session, names, bots), ports.HOST_PORT if port is None else port
+        here = _bring(session, names, each_level, options.engine)
+        wanted = ports.HOST_PORT if port is None else port
         async with open_table(here, lobby, wanted, insist=port is not None) as (series, _):
             await series.play(games or 1)
 
@@ -92,12 +109,29 @@ def host(
     return session
 
 
-def _bring(session: Session, names: Sequence[str] | None, bots: int) -> Players:
+def _set_table(
+    board: BoardLike | None,
+    rules: str | Sequence[str],
+    head_starts: Mapping[str, int] | None,
+    seats: int | None,
+    code: str,
+) -> Lobby:
+    if seats is not None:
+        checks.check_seats(seats)
+    lobby = Lobby(load_board(board or "garden"), seats, code, secrets.token_bytes)
+    ruled = lobby.board.with_rules([*lobby.board.rules, *checks.listed(rules)])
+    lobby.choose(ruled, {check_name(name): point for name, point in (head_starts or {}).items()})
+    return lobby
+
+
+def _bring(
+    session: Session, names: Sequence[str] | None, levels: Sequence[str | None], engine: str | None = None
+) -> Players:
     players = Players(session)
     if names is not None:
-        players.add_people(names)
-    for _ in range(bots):
-        players.add_bot()
+        players.add_people(names, engine)
+    for level in levels:
+        players.add_bot(level)
     return players
 
 

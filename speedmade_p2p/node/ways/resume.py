@@ -73,7 +73,7 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
     settings, code = stores[0].settings, paused.code
     board, _ = read_settings(table.board, table.settings, len(table.rows))
     lobby = Lobby(board, settings.table_seats if code else len(stores), code or "", secrets.token_bytes)
-    lobby.await_end(table.rows, len(stores))
+    lobby.await_end(table, len(stores))
     has_person = any(not store.settings.bot and not store.settings.autopilot for store in stores)
     may_host = session.options.attended and players.all and not game.finished and not settings.guest_name
     if code is None and len(stores) == len(table.rows):

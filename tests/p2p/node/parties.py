@@ -17,6 +17,7 @@ from speedmade_protocol.crypto import SigningKey
 
 TINY = Board("tiny", 20, (), ())
 CODE = "maple otter river"
+SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 ANN = Options(name="Ann")
 AUTOPILOT = Options(name="Ann", autopilot=True)
 

@@ -3,20 +3,23 @@ import itertools
 import pytest
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.door.codes import new_code, parse_code
+from speedmade_p2p.net.door.codes import new_code, parse_code, read_typed
 from speedmade_p2p.net.door.wordlist import WORDS
 
 
-def test_the_words_are_many_plain_and_far_apart():
-    assert len(set(WORDS)) == len(WORDS) >= 512
-    assert all(word.isascii() and word.isalpha() and word.islower() for word in WORDS)
-    one_letter_unknown = [f"{word[:at]}?{word[at + 1 :]}" for word in WORDS for at in range(len(word))]
+@pytest.mark.parametrize("words", WORDS.values(), ids=list(WORDS))
+def test_the_words_are_many_plain_and_far_apart(words):
+    assert len(set(words)) == len(words) >= 545
+    assert all(word.isascii() and word.isalpha() and word.islower() for word in words)
+    one_letter_unknown = [f"{word[:at]}?{word[at + 1 :]}" for word in words for at in range(len(word))]
     assert len(set(one_letter_unknown)) == len(one_letter_unknown)
-    assert not {pattern.replace("?", "") for pattern in one_letter_unknown} & set(WORDS)
+    assert not {pattern.replace("?", "") for pattern in one_letter_unknown} & set(words)
 
 
-def test_a_drawn_code_reads_back_with_no_hint():
-    codes = [new_code() for _ in range(50)]
+@pytest.mark.parametrize("language", WORDS)
+def test_a_drawn_code_reads_back_with_no_hint(language):
+    codes = [new_code(language) for _ in range(50)]
+    assert all(set(code.text.split()) <= set(WORDS[language]) for code in codes)
     assert all(parse_code(code.text) == code and not code.hints for code in codes)
     assert len(set(itertools.chain.from_iterable(code.text.split() for code in codes))) > 100
 
@@ -56,3 +59,42 @@ def test_an_unknown_word_earns_a_hint_and_is_kept():
 def test_what_is_no_code_says_why(typed, cause):
     with pytest.raises(SpeedmadeError, match=cause):
         parse_code(typed)
+
+
+BY_A_GERMAN_EAR = (
+    "klaud:cloud kukki:cookie taiger:tiger mäjik:magic dschangel:jungle tschiken:chicken kwien:queen"
+    " schip:sheep rehnbo:rainbow bluhm:broom fisch:fish skuhl:school mjusik:music pairet:pirate"
+    " flauer:flower häppi:happy spaider:spider tiehtscher:teacher kändel:candle maus:mouse"
+)
+
+
+def test_most_english_words_that_are_spelt_by_a_german_ear_get_the_right_hint():
+    pairs = [pair.split(":") for pair in BY_A_GERMAN_EAR.split()]
+    right = [
+        typed
+        for typed, word in pairs
+        if parse_code(f"maple otter {typed}").suggestion == f"maple otter {word}"
+    ]
+    assert len(right) >= 14 and {"klaud", "kukki"} <= set(right), right
+
+
+def test_a_hint_is_in_the_language_of_the_other_words():
+    assert parse_code("apfel fogel kartofel").suggestion == "apfel vogel kartoffel"
+    assert parse_code("apfel vogel elephant").suggestion == "apfel vogel elefant"
+    assert parse_code("maple otter river").suggestion is parse_code("mapel otter xyzzy").suggestion is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "codes", "address"),
+    [
+        ("maple otter river", ["maple otter river"], None),
+        ("maple otter river.", ["maple otter river.", "maple otter river"], None),
+        ("“Maple, otter, river”!", ["“maple otter river”!", "maple otter river"], None),
+        ("Code: maple/otter/river", ["maple otter river"], None),
+        ("$ speedmade join maple otter river\n", ["maple otter river"], None),
+        ('speedmade watch "it\'s" a code --address "[fd00::2]:4000"', ["it's a code"], "[fd00::2]:4000"),
+        ("Type `speedmade join a b c --address=10.0.0.2`.", ["a b c"], "10.0.0.2"),
+    ],
+)
+def test_a_code_is_read_as_typed_and_then_cleaned(typed, codes, address):
+    assert read_typed(typed) == (tuple(codes), address)

@@ -9,11 +9,10 @@ from speedmade_p2p.net.door.handshake import (
     DoorError,
     Handshake,
     Keys,
-    OtherVersion,
     WrongCode,
-    check_hello,
     frame_length,
     hello,
+    version_of,
 )
 
 DOOR_ID = bytes(16)
@@ -68,16 +67,13 @@ def test_a_length_is_refused_just_past_its_limits():
 
 
 def test_a_hello_names_its_version():
-    with pytest.raises(OtherVersion) as other:
-        check_hello(b"SMDOOR\1\2")
-    assert other.value.version == 258
+    assert version_of(b"SMDOOR\1\2") == 258
 
 
 @given(st.binary(max_size=12) | st.binary(max_size=3).map(b"SMDOOR".__add__))
 def test_no_other_hello_passes(data):
     with suppress(DoorError):
-        check_hello(data)
-        assert data == hello()
+        assert data == hello(version_of(data))
 
 
 @settings(max_examples=25)

@@ -1,0 +1,42 @@
+"""Which name and colour a newcomer to the lobby gets."""
+
+from collections.abc import Iterable
+
+from speedmade_p2p.names import free_name, look, stems_from
+from speedmade_p2p.net.door.messages import Sit, WireMember
+from speedmade_p2p.rules import COLOURS
+from speedmade_protocol.table import Row
+
+
+class Seating:
+    """Those who played the `last_game` keep their names and colours, in whatever order they come back."""
+
+    def __init__(self, last_game: Iterable[Row] = ()) -> None:
+        self._last = {row.key: row for row in last_game}
+        self._wishes: dict[str, int] = {}
+        """The id of the member who holds each colour by wish."""
+
+    def add(self, members: list[WireMember], sit: Sit, number: int) -> list[WireMember]:
+        """Return the members with the newcomer last. One of the others may have got another colour."""
+        last, taken = self._last.get(sit.key), [member.name for member in members]
+        name = free_name(sit.name, taken)
+        if (
+            last
+            and look(last.name) not in (look(name), *map(look, taken))
+            and stems_from(last.name, sit.name)
+        ):
+            name = last.name
+        holders = {member.colour: member for member in members}
+        promised = {row.colour for row in self._last.values()}
+        spare = min((each for each in COLOURS if each not in holders), key=promised.__contains__)
+        colour = (last.colour if last else sit.colour) or spare
+        if holder := holders.get(colour):
+            # Having played a colour beats wishing for it, and that beats having been handed it.
+            played = holder.key in self._last and self._last[holder.key].colour == colour
+            if played or (not last and self._wishes.get(colour) == holder.id):
+                colour = spare
+            else:
+                members = [it._replace(colour=spare) if it is holder else it for it in members]
+        if colour == sit.colour:
+            self._wishes[colour] = number
+        return [*members, WireMember(number, name, colour, sit.bot, sit.key)]

@@ -1,0 +1,80 @@
+"""What a guest has had time to see of the lobby, so that a host cannot change it just before signing."""
+
+from collections.abc import Collection
+
+from speedmade_p2p.events import Notice
+from speedmade_p2p.names import look
+from speedmade_p2p.net.door.messages import Seated
+from speedmade_p2p.node.lobby.signing import terms_of
+
+SEEN_AFTER_SECONDS = 3.0
+
+
+class Seen:
+    """One person's view, with no I/O. At a rematch she knows the board and rules of the `last_game`."""
+
+    def __init__(self, last_game: Seated | None) -> None:
+        self.question: tuple[Notice, ...] = ()
+        """The changes that she is being asked about. Until she accepts, nothing more counts as seen."""
+        self._terms = last_game
+        self._seen: Seated | None = None
+        self._shown: Seated | None = None
+        self._asked: Seated | None = None
+        self._shown_at = 0.0
+
+    def show(self, lobby: Seated | None, now: float) -> None:
+        """Note what her view shows from now on: None while the link is lost."""
+        if self._shown and not self.question and now >= self._shown_at + SEEN_AFTER_SECONDS:
+            self._seen = self._terms = self._shown
+        if lobby != self._shown:
+            self._shown, self._shown_at = lobby, now
+        self._seen, self._terms = self._seen or lobby, self._terms or lobby
+
+    def check(self, lobby: Seated, own_keys: Collection[bytes], now: float) -> None:
+        """She is about to sign this lobby. Open the question if it is not the one that she has seen."""
+        self.show(self._shown, now)
+        if not self.question:
+            self._asked = lobby
+            self.question = (
+                *_other_terms(self._terms or lobby, lobby),
+                *_other_members(self._seen or lobby, lobby, own_keys),
+            )
+
+    def accept(self, now: float) -> None:
+        self._seen = self._terms = self._asked
+        self.question, self._shown_at = (), now
+
+
+def _other_terms(old: Seated, new: Seated) -> list[Notice]:
+    (old_board, old_points), (board, points) = terms_of(old), terms_of(new)
+    changes = []
+    if old.board != new.board:
+        changes.append(Notice("The board has changed. It is now {board}.", {"board": board.name}))
+    if old_board.rules != board.rules:
+        values: dict[str, object] = {"rules": ", ".join(board.rules)}
+        changes.append(
+            Notice("The house rules are now: {rules}.", values)
+            if board.rules
+            else Notice("There are no house rules any more.", {})
+        )
+    before = {member.key: point for member, point in zip(old.members, old_points, strict=True)}
+    for member, point in zip(new.members, points, strict=True):
+        if point != before.get(member.key, 0):
+            values = {"name": member.name, "point": point}
+            changes.append(
+                Notice("{name} now begins on point {point}.", values)
+                if point
+                else Notice("{name} has no head start any more.", values)
+            )
+    return changes
+
+
+def _other_members(old: Seated, new: Seated, own_keys: Collection[bytes]) -> list[Notice]:
+    """Newcomers count only if someone has gone, since otherwise they took free seats."""
+    before, now = (
+        {(it.key, look(it.name), it.bot): it.name for it in lobby.members if it.key not in own_keys}
+        for lobby in (old, new)
+    )
+    gone = [Notice("{name} has left the table.", {"name": before[it]}) for it in before if it not in now]
+    come = [Notice("A new player has sat down: {name}.", {"name": now[it]}) for it in now if it not in before]
+    return gone and gone + come
