@@ -42,34 +42,29 @@ class Dialogue:
 
     def hear(self, state: TableState) -> None:
         """Put the questions that are new. The reporter has told what led to them."""
-        before, self._state, self._open = self._state, state, questions(state)
-        if state.stage != before.stage:
+        before, self._state, self._open, cause = self._state, state, questions(state), state.cause
+        if state.stage != before.stage or state.offer not in (None, before.offer):
             self._called_up = None
-        if isinstance(
-            state.cause, events.LobbyChanged | events.Notice | events.ActionRefused | events.Started
-        ):
+        if isinstance(cause, events.Event) and not isinstance(cause, events.TableOpened):
             self._awaits_reply = False
-        if isinstance(state.cause, events.Started) and state.cause.drawn and state.at_keyboard:
+        if isinstance(cause, events.Started) and cause.drawn and state.at_keyboard:
             self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
-        elif isinstance(state.cause, events.LobbyChanged):
+        elif isinstance(cause, events.LobbyChanged):
             self._tell(*self._prompt())
         asked, self._asked = self._asked, {}
         for kind, question in self._open.items():
             known = kind in asked and asked[kind].answers == question.answers
             if known or question.pressing:
                 self._asked[kind] = question
-            if question.pressing and not known:
+            if question.pressing and not known and not self._called_up:
                 self._ask(question)
 
     def listen(self) -> None:
         """Deal with the next typed line, if there is one and its time has come."""
-        state, live = self._state, self._keyboard.live
         if self._held.cleared(time.monotonic()):
             self._take("")
-        begun = state.stage != "opening" or state.news or state.waiting.absent or self._asked
-        if state.leaving or self._awaits_reply or not (live or begun):
-            return
-        if (line := self._keyboard.peek()) is not None and (self._is_held(line) or self._take(line)):
+        line = None if self._state.leaving or self._awaits_reply else self._keyboard.peek()
+        if line is not None and (self._is_held(line) or self._take(line)):
             self._keyboard.drop()
 
     def _is_held(self, line: str) -> bool:
@@ -80,20 +75,22 @@ class Dialogue:
 
     def _take(self, typed: str) -> bool:
         """Act on a line. Return False to keep it for a later question."""
-        line, state, live = (
-            typed if typed == END else " ".join(typed.lower().split()),
-            self._state,
-            self._keyboard.live,
-        )
-        called_up, asked = self._called_up, [self._called_up] if self._called_up else self._asked.values()
+        state, live, called_up = self._state, self._keyboard.live, self._called_up
+        line = typed if typed == END else " ".join(typed.lower().split())
+        quits = _SHORT.get(line, line) == "quit"
+        asked = [called_up] if called_up else self._asked.values()
         if answer := next((found[line] for each in asked if line in (found := plain.answers(each))), None):
             self._answer(answer)
         elif called_up and not line:
             self._answer(Answer("", ""))
-        elif not live and state.stage == "podium" and "rematch" not in self._asked and line != "quit":
+        elif state.stage == "opening" and not (
+            state.news or state.waiting.absent or asked or (live and quits)
+        ):
             return False
-        elif called_up or ("rematch" in self._asked and not live) or not self._command(line, typed):
+        elif (called_up or (state.stage == "podium" and not live)) and not quits:
             return self._object(line)
+        else:
+            return self._command(_SHORT.get(line, line), typed) or self._object(line)
         return True
 
     def _ask(self, question: Question) -> None:
@@ -105,7 +102,7 @@ class Dialogue:
             self._reporter.show_phones(state)
             self._called_up = question if len(question.answers) > 1 else None
             self._tell(*plain.lines(question, state)[1:] if self._called_up else [])
-        elif not self._called_up or question is self._called_up:
+        else:
             self._tell(*plain.lines(question, state))
         if question.kind == "roll" and self._bell and state.game and not state.game.rolls_again:
             output.ring()
@@ -115,8 +112,10 @@ class Dialogue:
         if answer.then:
             self._ask(answer.then)
         elif answer.actions:
+            # The state that this makes puts again what was asked in the meantime.
+            self._asked = {} if called_up else self._asked
             self._do(*answer.actions)
-        if called_up and not answer.then and not answer.actions:
+        elif called_up:
             for question in self._asked.values():
                 self._ask(question)
 
@@ -133,11 +132,8 @@ class Dialogue:
         """Answer a line that means nothing now, unless it is a pipe's and nothing is needed of it yet."""
         state, live = self._state, self._keyboard.live
         # Until the page is served, it is not known who plays on a phone.
-        turn = (
-            state.wanted
-            and state.wanted.who in state.at_keyboard
-            and (state.phones or not state.phones_wanted)
-        )
+        known = state.phones or not state.phones_wanted
+        turn = known and state.wanted and state.wanted.who in state.at_keyboard
         deciding = self._called_up or self._asked.keys() & {"confirm", "rematch"} or self._is_to_start
         needed = turn or (deciding and not (line == END and state.phones_wanted))
         if not (needed or (live and (line != END or state.at_keyboard))):
@@ -169,7 +165,6 @@ class Dialogue:
     def _command(self, line: str, typed: str) -> bool:
         """Carry out a line that answers no question that was put. Return False if it is no command."""
         state, game, live = self._state, self._state.game, self._keyboard.live
-        line = _SHORT.get(line, line)
         offered: dict[str, Answer] = {}
         for kind, question in self._open.items():
             # A pipe's `vote` is typed ahead, for the time when it is asked.
