@@ -31,7 +31,6 @@ class SeatStore(LogStore):
 
     def __init__(self, folders: GameFolders, game: bytes, row: RowNumber, held: ExitStack) -> None:
         self.game, self.row = game, row
-        self.seat = row
         self._folder = folders.seat(row)
         secrets = read_secrets(self._folder / SEAT_FILE, SeatSecrets)
         if secrets is None or sha256(secrets.table_body).digest() != game or secrets.seat != bytes([row]):

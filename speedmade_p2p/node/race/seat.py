@@ -8,7 +8,6 @@ from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.race.engines import Engines
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
@@ -38,7 +37,7 @@ class LocalSeat:
         wake: Callable[[], None],
     ) -> None:
         settings = store.settings
-        self.store, self.endpoint, self.row = store, endpoint, RowNumber(store.seat)
+        self.store, self.endpoint, self.row = store, endpoint, store.row
         self.automatic = settings.bot or settings.autopilot
         self.grace_seconds = _given(settings.grace_seconds, DEFAULT_GRACE_SECONDS)
         self.clock_seconds = settings.clock_seconds
