@@ -8,7 +8,18 @@ import platform
 import statistics
 import sys
 
-from tests.benchmarks import audit, keys, long_game, playouts, rolls, seating, startup, stored, waiting
+from tests.benchmarks import (
+    audit,
+    keys,
+    league,
+    long_game,
+    playouts,
+    rolls,
+    seating,
+    startup,
+    stored,
+    waiting,
+)
 from tests.network.lan import Unavailable
 
 
@@ -74,6 +85,7 @@ FIGURES = {
     "audit": audit.main,
     "stored": stored.main,
     "playouts": playout,
+    "league": league.main,
     "help": start,
     "long": long,
     "seating": seated,

@@ -46,6 +46,7 @@ def test_one_process_gets_whole_requests_and_may_tidy_up(start, faults, tmp_path
         "seat": 0,
         "die": 5,
         "moves": [[1], [30], [46], [46, 1], [46, 30]],
+        "rules": [],
     }
 
 
@@ -134,6 +135,15 @@ def test_many_faults_leak_no_pipes(start, faults):
             engine.choose(POSITION, 5)
     assert len(faults) == 10
     wait_until(lambda: psutil.Process().num_fds() <= before)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="runs a script by its first line")
+def test_a_command_may_be_a_path_or_words_and_a_fallback_a_level(tmp_path, faults):
+    (path := tmp_path / "my engine").write_text(f"#!{sys.executable} -S\n{answering()}", encoding="utf-8")
+    path.chmod(0o700)
+    for command in path, [sys.executable, "-S", path]:
+        with Engine(command, PATIENCE_SECONDS, "random", faults.append) as engine:
+            assert (engine.choose(POSITION, 5), faults) == (ENGINE_MOVE, [])
 
 
 def test_no_shell_sees_the_command():
