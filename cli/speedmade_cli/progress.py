@@ -6,15 +6,17 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Give a function that is told how many are done. The bar vanishes at the end."""
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """Give a function that is told how many are done, and maybe a remark. The bar vanishes at the end."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda done, remark="": None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}")
+    # What is printed meanwhile must not be broken into lines, or a command in it could not be copied.
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done, remark="": bar.update(task, completed=done, description=remark)

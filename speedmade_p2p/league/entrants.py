@@ -18,8 +18,8 @@ ENGINE_PREFIX = "exec:"
 Entrant = str | Callable[[Random], Bot]
 """A level, `exec:COMMAND`, or a class or function that makes a bot from a seeded source of chance."""
 
-Entrants = Entrant | Mapping[str, Entrant] | Iterable[Entrant | tuple[str, Entrant]]
-"""A name is a mapping's key, the first of a pair, or written as `NAME=BOT`."""
+Entrants = Entrant | Mapping[str, Entrant] | Iterable[Entrant | tuple[str, Entrant]] | os.PathLike[str]
+"""A name is a mapping's key, the first of a pair, or written as `NAME=BOT`. A path is an entrants file."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ def check_entrants(bots: Entrants, seats: int | None = None) -> None:
 
 
 def competitors(bots: Entrants) -> tuple[Competitor, ...]:
+    bots = load_entrants(bots) if isinstance(bots, os.PathLike) else bots
     given = bots.items() if isinstance(bots, Mapping) else bots
     found = [_competitor(each) for each in ([given] if isinstance(given, str) or callable(given) else given)]
     taken: set[str] = set()
@@ -96,7 +97,7 @@ def parse_entrants(text: str, path: str | os.PathLike[str]) -> dict[str, Entrant
     # Each line is parsed by itself, so that any fault has its line's number.
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            for each in map(_competitor, _parse_line(line).items()):
+            for each in map(_competitor, _parse_line(line.lstrip("\ufeff")).items()):
                 _take(each.name, taken)
                 entrants[each.name] = each.bot
         except SpeedmadeError as error:
@@ -109,9 +110,8 @@ def parse_entrants(text: str, path: str | os.PathLike[str]) -> dict[str, Entrant
 def _parse_line(line: str) -> dict[str, str]:
     name, equals, bot = (part.strip() for part in line.partition("="))
     parsed = _toml(line)
-    if parsed is not None and all(
-        isinstance(value, str) and value.isprintable() for value in parsed.values()
-    ):
+    # A control character is what becomes of a Windows path such as ".\tom".
+    if parsed is not None and all(isinstance(v, str) and min(v + " ") == " " for v in parsed.values()):
         return {key: str(value) for key, value in parsed.items()}
     if not (name and equals and bot):
         raise SpeedmadeError('Write one entrant on each line, such as ann = "exec:./ann".')

@@ -29,7 +29,7 @@ Folder = str | os.PathLike[str]
 
 def play_league(
     bots: Entrants,
-    games: int | None = None,
+    games: int | None,
     *,
     board: BoardLike | None = None,
     rules: str | Iterable[str] = (),
@@ -51,10 +51,11 @@ def play_league(
 ) -> Standings:
     """Let every group of `seats` bots play `games` games. A seed gives one result, wherever they are played.
 
-    The arguments are those of `speedmade league`. `jobs=None` uses every core. With more than one job, a
-    script needs the `if __name__ == "__main__"` guard and its bots must be importable. An `executor` plays
-    the games in place of our own processes. `on_progress` gets the standings at the start and whenever they
-    change, so the last that it got are the results if `KeyboardInterrupt` ends the league.
+    The arguments are those of `speedmade league`; `games=None` is its default. `jobs=None` uses every core.
+    With more than one job, a script needs the `if __name__ == "__main__"` guard and its bots must be
+    importable. An `executor` plays the games in place of our own processes. `on_progress` gets the standings
+    at the start and whenever they change, so the last that it got are the results if `KeyboardInterrupt` ends
+    the league.
     """
     terms = Terms.checked(
         bots,

@@ -121,8 +121,13 @@ def _play(season: Season) -> None:
                 warn(line)
 
     with progress_bar(_("Games"), season.terms.planned) as show:
-        show(season.tally.games)
-        season.play(lambda: show(season.tally.games), on_fault)
+
+        def on_change() -> None:
+            so_far = season.tally.samples.estimate()
+            show(season.tally.games, f"{so_far.low:.1%} - {so_far.high:.1%}" if so_far else "")
+
+        on_change()
+        season.play(on_change, on_fault)
 
 
 def _replaying(terms: Terms, game: int) -> list[str]:

@@ -78,17 +78,19 @@ def test_the_estimate_agrees_with_counting_and_is_much_sharper():
     ("bots", "decision"), [(["normal", "random"], "high"), (["random", "normal"], "low")]
 )
 def test_a_test_stops_at_the_same_game_whatever_the_jobs(bots, decision):
-    here = play_league(bots, board="sprint", seed=1, sprt="50,55")
+    here = play_league(bots, None, board="sprint", seed=1, sprt="50,55")
     assert (here.decision, here.planned) == (decision, None)
     if decision == "high":
         assert (
-            replace(play_league(bots, board="sprint", seed=1, sprt="50,55", jobs=2), seconds=here.seconds)
+            replace(
+                play_league(bots, None, board="sprint", seed=1, sprt="50,55", jobs=2), seconds=here.seconds
+            )
             == here
         )
 
 
 def test_equal_engines_midway_between_the_bounds_come_to_an_end():
-    assert play_league(["easy", "easy"], board="sprint", paired=True, sprt=(30, 70)).decision == "low"
+    assert play_league(["easy", "easy"], None, board="sprint", paired=True, sprt=(30, 70)).decision == "low"
 
 
 def test_a_paired_test_keeps_below_its_limit():

@@ -244,6 +244,11 @@ def test_an_entrants_file_reads_the_same_however_it_was_saved(tmp_path, encoding
     assert load_entrants(str(path)) == {"ann": "exec:./ann -x", "Zoë B.": "expert", "bob": "exec:.\\bob.exe"}
 
 
+def test_a_league_takes_the_path_of_an_entrants_file(tmp_path):
+    (path := tmp_path / "club.toml").write_text("ann = 'easy'\nben = 'easy'", encoding="utf-8")
+    assert [score.name for score in league(path, 1).bots] == ["ann", "ben"]
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [
