@@ -1,5 +1,6 @@
 import json
 import os
+import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -119,3 +120,13 @@ def test_a_survey_matches_the_arithmetic_of_a_bare_track():
 def test_a_survey_finds_the_first_seat_s_advantage_on_a_short_track():
     survey = survey_board(Board("short", 20), seats=2, games=3000)
     assert 0.5 < survey.first_seat_low < survey.first_seat_rate < survey.first_seat_high < 0.6
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a file that is marked as a program")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_engine_that_cannot_start_stops_the_league_before_any_game(tmp_path, jobs, capfd):
+    (path := tmp_path / "ann.py").write_text("print()", encoding="utf-8")
+    path.chmod(0o700)
+    with pytest.raises(SpeedmadeError, match=r"ann: Cannot start the engine .* interpreter first"):
+        play_league(["easy", "easy", f"ann=exec:{path}"], 2, seats=2, jobs=jobs, record=tmp_path)
+    assert (list(tmp_path.glob("*.jsonl")), capfd.readouterr().err) == ([], "")
