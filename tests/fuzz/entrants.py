@@ -6,7 +6,7 @@ from speedmade_cli.wording.i18n import explain
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.entrants import competitors, parse_entrants
 from speedmade_p2p.text import decode
-from tests.fuzz.inputs import join, split
+from tests.fuzz.inputs import as_editors_save, split
 
 LINES = [
     "# Der Klub",
@@ -18,8 +18,7 @@ LINES = [
 
 
 def seeds():
-    endings = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16-le", "\r\n"), ("cp1252", "\r")]
-    return [join(0, [(line + end).encode(encoding) for line in LINES]) for encoding, end in endings]
+    return as_editors_save(LINES)
 
 
 def check(data):

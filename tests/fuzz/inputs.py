@@ -21,6 +21,12 @@ def split(data):
     return (data[0], data[1:].split(SEPARATOR)) if data else (0, [])
 
 
+def as_editors_save(lines):
+    """One input for each usual encoding and line end."""
+    endings = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16-le", "\r\n"), ("cp1252", "\r")]
+    return [join(0, [(line + end).encode(encoding) for line in lines]) for encoding, end in endings]
+
+
 def mutate(data, random):
     """Drop, repeat or move a record, or change one value inside one."""
     mode, records = split(data)

@@ -5,7 +5,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.names import is_fit_name
 from speedmade_p2p.roster import parse_roster
 from speedmade_p2p.text import decode
-from tests.fuzz.inputs import join, split
+from tests.fuzz.inputs import as_editors_save, split
 from tests.vectors.forge import Forge
 
 KEYS = [row.key.hex() for row in Forge(4).table.rows]
@@ -20,8 +20,7 @@ LINES = [
 
 
 def seeds():
-    endings = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16-le", "\r\n"), ("cp1252", "\r")]
-    return [join(0, [(line + end).encode(encoding) for line in LINES]) for encoding, end in endings]
+    return as_editors_save(LINES)
 
 
 def check(data):
