@@ -11,7 +11,7 @@ from speedmade_p2p.bots import LEVELS, Bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.names import check_name
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
-from speedmade_p2p.text import read_text
+from speedmade_p2p.text import printable, read_text
 
 ENGINE_PREFIX = "exec:"
 
@@ -111,7 +111,7 @@ def _parse_line(line: str) -> dict[str, str]:
     name, equals, bot = (part.strip() for part in line.partition("="))
     parsed = _toml(line)
     # A control character is what becomes of a Windows path such as ".\tom".
-    if parsed is not None and all(isinstance(v, str) and min(v + " ") == " " for v in parsed.values()):
+    if parsed is not None and all(isinstance(v, str) and printable(v) == v for v in parsed.values()):
         return {key: str(value) for key, value in parsed.items()}
     if not (name and equals and bot):
         raise SpeedmadeError('Write one entrant on each line, such as ann = "exec:./ann".')
