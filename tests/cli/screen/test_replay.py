@@ -2,6 +2,7 @@ import pytest
 
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_p2p import events
+from speedmade_p2p.league import play_league
 from speedmade_p2p.replay import load_replay
 from tests.cli.screen.stage import STILL, in_loop, staged
 from tests.cli.script import signed_log
@@ -64,3 +65,12 @@ async def test_a_game_without_a_roll_can_be_opened(tmp_path, key):
     async with staged(screen) as stage:
         await stage.press(key)
         assert "entry 0 of 0" in stage.lines[0]
+
+
+@in_loop
+async def test_a_recorded_game_is_not_shown_as_verified(tmp_path):
+    play_league(["easy", "easy"], 1, board="sprint", record=tmp_path / "games")
+    replay = load_replay(*(tmp_path / "games").iterdir())
+    async with staged(lambda paints: ReplayScreen(replay, STILL, paints)) as stage:
+        await stage.press("end")
+        assert ("Not signed" in stage.lines[0], "verified" in stage.text) == (True, False)

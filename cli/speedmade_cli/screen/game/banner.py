@@ -55,6 +55,8 @@ def _marks(scene: Scene) -> list[Content]:
     if scene.state.cheats:
         cheated = _("{name} cheated").format(name=scene.state.cheats[-1].name)
         return [patch(f" ! {cheated} ", ALARM), patch(" ! ", ALARM)]
+    if not all(player.key for player in scene.game.players):  # A league's recorded game.
+        return [Content(f" {_('Not signed')} ")]
     rolls = scene.game.rolls
     verified = ngettext("{count} roll verified", "{count} rolls verified", rolls)
     texts = (verified.format(count=rolls), str(rolls)) if rolls else ()
