@@ -81,7 +81,7 @@ class Patience(Generic[P]):
         self.votes: dict[int, set[int]] = {player.row: set() for player in players}
         """Whom each of them has voted out."""
         self.seen: set[int] = set()
-        self._players, self._patient = players, patient
+        self._players, self.patient = players, patient
         self._heard_at: dict[int, float] = {}
         self._roll: tuple[int, Sequence[int]] = 0, ()
         self._clocks: defaultdict[int, Clock] = defaultdict(Clock)
@@ -126,7 +126,7 @@ class Patience(Generic[P]):
             return own
         if self.voters:
             return own | set.intersection(*(self.votes[voter.row] for voter in self.voters))
-        counted = (row for row in self.absent if row in self.seen or not self._patient)
+        counted = (row for row in self.absent if row in self.seen or not self.patient)
         gone = {row for row in counted if self.absent[row] >= player.grace_seconds}
         return own | gone | self._overdue(_limit(player, False), now)
 

@@ -14,7 +14,7 @@ from speedmade_p2p.actions import Action, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Closed, Event, Notice
 from speedmade_p2p.net.discovery.service import Discovery
-from speedmade_p2p.net.tasks import Changes, from_any_thread, in_thread
+from speedmade_p2p.net.tasks import Changes, cancel, from_any_thread, in_thread
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import ACTIONS, Race
@@ -45,6 +45,8 @@ class Session:
         self.engines = self.resources.enter_context(Engines(self.emit))
         self.changes = Changes()
         """Told after every action, and of whatever else the work may be waiting for."""
+        self.serving: dict[str, asyncio.Task[bool]] = {}
+        """What hands over the ends of earlier games, by game. It is cancelled when the work ends."""
 
     def start(self) -> Self:
         if self._thread.ident is None:
@@ -107,11 +109,14 @@ class Session:
         finally:
             self._handlers.remove((handler, kinds))
 
-    async def run_race(self, race: Race) -> bool:
-        """Run it in a thread, and return True if its game was finished. If cancelled, leave it in order."""
+    async def run_race(self, race: Race, *, aside: bool = False) -> bool:
+        """Run it in a thread, and return True if its game was finished. If cancelled, leave it in order.
+
+        One that runs `aside` gets no actions.
+        """
         running = in_thread(race.run, "race")
         try:
-            with self.acting(race.do, *ACTIONS):
+            with self.acting(race.do, *() if aside else ACTIONS):
                 return await asyncio.shield(running)
         except asyncio.CancelledError:
             race.do(Leave())
@@ -150,8 +155,11 @@ class Session:
                 self._route(action)
         finally:
             work.cancel()
-            with suppress(asyncio.CancelledError):
-                await work
+            try:
+                with suppress(asyncio.CancelledError):
+                    await work
+            finally:
+                await cancel(*self.serving.values())
 
     def _route(self, action: Action) -> None:
         handlers = [handler for handler, kinds in self._handlers if isinstance(action, kinds)]

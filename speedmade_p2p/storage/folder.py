@@ -9,11 +9,11 @@ import platformdirs
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.numbering import RowNumber
-from speedmade_p2p.storage import history
+from speedmade_p2p.storage import dues, history
 from speedmade_p2p.storage import settings as settings_file
 from speedmade_p2p.storage.catalogue import StoredGame, describe, glance
 from speedmade_p2p.storage.disk import lock_first_free, remove_file, try_lock, write_file
-from speedmade_p2p.storage.documents import SeatSecrets
+from speedmade_p2p.storage.documents import SeatSecrets, read_secrets
 from speedmade_p2p.storage.identities import Identity, first_secret
 from speedmade_p2p.storage.layout import NAME_DIGITS, PRIVATE, GameFolders
 from speedmade_p2p.storage.logs import LogStore
@@ -77,6 +77,15 @@ class DataFolder:
         """Open one stored seat. Raises SeatInUse while another node holds it."""
         return SeatStore.open(GameFolders.of(self.path, game), game, row)
 
+    def row_of(self, game: StoredGame, signing_secret: bytes) -> RowNumber | None:
+        """The stored seat that plays with this key. No seat is opened, so no other process is kept out."""
+        for row, path in game.folders.seat_files().items():
+            if (
+                secrets := read_secrets(Path(path), SeatSecrets)
+            ) and secrets.signing_secret == signing_secret:
+                return row
+        return None
+
     def open_seats(self, game: StoredGame, held: ExitStack) -> tuple[list[SeatStore], list[SpeedmadeError]]:
         """Open a game's free seats until `held` closes, and return them with the errors of damaged ones.
 
@@ -116,16 +125,22 @@ class DataFolder:
         return [game for game in self._latest_first(named) if game.game.startswith(start)]
 
     def resumable(self) -> list[StoredGame]:
-        """The unfinished games that were played from here, and the latest finished one. The latest first."""
+        """Our games, the latest first: the unfinished, those with dues, and the last finished."""
         order, wanted, finished = history.order(self.path), [], {}
+        owing = {folders.name for folders in dues.games_in(self.path)}
         for folders in GameFolders.all_in(self.path):
-            match glance(folders):
+            match None if folders.name in owing else glance(folders):
                 case None:
                     wanted.append(folders)
                 case True, played_seconds:
                     finished[folders] = order.get(folders.name, 0), played_seconds
         wanted += sorted(finished, key=finished.__getitem__)[-1:]
         return [game for game in self._latest_first(wanted) if game.local]
+
+    def with_dues(self) -> list[StoredGame]:
+        """The games in which other computers may still need something from this one. The latest first."""
+        owing = dues.games_in(self.path)
+        return [game for game in self._latest_first(owing) if game.local] if owing else []
 
     def forget(self, game: StoredGame | str) -> StoredGame:
         """Take a game, given by the start of its id, out of every list and of `resume`.

@@ -40,6 +40,8 @@ class LogStore:
         self.log_path = Path(folders.shared, name + LOG_SUFFIX)
         self.notices: list[Notice] = []
         """What opening had to mend."""
+        self.is_played = True
+        """False for a log that is only open to be handed to others, which leaves the order of play alone."""
         self._folders = folders
         self._log: Appender | None = None
         self._played = False
@@ -111,7 +113,7 @@ class LogStore:
 
     def _note_play(self) -> None:
         """Note the game at its first write too, since a node that is killed never closes it."""
-        if not self._played:
+        if self.is_played and not self._played:
             self._played = True
             history.note(self._folders)
 

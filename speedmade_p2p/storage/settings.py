@@ -21,6 +21,7 @@ class Remembered(Protocol):
 
 
 Kind = TypeVar("Kind", bound=Remembered)
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,8 @@ class Settings:
     """She has gone and left the seat to the autopilot, so she takes no rematch."""
     table_seats: int | None = None
     """On the host's node, the number of seats at which its table starts by itself."""
+    roster: bool = False
+    """On the host's node: only listed keys sat, so a rematch after `resume` seats only the same ones."""
 
 
 def save(folder: Path, remembered: Remembered) -> None:
@@ -70,8 +73,12 @@ def save(folder: Path, remembered: Remembered) -> None:
 
 
 def load(folder: Path, kind: type[Kind]) -> Kind:
-    """Read what `save` wrote. A value that is missing or does not fit falls back to its default."""
-    return kind(**_fitting(read_document(folder / kind.FILE), kind))
+    return read(folder / kind.FILE, kind)
+
+
+def read(path: Path, kind: type[_T]) -> _T:
+    """Read a dataclass from a document. A value that is missing or does not fit falls back to its default."""
+    return kind(**_fitting(read_document(path), kind))
 
 
 def _fitting(document: dict[str, Any], kind: Any) -> dict[str, Any]:

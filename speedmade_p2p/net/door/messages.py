@@ -153,9 +153,16 @@ class Claim(NamedTuple):
     proof: Proof
 
 
+class Awaited(NamedTuple):
+    """Since version 2. For each awaited seat: its place in the turn order, the seconds, and if it is idle."""
+
+    seats: tuple[tuple[int, int, bool], ...]
+    can_vote: bool
+
+
 Message: TypeAlias = (
     Sit | Watch | Where | Refused | Hold | Here | Seated | Prepare | Offer | Propose | Signed | Start
-) | (Doors | Entries | Claim)
+) | (Doors | Entries | Claim | Awaited)
 
 
 def sit_payload(binding: bytes) -> bytes:
@@ -241,6 +248,11 @@ def _row_and_port(value: object) -> tuple[int, int]:
     return _such(codec.number, lambda number: number < MAX_SEATS, "a row")(row), _port(port)
 
 
+def _absence(value: object) -> tuple[int, int, bool]:
+    seat, seconds, idle = codec.array(value, 3)
+    return codec.number(seat), _such(codec.number, lambda it: it < 2**32, "seconds")(seconds), _flag(idle)
+
+
 _name = _such(codec.text, is_fit_name, "a printable name")
 _colour = _such(codec.text, COLOURS.__contains__, "a colour")
 _wish = _such(codec.text, ("", *COLOURS).__contains__, "a colour or none")
@@ -270,5 +282,6 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
     Doors: (_up_to(MAX_SEATS * MAX_ADDRESSES, codec.text),),
     Entries: (_up_to(MAX_BATCH_ENTRIES, read_entry),),
     Claim: (read_claim,),
+    Awaited: (_up_to(MAX_SEATS, _absence), _flag),
 }
 _KINDS: dict[str, type[Message]] = {_tag(kind): kind for kind in _FIELDS if kind is not WireMember}

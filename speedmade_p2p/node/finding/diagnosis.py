@@ -10,6 +10,7 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.handshake import VERSION
 from speedmade_p2p.net.door.messages import Why
 from speedmade_p2p.text import N_
+from speedmade_protocol.limits import MAX_SPECTATORS
 
 _EXPLAIN_AFTER_SECONDS = 5.0
 
@@ -31,6 +32,10 @@ class Trouble(SpeedmadeError):
     def __init__(self, template: str, insight: Insight, /, **values: object) -> None:
         super().__init__(template, **values)
         self.insight = insight
+
+
+class CutOff(SpeedmadeError):
+    """A guest has signed a Table, and does not know whether its game began."""
 
 
 class Outlook:
@@ -114,6 +119,30 @@ def table_gone() -> Trouble:
     return Trouble("The table can no longer be reached. Its host may have closed it.", Insight.GONE)
 
 
+def host_asleep() -> Trouble:
+    return Trouble(
+        "The host's computer does not answer. It may be asleep, and the table is back when it wakes.",
+        Insight.GONE,
+    )
+
+
+def game_paused() -> Trouble:
+    return Trouble(
+        "The players can no longer be reached, so the game is paused until they type `speedmade resume`.",
+        Insight.GONE,
+    )
+
+
+def too_many_spectators(address: str) -> Trouble:
+    return Trouble(
+        "The computer at {address} has {most} spectators, which is all that it takes. Wait for one to "
+        "leave, or watch at another player's: give its --address, or none.",
+        Insight.REFUSAL,
+        address=address,
+        most=MAX_SPECTATORS,
+    )
+
+
 def wrong_code(code: str, address: str | None) -> Trouble:
     nearby = N_('Wrong code: no table nearby has the code "{code}". Ask the host to read it out again.')
     there = N_(
@@ -175,8 +204,8 @@ def refusal(why: Why, code: str, address: str | None) -> SpeedmadeError:
     return SpeedmadeError("The host has closed the table. Join again when there is a new one.")
 
 
-def cut_off_at_the_start(game: bytes) -> SpeedmadeError:
-    return SpeedmadeError(
+def cut_off_at_the_start(game: bytes) -> CutOff:
+    return CutOff(
         "The link to the host was lost just as the game began. "
         "If the others are playing, type `speedmade resume {game}`; if not, join again.",
         game=game.hex()[:8],

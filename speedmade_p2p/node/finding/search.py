@@ -71,11 +71,17 @@ class Search:
                 self.suggestion = suggestion
                 session.emit(CodeSuggested(suggestion))
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
+        self.gone = diagnosis.table_gone()
+        """What it means if no `known` door answers."""
+        self.outwaits_sleep = False
+        """Wait without end for a door that was entered and has fallen silent, unless it proves closed."""
+        self.entered: str | None = None
         self.explain: Callable[[Notice], None] = session.emit
         self.known: Sequence[str] = ()
         """Doors at which the code has been right. They are tried first."""
         self.shunned: set[str] = set()
         self.tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
+        self._kept: Entrance | None = None
 
     @property
     def code(self) -> str:
@@ -84,11 +90,22 @@ class Search:
 
     async def enter(self, request: Request) -> Entrance:
         """Make the request at every door until one grants it. The caller closes the channel."""
+        if kept := self._kept:
+            self._kept = None
+            return kept
         attempt = _Round(self, request)
         with self.session.acting(attempt.use_code, UseCode):
             entrance = await attempt.run()
-        self.known = [entrance.address]
+        self.known, self.entered = [entrance.address], entrance.address
         return entrance
+
+    def keep(self, entrance: Entrance) -> None:
+        """Let the next `enter` return this, so that a place in the lobby is not given up meanwhile."""
+        self._kept = entrance
+
+    def close(self) -> None:
+        if self._kept:
+            self._kept.channel.close()
 
 
 async def find_peers(session: Session, race: Race, store: SeatStore, code: str, address: str) -> None:
@@ -142,8 +159,10 @@ class _Round:
         search = self._search
         self._outlook = diagnosis.Outlook(search.explain)
         # With neither, the host may have yet to open the table, and the wait has no end.
-        if search.known:
-            self._outlook.note(diagnosis.table_gone(), search.patience_seconds)
+        if search.entered and search.outwaits_sleep:
+            self._outlook.note(diagnosis.host_asleep())
+        elif search.known:
+            self._outlook.note(search.gone, search.patience_seconds)
         elif search.address:
             self._outlook.note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
@@ -203,7 +222,8 @@ class _Round:
                 self._given = await in_thread(look_up, "look-up")
             except SpeedmadeError as error:
                 trouble = Trouble(error.template, Insight.REFUSAL, **error.values)
-                self._outlook.note(trouble, self._unless_forever(0))
+                if not (self._search.entered and self._search.outwaits_sleep):
+                    self._outlook.note(trouble, self._unless_forever(0))
             self._wake.set()
             await asyncio.sleep(limits.GUEST_PATIENCE_SECONDS)
 
@@ -216,7 +236,9 @@ class _Round:
             except OtherVersion as other:
                 self._refused(diagnosis.other_version(self._shown(address), other.version), likely)
             except (ConnectionError, DoorError):
-                if address in self._search.known and self._search.wants_seat:
+                if address == self._search.entered and (
+                    self._search.wants_seat or self._search.outwaits_sleep
+                ):
                     self._outlook.note(diagnosis.table_gone(), self._unless_forever(_SECOND_LOOK_SECONDS))
                 elif self._search.address:
                     self._outlook.note(diagnosis.nobody_there(self._shown(address)))
@@ -243,7 +265,10 @@ class _Round:
                 search.codes, search.suggestion = (code,), None
                 send(channel, self._request(channel))
                 answer = await receive(channel)
-            if self._entrance is None and self._is_welcome(answer):
+            if answer == Refused(Why.BUSY):
+                self._tried.discard((door, code))
+                self._outlook.note(diagnosis.too_many_spectators(self._shown(address)))
+            elif self._entrance is None and self._is_welcome(answer):
                 self._entrance, self._opened = Entrance(channel, answer, address), opened.pop_all()
                 self._wake.set()
         except WrongCode:
@@ -261,16 +286,12 @@ class _Round:
 
     def _is_welcome(self, answer: Message) -> bool:
         """Return False if this door cannot help, so that the search goes on at the others."""
-        match answer:
-            case Refused(Why.BUSY):
-                raise DoorError("the door is busy")
-            case Refused(Why.BEGUN):
-                seconds = 0 if self._search.address else _SECOND_LOOK_SECONDS
-                trouble = diagnosis.game_begun(self._search.code, self._search.address)
-                self._outlook.note(trouble, self._unless_forever(seconds))
-                self._wake.set()
-                return False
-        return answer != Refused(Why.ELSEWHERE)
+        if answer == Refused(Why.BEGUN):
+            seconds = 0 if self._search.address else _SECOND_LOOK_SECONDS
+            trouble = diagnosis.game_begun(self._search.code, self._search.address)
+            self._outlook.note(trouble, self._unless_forever(seconds))
+            self._wake.set()
+        return answer not in (Refused(Why.BEGUN), Refused(Why.ELSEWHERE))
 
     def _refused(self, trouble: Trouble, likely: bool) -> None:
         search = self._search

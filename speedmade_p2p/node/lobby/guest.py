@@ -111,11 +111,9 @@ class Guests:
                 with closing(channel):
                     await self._converse(player, channel, answer)
             except DoorError as error:
-                if signing.table and not self._forever:
-                    raise diagnosis.cut_off_at_the_start(signing.table.game) from error
                 if signing.table:
-                    self._emit(Notice.of(diagnosis.cut_off_at_the_start(signing.table.game)))
-                elif len(self._inside) == 1:
+                    raise diagnosis.cut_off_at_the_start(signing.table.game) from error
+                if len(self._inside) == 1:
                     self._emit(Notice("The link to the host was lost. Looking for the table again.", {}))
             except Fault as fault:
                 raise SpeedmadeError(

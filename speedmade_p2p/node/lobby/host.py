@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from speedmade_p2p.actions import Action, AddBot, Begin, SetHeadStart, SetRules, TurnAway, UseChoices
 from speedmade_p2p.errors import Refusal, SpeedmadeError
@@ -111,6 +112,7 @@ class Host:
             while player not in self._own or self._own[player][0].gone:
                 if player in self._own:
                     del player.secret
+                player.settings = replace(player.settings, roster=self._lobby.roster is not None)
                 visitor = Visitor(player.request(None, patient=True))
                 self._own[player] = visitor, Signing(player, seats, door_port)
                 self._lobby.knock(visitor)

@@ -22,9 +22,9 @@ class Invitation:
 
     def keep_showing(self) -> asyncio.Task[NoReturn]:
         """Show the table now, and again whenever this computer gets another address, until cancelled."""
-        return asyncio.create_task(self._keep_current(self._show()))
+        return asyncio.create_task(self._keep_current(self.show()))
 
-    def _show(self) -> str:
+    def show(self) -> str:
         """Tell the view and the network, and return this computer's best address."""
         hosts, code, port = local_addresses(self._session.options.bind), self._door.code, self._door.port
         shown, warning = shown_address(self._session.options.bind)
@@ -43,9 +43,9 @@ class Invitation:
         while True:
             await asyncio.sleep(OWN_ADDRESSES_SECONDS)
             if local_addresses(self._session.options.bind)[0] != best:
-                best = self._show()
+                best = self.show()
 
     def change_code(self, code: str, keep: Collection[Channel]) -> None:
         self._door.change_code(code, keep)
         self._session.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
-        self._show()
+        self.show()

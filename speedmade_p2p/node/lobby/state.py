@@ -68,6 +68,7 @@ class Lobby:
         """The signed Table, while it awaits STORING."""
         self._random, self._nonce, self._ids = random, b"", itertools.count()
         self._queue: list[Visitor] = []
+        self._playing: set[bytes] = set()
         self._offers: dict[Visitor, Offer] = {}
         self._signatures: dict[Visitor, bytes] = {}
         self._seating = Seating()
@@ -182,6 +183,7 @@ class Lobby:
         self.board, points = read_settings(table.board, table.settings, len(table.rows))
         self.head_starts = {row.name: point for row, point in zip(table.rows, points, strict=True) if point}
         self._seating, self._last_own = Seating(table.rows), own
+        self._playing = {row.key for row in table.rows}
         self.awaiting, self.entry = Awaiting.END_OF_GAME, None
         self._settle()
 
@@ -207,6 +209,7 @@ class Lobby:
             elif not visitor.held:
                 visitor.held = True
                 visitor.outbox.append(messages.Hold())
+                self._tell_of_latecomer(visitor)
         if changed:
             own = next(({it: member} for it, member in self.members.items() if it.address is None), {})
             self.members = own | self.members
@@ -215,6 +218,11 @@ class Lobby:
             self.news.append(self._seated(0))
             if len(self.members) == self.seats:
                 self.begin()
+
+    def _tell_of_latecomer(self, visitor: Visitor) -> None:
+        sit = visitor.sit
+        if self.awaiting is Awaiting.END_OF_GAME and not sit.bot and sit.key not in self._playing:
+            self.news.append(Notice("{name} has come, and waits for the next game.", {"name": sit.name}))
 
     def _obstacle(self, visitor: Visitor) -> Why | None:
         """Why the visitor cannot sit now, or None. BUSY means that it may wait."""

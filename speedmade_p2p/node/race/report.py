@@ -53,11 +53,11 @@ class Reporter:
         if link.order is not None and link.roller is not None:
             self._tell_roll(link, seat, narrator.seat_of(link, link.roller))
 
-    def end(self, lead: LocalSeat, seat: Seat) -> Ended:
+    def end(self, lead: LocalSeat, seat: Seat, *, kept: bool) -> Ended:
         for event in self._narrator.tell(seat.held, last=True):
             self._emit(event)
         racing = any(local.row in seat.held.racing for local in self._seats)
-        ended = replace(narrator.ended(seat.held, lead.store.log_path), resumable=racing)
+        ended = replace(narrator.ended(seat.held, lead.store.log_path), resumable=racing and kept)
         self._emit(ended)
         return ended
 

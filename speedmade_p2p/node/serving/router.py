@@ -11,14 +11,17 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import (
     DOOR_ID_BYTES,
     FIRST_VERSION,
+    HELLO_BYTES,
     VERSION,
     DoorError,
     OtherVersion,
     WrongCode,
+    hello,
 )
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import Door
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.serving.ends import run_with_dues
 from speedmade_p2p.node.serving.spectators import SpectatorServer
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.text import N_
@@ -58,7 +61,9 @@ class Router:
         await self.door.close(_FAREWELL_SECONDS)
 
     async def open_for_game(self, code: str, game: bytes) -> None:
-        await self.door.open(code, digest("speedmade door", game)[:DOOR_ID_BYTES])
+        await self.door.open(
+            code, digest("speedmade door", game)[: DOOR_ID_BYTES - HELLO_BYTES] + hello(VERSION)
+        )
 
     async def run_race(self, race: Race) -> bool:
         """Run the race as the session does, and let spectators and returning seats find it at this door."""
@@ -66,12 +71,12 @@ class Router:
         standard = Table.read(codec.unpack(first.table_body)).rules == 1
         self.door.oldest_version = FIRST_VERSION if standard else VERSION
         self._spectators = SpectatorServer(first.game, first.settings.doors)
-        race.reporter.feed = self._spectators.feed
+        race.reporter.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
         self._session.discovery.announce_table(self.table_name, self.door.port, first.game)
         self._session.changes.tell()
         with closing(self._spectators):
-            return await self._session.run_race(race)
+            return await run_with_dues(self._session, race)
 
     async def _admit(self, channel: Channel) -> None:
         async with asyncio.timeout(DOOR_SILENCE_SECONDS):
@@ -118,6 +123,9 @@ class Router:
         # Each doubling is told, so that a guesser cannot flood the screen.
         if count.bit_count() == 1 and (count >= _WRONG_CODES_IN_A_GAME or not self._is_playing()):
             self._session.emit(_wrong_codes(host, count))
+
+
+RunRace = Callable[[Router, Race], Awaitable[bool]]
 
 
 def _wrong_codes(host: str, count: int) -> Notice:

@@ -3,8 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 
+from speedmade_p2p.events import Waiting
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Refused, Why, send
+from speedmade_p2p.net.door.handshake import FIRST_VERSION
+from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
 from speedmade_p2p.net.tasks import Changes, from_any_thread
 from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
@@ -23,6 +25,7 @@ class SpectatorServer:
         self.game = game
         self._other_doors = tuple(other_doors[: MAX_SEATS * MAX_ADDRESSES])
         self._state: tuple[Link, Proofs] | None = None
+        self._absent = Awaited((), can_vote=False)
         self.closed = False
         self._spectators = 0
         self._awaited = False
@@ -35,6 +38,12 @@ class SpectatorServer:
         if self._awaited:
             self._awaited = False
             self._wake()
+
+    def feed_waiting(self, waiting: Waiting) -> None:
+        """Called in the race's thread."""
+        seats = tuple((each.seat, int(each.seconds), each.idle) for each in waiting.absent)
+        self._absent = Awaited(seats, waiting.can_vote)
+        self._wake()
 
     def close(self) -> None:
         """Each spectator is still sent what it lacks."""
@@ -55,11 +64,11 @@ class SpectatorServer:
     async def _stream(self, channel: Channel) -> None:
         heads: set[Head] = set()
         claims: set[str] = set()
-        sent = None
+        sent, told = None, None if self._absent.seats else self._absent
 
         def is_behind() -> bool:
             self._awaited = True
-            return self._state is not sent
+            return self._state is not sent or self._absent is not told
 
         while is_behind() or not self.closed:
             await self._changes.until(lambda: is_behind() or self.closed)
@@ -72,6 +81,9 @@ class SpectatorServer:
                     await _send_logs(channel, [*(log.ancestor(0) for log in best), *logs], heads)
                     send(channel, Claim(proof))
             await _send_logs(channel, best, heads)
+            before, told = told, self._absent
+            if told is not before and channel.version > FIRST_VERSION:
+                send(channel, told)
             await asyncio.sleep(_FRAME_SECONDS)
 
 

@@ -2,24 +2,28 @@
 
 import asyncio
 import math
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
+from typing import NoReturn
 
+from speedmade_p2p.actions import Leave
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
-from speedmade_p2p.net.tasks import either
-from speedmade_p2p.node.finding.search import Search
+from speedmade_p2p.net.tasks import cancel, either
+from speedmade_p2p.node.finding.diagnosis import CutOff, Trouble
+from speedmade_p2p.node.finding.search import Entrance, Search
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.serving.ends import serve_ends
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.join import play_as_guest
-from speedmade_p2p.node.ways.resume import PausedGame
-from speedmade_p2p.storage import Settings
+from speedmade_p2p.node.ways.paused import PausedGame
+from speedmade_p2p.storage import Settings, dues
 from speedmade_protocol.limits import PULSE_SECONDS
 
 
@@ -40,57 +44,73 @@ class _ForeverBot:
     """A bot that plays every game of its table."""
 
     def __init__(self, players: Players, search: Search) -> None:
-        self._session, self._players, self._search, self._bot = (
-            search.session,
-            players,
-            search,
-            players.all[0],
-        )
+        self._session, self._players, self._search = search.session, players, search
+        self._bot = players.all[0]
         search.patience_seconds = math.inf
 
-    async def play(self) -> None:
-        await self._take_seat_back()
-        while True:
-            await play_as_guest(self._players, self._search, patient=True, run=self._run)
-            free_the_last_game()
+    async def play(self) -> NoReturn:
+        serve_ends(self._session)
+        with closing(self._search):
+            while True:
+                await self._take_seat_back()
+                with suppress(CutOff):
+                    while True:
+                        await play_as_guest(self._players, self._search, patient=True, run=self._run)
+                        free_the_last_game()
 
     async def _take_seat_back(self) -> None:
-        """A bot that is started again goes on with its last game, since its table may be waiting for it."""
+        """Go on with the last game, since its table may be waiting."""
         folder, key = self._session.folder, self._bot.signer.key.hex()
-        game = next((it for it in folder.games() if any(player.key == key for player in it.players)), None)
-        if game is None or game.log is None or not game.racing:
+        own = [game for game in folder.games() if any(player.key == key for player in game.players)]
+        # A game that was only signed has no place in the order of play.
+        latest = [*own[:1], *(game for game in own if game.log is None)]
+        game = max(latest, key=lambda game: game.played, default=None)
+        if game is None or game.finished or not (game.racing or dues.load(game.folders)):
             return
-        for row in game.folders.rows():
+        with ExitStack() as held:
             try:
-                store = folder.open_seat(bytes.fromhex(game.game), row)
+                row = folder.row_of(game, self._bot.secret)
+                stores = [] if row is None else [folder.open_seat(bytes.fromhex(game.game), row)]
             except SpeedmadeError:
-                continue
-            with store:
-                if store.signing_secret == self._bot.secret and store.settings.code in self._search.codes:
-                    addresses = [self._search.address] if self._search.address else []
-                    await PausedGame(self._session, game, [store], addresses).rejoin(self._run)
+                return
+            if stores and held.enter_context(stores[0]).settings.code in self._search.codes:
+                addresses = [self._search.address] if self._search.address else []
+                await PausedGame(self._session, game, stores, addresses).rejoin(self._run)
 
     async def _run(self, router: Router, race: Race) -> bool:
-        return await either(router.run_race(race), self._until_table_moves_on(race))
+        """Play, unless the game is stuck and its host offers a seat at the next."""
+        looking = asyncio.create_task(self._move_on_with_the_table(race))
+        try:
+            return await router.run_race(race)
+        finally:
+            await cancel(looking)
 
-    async def _until_table_moves_on(self, race: Race) -> bool:
-        """Nobody comes back to a stalled game if its host was started afresh, or has finished without us."""
-
-        async def until(*, stalled: bool) -> bool:
-            while race.absences.stalled != stalled:
+    async def _move_on_with_the_table(self, race: Race) -> None:
+        async def until(*, stuck: bool) -> bool:
+            while race.departure.is_stuck != stuck:
                 await asyncio.sleep(PULSE_SECONDS)
             return False
 
         while True:
-            await until(stalled=True)
-            if await either(self._is_offered_a_seat(), until(stalled=False)):
-                self._session.emit(Notice("The table has moved on to a new game. This one is kept.", {}))
-                return False
+            await until(stuck=True)
+            # Another table may be at the host's address for a while.
+            with suppress(Trouble):
+                if await either(self._is_offered_a_seat(), until(stuck=False)):
+                    break
             await asyncio.sleep(PULSE_SECONDS)
+        if race.log:
+            self._session.emit(Notice("The table has moved on to a new game. This one is kept.", {}))
+        race.departure.table_has_moved_on = True
+        race.do(Leave())
 
     async def _is_offered_a_seat(self) -> bool:
-        channel, answer, _ = await self._search.enter(partial(self._bot.request, patient=True))
-        with closing(channel), suppress(DoorError):
+        """If so, the search keeps the connection, since to hang up would call off the host's start."""
+        channel, answer, address = await self._search.enter(partial(self._bot.request, patient=True))
+        with ExitStack() as opened, suppress(DoorError):
+            opened.enter_context(closing(channel))
             while isinstance(answer, Hold):
                 answer = await receive(channel)
+            if isinstance(answer, Seated):
+                opened.pop_all()
+                self._search.keep(Entrance(channel, answer, address))
         return isinstance(answer, Seated)

@@ -1,29 +1,24 @@
-"""The sessions that set up a table: a lobby, a game, and the same again for each rematch.
+"""The sessions that set up a table.
 
 A game at home has the same lobby, protocol and log as any other, but no door or port.
 """
 
-import itertools
 import secrets
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME, check_name
 from speedmade_p2p.net import ports
-from speedmade_p2p.net.addresses import LOOPBACK, bind_address
+from speedmade_p2p.net.addresses import bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
-from speedmade_p2p.node.lobby.host import Host
-from speedmade_p2p.node.lobby.players import Players, free_the_last_game, usual_name
+from speedmade_p2p.node.lobby.players import Players, usual_name
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
+from speedmade_p2p.node.ways.series import Bookmark, Series, open_table
 from speedmade_p2p.roster import RosterLike, load_roster
 from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
 
@@ -102,8 +97,14 @@ def host(
     async def work() -> None:
         here = _bring(session, names, each_level, options.engine)
         wanted = ports.HOST_PORT if port is None else port
+        # The host's key keeps apart two tables that are open at once.
+        terms = lobby.board.to_json(), lobby.board.rules, lobby.head_starts, seats, games, code and words.text
+        name = sha256(repr((terms, here.all[0].signer.key)).encode()).hexdigest()[:16]
+        bookmark = Bookmark(session.folder, name) if games else None
+        if bookmark and bookmark.progress:
+            lobby.code = bookmark.progress.code
         async with open_table(here, lobby, wanted, insist=port is not None) as (series, _):
-            await series.play(games or 1)
+            await series.play(games or 1, bookmark)
 
     session = Session(options, work)
     return session
@@ -133,49 +134,3 @@ def _bring(
     for level in levels:
         players.add_bot(level)
     return players
-
-
-class Series:
-    """The games of one table. Without a `router` they stay on this computer."""
-
-    def __init__(self, players: Players, lobby: Lobby, router: Router | None = None) -> None:
-        self._session, self._players, self._lobby, self._router = players.session, players, lobby, router
-        self.host = Host(players, lobby, router)
-
-    async def play(self, games: int = 1) -> None:
-        """Play that many games, and then one for each rematch that is wanted."""
-        for played in itertools.count():
-            self._lobby.end_game()
-            if played >= games:
-                if self._session.options.autopilot:
-                    return
-                await self._players.offer_rematch()
-            if played:
-                free_the_last_game()
-            await self._play_one()
-
-    async def _play_one(self) -> None:
-        session, router = self._session, self._router
-        with Seats(session.options.bind if router else LOOPBACK) as seats:
-            entry = await self.host.gather(seats)
-            discovery = session.discovery if router else None
-            race = Race(seats, session.emit, session.engines, discovery, entry=entry)
-            self.host.start(entry)
-            await (router or session).run_race(race)
-
-
-@asynccontextmanager
-async def open_table(
-    players: Players, lobby: Lobby, port: int | None, *, insist: bool = False
-) -> AsyncIterator[tuple[Series, Router]]:
-    """Open the host's door, on `port` if that is free."""
-    session = players.session
-    async with Router(session, port, players.all[0].name, insist=insist) as router:
-        if port and router.door.port != port:
-            values: dict[str, object] = {"wanted": port, "port": router.door.port}
-            session.emit(Notice("Port {wanted} is in use, so this table is at port {port}.", values))
-        series = Series(players, lobby, router)
-        with closing(series.host):
-            router.lobby = series.host.admit
-            await router.door.open(lobby.code)
-            yield series, router

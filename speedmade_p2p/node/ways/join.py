@@ -1,21 +1,28 @@
 """A guest's session: through the door, into the lobby, a game, and the same again for each rematch."""
 
+import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
+from speedmade_p2p.actions import WatchUntilRematch
+from speedmade_p2p.events import Notice, WatchOffered
 from speedmade_p2p.net.discovery.service import Discovery
+from speedmade_p2p.net.door.codes import Code
+from speedmade_p2p.net.tasks import cancel
+from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
 from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.guest import Guests
-from speedmade_p2p.node.lobby.players import Players, free_the_last_game
+from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.serving.router import Router, RunRace
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
-
-RunRace = Callable[[Router, Race], Awaitable[bool]]
+from speedmade_p2p.node.ways.watch import Spectator
 
 
 def join(
@@ -28,7 +35,14 @@ def join(
     async def work() -> None:
         here = Players(session)
         here.add_people(names)
-        if await play_as_guest(here, search) and not options.autopilot:
+        search.outwaits_sleep = not options.autopilot
+        try:
+            finished = await play_as_guest(here, search)
+        except Trouble as trouble:
+            if not (trouble.insight is Insight.BEGUN and options.attended):
+                raise
+            finished = await _watch_and_then_play(here, search)
+        if finished and not options.autopilot:
             await play_rematches(here, search)
 
     session = Session(options, work)
@@ -49,8 +63,30 @@ async def play_as_guest(
             return await run(router, race)
 
 
+async def _watch_and_then_play(players: Players, search: Search) -> bool:
+    """Offer a latecomer to look on, while a request for a seat tells the host that she waits."""
+    session, accepted = search.session, asyncio.Event()
+    session.emit(
+        Notice("That table is playing. If one of its seats is yours, leave and type `speedmade resume`.", {})
+    )
+    session.emit(WatchOffered())
+    with session.acting(lambda _: accepted.set(), WatchUntilRematch):
+        await accepted.wait()
+
+    async def queue_up(player: LocalPlayer) -> None:
+        search.keep(await search.enter(partial(player.request, patient=True)))
+
+    with closing(search):
+        queueing = [asyncio.create_task(queue_up(player)) for player in players.all[:1]]
+        try:
+            await Spectator(Search(session, Code(search.code), search.address)).watch()
+        finally:
+            await cancel(*queueing)
+        return await play_as_guest(players, search, patient=True)
+
+
 async def play_rematches(players: Players, search: Search) -> None:
-    finished = True
+    finished = search.outwaits_sleep = True
     while finished:
         free_the_last_game()
         await players.offer_rematch()

@@ -1,20 +1,32 @@
 """A spectator's session. It believes no door: it judges every entry and proof as a seat does."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
 from speedmade_p2p import narrator
-from speedmade_p2p.events import Notice
+from speedmade_p2p.events import Absence, Notice, Waiting
 from speedmade_p2p.net.addresses import dialable
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.net.door.messages import Claim, Doors, Entries, Hold, Message, Refused, Watch, receive
+from speedmade_p2p.net.door.messages import (
+    Awaited,
+    Claim,
+    Doors,
+    Entries,
+    Hold,
+    Message,
+    Refused,
+    Watch,
+    receive,
+)
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
 from speedmade_p2p.node.session import Session
+from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.referee import referee
 from speedmade_p2p.text import N_
 from speedmade_protocol.chain import Link
@@ -27,7 +39,7 @@ from speedmade_protocol.witness import Proof
 
 
 def watch(options: Options, code: str, *, address: str | None = None) -> Session:
-    """Follow and verify one game. If every door goes, wait `options.grace_seconds` for one to come back."""
+    """Follow and verify one game. If every door goes, wait the grace, or with a person until she leaves."""
     session = Session(options, lambda: Spectator(search).watch())
     search: Search = Search(session, code, address)
     return session
@@ -38,7 +50,7 @@ class Spectator:
         self._session, self._search = search.session, search
         self._log: _StoredLog | None = None
         self._doors: list[str] = []
-        search.wants_seat = False
+        search.wants_seat, search.outwaits_sleep = False, True
 
     async def watch(self) -> None:
         try:
@@ -49,7 +61,7 @@ class Spectator:
                 self._log.close()
 
     async def _visit_a_door(self) -> None:
-        search, grace_seconds = self._search, self._session.options.grace_seconds
+        search, options = self._search, self._session.options
         channel, answer, address = await search.enter(lambda _: Watch(self._log.game if self._log else b""))
         try:
             with closing(channel):
@@ -64,7 +76,11 @@ class Spectator:
         if self._log:
             # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
             search.address, search.known = None, [*self._doors, address]
-            search.patience_seconds = DEFAULT_GRACE_SECONDS if grace_seconds is None else grace_seconds
+            usual_seconds = math.inf if options.attended else DEFAULT_GRACE_SECONDS
+            search.patience_seconds = (
+                usual_seconds if options.grace_seconds is None else options.grace_seconds
+            )
+            search.gone, search.outwaits_sleep = diagnosis.game_paused(), False
         await asyncio.sleep(PULSE_SECONDS)
 
     async def _follow(self, channel: Channel, message: Message) -> None:
@@ -79,6 +95,8 @@ class Spectator:
                     self._log.take(entries)
                 case Claim(proof) if self._log:
                     self._log.take((), proof)
+                case Awaited() if self._log:
+                    self._log.tell_awaited(message)
                 case Refused(why):
                     raise diagnosis.refusal(why, self._search.code, self._search.address)
                 case _:
@@ -101,6 +119,7 @@ class _StoredLog:
         self._narrator = narrator.Narrator()
         self._held: Link | None = None
         self._saved_proofs = 0
+        self._awaits_anyone = False
         with suppress(Fault):
             for record in self._store.entries:
                 self._held = self._tree.add(decode_entry(record))
@@ -119,6 +138,18 @@ class _StoredLog:
         finally:
             self._follow_the_best()
 
+    def tell_awaited(self, awaited: Awaited) -> None:
+        """This is the door's word, which nothing proves. The names come from the log."""
+        players = narrator.players_of(self._tree.best())
+        absent = tuple(
+            Absence(SeatNumber(seat), players[seat].name, seconds, idle)
+            for seat, seconds, idle in awaited.seats
+            if seat < len(players)
+        )
+        if absent or self._awaits_anyone:
+            self._awaits_anyone = bool(absent)
+            self._emit(Waiting(absent, awaited.can_vote, ()))
+
     def close(self) -> None:
         with self._store:
             if self._held:
@@ -129,6 +160,7 @@ class _StoredLog:
     def _follow_the_best(self) -> None:
         best, proofs = self._tree.best(), self._tree.witness.proofs
         if best is not self._held or not self._intact:
+            self.tell_awaited(Awaited((), can_vote=False))
             self._keep(best)
         for proof in proofs[self._saved_proofs :]:
             self._store.save_proof(proof_name(proof), encode_proof(proof, self._tree))

@@ -26,6 +26,7 @@ SAMPLES = [
     m.Signed(KEY, SIGNATURE),
     m.Start((SIGNATURE, SIGNATURE)),
     m.Doors(("10.0.0.1:4000",)),
+    m.Awaited(((1, 12, False), (2, 300, True)), can_vote=True),
     m.Entries(tuple(link.entry for link in MemoryTable(2).play(1).head.since())),
 ]
 VALUES = st.recursive(

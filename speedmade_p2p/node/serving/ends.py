@@ -1,0 +1,135 @@
+"""Reopens stored seats, and hands the end of a game to those who were away when it came."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Event, Notice
+from speedmade_p2p.net.addresses import LOOPBACK
+from speedmade_p2p.node.race.departure import RETURN_SECONDS
+from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.numbering import RowNumber
+from speedmade_p2p.storage import SeatStore, StoredGame, catalogue, dues
+from speedmade_p2p.storage.layout import GameFolders
+from speedmade_p2p.storage.logs import read_records
+from speedmade_p2p.text import N_
+from speedmade_protocol.dice import Seed
+from speedmade_protocol.limits import PULSE_SECONDS
+
+# Each takes a thread, and a port for every seat.
+_ENDS_AT_ONCE = 2
+
+
+@contextmanager
+def reopened(
+    session: Session,
+    game: StoredGame,
+    stores: Sequence[SeatStore],
+    emit: Callable[[Event], None],
+    *,
+    online: bool = True,
+) -> Iterator[Race]:
+    """A race of these seats at their old ports, or at none. If they hold the end, it only serves that."""
+    up_to_date = all(len(store.entries) == game.entries for store in stores)
+    with Seats(session.options.bind if online else LOOPBACK) as seats:
+        for store in stores:
+            if game.finished:
+                store.settings, store.is_played = replace(store.settings, engine=None, level=None), False
+            port = (store.settings.mesh_port or 0) if online else None
+            endpoint = seats.network.listen(Seed(store.seed).link_secret(), port)
+            seats.stores[endpoint] = store
+            store.save_settings(replace(store.settings, mesh_port=endpoint.port or None))
+        race = Race(
+            seats,
+            emit,
+            session.engines,
+            session.discovery if online else None,
+            other_logs=[] if up_to_date else _best_copy(game),
+            patient=session.options.grace_seconds is None,
+        )
+        if game.finished and up_to_date:
+            departure, owed = race.departure, dues.load(game.folders)
+            departure.serve_seconds, departure.serves_all = RETURN_SECONDS, not (owed and owed.pressing)
+            if owed and owed.lacking is not None:
+                departure.lacking.intersection_update(owed.lacking)
+        yield race
+
+
+async def run_with_dues(session: Session, race: Race) -> bool:
+    """Run a networked race, serve earlier ends meanwhile, and note what is owed when it stops."""
+    folders, departure = _folders(session, race), race.departure
+    if departure.serve_seconds is None:
+        dues.begin(folders)
+    serve_ends(session)
+    try:
+        finished = await session.run_race(race)
+    finally:
+        _settle(session, race, pressing=departure.serve_seconds is None)
+    if finished and departure.serve_seconds is None and departure.pressing:
+        template = N_(
+            "The end of this game may not have reached {names}. This computer hands it over for as long as"
+            " speedmade is open, and later with `speedmade resume`."
+        )
+        session.emit(replace(departure.notice(template, departure.awaited), warning=True))
+    serve_ends(session)
+    return finished
+
+
+def serve_ends(session: Session, seconds: float = math.inf) -> None:
+    """Offer the latest ends that are owed, in the background. Each task says whether it handed one over."""
+    for game in [game for game in session.folder.with_dues() if game.finished][:_ENDS_AT_ONCE]:
+        if game.game not in session.serving or session.serving[game.game].done():
+            session.serving[game.game] = asyncio.create_task(_serve(session, game, seconds))
+
+
+async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
+    def tell(event: Event) -> None:
+        if isinstance(event, Notice):
+            session.emit(event)
+
+    # By then the race that has just ended has closed these seats, and one that begins has its ports.
+    await asyncio.sleep(PULSE_SECONDS)
+    with suppress(SpeedmadeError), ExitStack() as held:
+        if not (owed := dues.load(game.folders)):
+            return False
+        rows, game_id = owed.own or game.folders.rows(), bytes.fromhex(game.game)
+        stores = [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
+        race = held.enter_context(reopened(session, game, stores, tell))
+        race.departure.serve_seconds, race.departure.serves_all = seconds, True
+        held.callback(_settle, session, race, pressing=owed.pressing)
+        await session.run_race(race, aside=True)
+        return race.departure.has_reached_anyone
+    return False
+
+
+def _settle(session: Session, race: Race, *, pressing: bool) -> None:
+    """Store what is still owed after this race."""
+    folders, departure, log = _folders(session, race), race.departure, race.log
+    own, lacking = tuple(store.row for store in race.stores.values()), set(departure.lacking)
+    with suppress(SpeedmadeError):
+        if log and log.over:
+            if lacking and (game := catalogue.describe(folders)) and not game.behind:
+                lacking.difference_update(folders.rows())
+            # An end that was asked for by name is not owed just because nobody came for it.
+            owed = lacking and (departure.serve_seconds is None or dues.load(folders))
+            left = dues.Dues(own, tuple(sorted(lacking)), pressing and departure.pressing)
+            dues.save(folders, left if owed else None)
+        elif not (log and (set(own).intersection(log.racing) or departure.may_come_back)):
+            dues.save(folders, None)
+
+
+def _folders(session: Session, race: Race) -> GameFolders:
+    return GameFolders.of(session.folder.path, next(iter(race.stores.values())).game)
+
+
+def _best_copy(game: StoredGame) -> list[list[bytes]]:
+    """The best log in the data folder, which may be all that is left of a table that has gone home."""
+    with suppress(SpeedmadeError):
+        if game.log and (contents := read_records(game.log, "log")[1]):
+            return [contents.records]
+    return []

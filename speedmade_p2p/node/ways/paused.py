@@ -1,0 +1,91 @@
+"""Plays on with stored seats, for `resume`, for a restarted bot and for a restarted series."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from speedmade_p2p.actions import Forget
+from speedmade_p2p.events import ForgetOffered, Notice
+from speedmade_p2p.net.door.codes import new_code
+from speedmade_p2p.net.tasks import cancel
+from speedmade_p2p.node.finding.search import find_peers
+from speedmade_p2p.node.race.departure import RETURN_SECONDS
+from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.serving.ends import reopened
+from speedmade_p2p.node.serving.router import Router, RunRace
+from speedmade_p2p.node.session import Session
+from speedmade_p2p.storage import SeatStore, StoredGame
+from speedmade_p2p.text import N_
+from speedmade_protocol.limits import PULSE_SECONDS
+
+
+class PausedGame:
+    """Stored seats that are to play on. `addresses` are where people say that their peers are."""
+
+    def __init__(
+        self, session: Session, game: StoredGame, stores: list[SeatStore], addresses: Sequence[str] = ()
+    ) -> None:
+        self._session, self._game, self._stores, self._addresses = session, game, stores, addresses
+        self.code = next((store.settings.code for store in stores if store.settings.code), None)
+        for store in stores:
+            store.save_settings(session.options.settings(store.settings))
+
+    async def rejoin(self, run: RunRace = Router.run_race) -> bool:
+        """Play on behind a door that has no lobby."""
+        async with Router(self._session, self._stores[0].settings.door_port) as router:
+            # If the settings were lost, the door is there but nobody knows its code.
+            await router.open_for_game(self.code or new_code().text, self._stores[0].game)
+            return await self.play(router, run)
+
+    async def play(self, router: Router | None, run: RunRace = Router.run_race) -> bool:
+        """Play on at the old ports, or without a `router` at none. Return True if the game was finished."""
+        session, game = self._session, self._game
+        with reopened(session, game, self._stores, session.emit, online=router is not None) as race:
+            finished = await (self._play_online(router, race, run) if router else session.run_race(race))
+        short, departure = {"game": game.game[:8]}, race.departure
+        if departure.never_began:
+            for store in self._stores:
+                store.discard()
+            session.emit(Notice("Game {game} never began, so there is nothing to go on with.", {**short}))
+        elif race.forgotten:
+            session.folder.forget(game)
+            session.emit(Notice("Game {game} is forgotten.", {**short}))
+        elif departure.serve_seconds is not None and departure.awaited:
+            template = N_(
+                "Nothing was heard of {names}. If the end is still missing there, type"
+                " `speedmade resume {game}` on both computers."
+            )
+            session.emit(departure.notice(template, departure.awaited))
+        return finished
+
+    async def _play_online(self, router: Router, race: Race, run: RunRace) -> bool:
+        find = partial(find_peers, self._session, race, self._stores[0], router.door.code)
+        helpers = [asyncio.create_task(find(address)) for address in self._addresses]
+        explain = self._offer_to_forget if race.departure.serve_seconds is None else self._tell_who_is_awaited
+        helpers.append(asyncio.create_task(explain(race)))
+        try:
+            return await run(router, race)
+        finally:
+            await cancel(*helpers)
+
+    async def _tell_who_is_awaited(self, race: Race) -> None:
+        departure = race.departure
+        while departure.in_reach or not departure.awaited:
+            await asyncio.sleep(PULSE_SECONDS)
+        template = N_(
+            "This game is over. Waiting {seconds} seconds for {names} to fetch its end"
+            " with `speedmade resume`."
+        )
+        self._session.emit(departure.notice(template, departure.awaited, seconds=round(RETURN_SECONDS)))
+
+    async def _offer_to_forget(self, race: Race) -> None:
+        session, game = self._session, self._game.game
+        await asyncio.sleep(RETURN_SECONDS)
+        while not race.departure.is_deserted:
+            await asyncio.sleep(PULSE_SECONDS)
+        if session.options.attended:
+            with session.acting(race.do, Forget):
+                session.emit(ForgetOffered(game))
+                await asyncio.Future()
+        template = N_("If nobody will come back to this game, leave it and type `speedmade forget {game}`.")
+        session.emit(Notice(template, {"game": game[:8]}))
