@@ -21,7 +21,7 @@ def is_fit_name(name: str) -> bool:
 
 
 def check_name(name: str) -> str:
-    """The name without the spaces around it."""
+    """Return the name without the spaces around it, or raise if no table would take it."""
     if not is_fit_name(name.strip()):
         raise SpeedmadeError(
             '"{name}" will not do as a name. Use 1 to {limit} printable characters.',
@@ -40,7 +40,7 @@ def login_name() -> str:
 
 
 def free_name(wish: str, taken: Iterable[str]) -> str:
-    """Sam, or else Sam 2, Sam 3 and so on."""
+    """The first of Sam, Sam 2, Sam 3 and so on that looks like no name that is `taken`."""
     looks = set(map(look, taken))
     names = (_numbered(wish, number) for number in itertools.count(1))
     return next(name for name in names if look(name) not in looks)

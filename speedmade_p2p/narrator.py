@@ -22,7 +22,7 @@ LIVE_ENTRIES = 3
 
 
 def players_of(link: Link) -> tuple[Player, ...]:
-    """In turn order, or as the Table lists them if the log ends before the draw."""
+    """The players in turn order, or as the Table lists them if the log ends before the draw."""
     rows = [link.table.rows[row] for row in standing_of(link).order]
     return tuple(Player(printable(row.name), row.colour, row.key.hex(), fingerprint(row.key)) for row in rows)
 
@@ -55,7 +55,7 @@ def ended(link: Link, log: Path) -> Ended:
 
 
 class Narrator:
-    """Remembers how far it has told. `local` gives this node's rows, each with its `Player.who` and level."""
+    """Tells one game, each event once. `local` has the `Player.who` and level of this node's rows."""
 
     def __init__(self, local: Mapping[RowNumber, tuple[str | None, str | None]] | None = None) -> None:
         self._local = local or {}
@@ -128,7 +128,7 @@ def _moved(link: Link, missed: bool) -> Moved | None:
 
 
 def _removed(link: Link, last: Link) -> Removed | None:
-    """`last` settles how seats are numbered, even for a Regroup that came before the draw."""
+    """The removal in this entry, if any. Its seats count as in `last`, since it may precede the draw."""
     if link.parent is None or not isinstance(link.entry, Regroup):
         return None
     attempt = link.entry.attempt

@@ -21,7 +21,7 @@ class Connection:
         self.host = _host_of(writer.get_extra_info("peername"))
         """The peer's IP address as seen from here, or "" if it hung up at once."""
         self.version = FIRST_VERSION
-        """Of the door's protocol, once the hellos have settled it."""
+        """The version of the door's protocol, once the hellos have settled it."""
 
     async def read(self, count: int) -> bytes:
         try:

@@ -44,7 +44,7 @@ class Code:
 
     @property
     def language(self) -> str:
-        """That of the list which has most of its words."""
+        """The language whose word list has most of these words."""
         return max(WORDS, key=self._count_in)
 
     def _count_in(self, language: str) -> int:

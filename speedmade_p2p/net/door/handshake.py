@@ -56,7 +56,7 @@ def version_of(greeting: bytes) -> int:
 
 
 def new_door_id() -> bytes:
-    """A host's id ends in the newest hello, which tells a guest that it may greet again with a newer one."""
+    """Draw a host's id. It ends in the newest hello, which tells a guest that it may speak that version."""
     return secrets.token_bytes(DOOR_ID_BYTES - HELLO_BYTES) + hello(VERSION)
 
 

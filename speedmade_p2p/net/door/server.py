@@ -37,7 +37,7 @@ class Door:
         self.port: int = listener.getsockname()[1]
         self.code = ""
         self.oldest_version = door_keys.FIRST_VERSION
-        """Of the guests that may come in. It rises while the table is not a standard one."""
+        """The oldest version that may come in. It rises while the table is not a standard one."""
         self._id = b""
         self._listener = listener
         self._admit = admit
@@ -50,7 +50,7 @@ class Door:
         self._server: asyncio.Server | None = None
 
     async def open(self, code: str, door_id: bytes | None = None) -> None:
-        """A guest tries its code once for each `door_id`, so the doors of one game share theirs."""
+        """Begin to serve. A guest tries its code once per `door_id`, so one game's doors share theirs."""
         self.code = code
         self._id = door_id or door_keys.new_door_id()
         self._server = await asyncio.start_server(

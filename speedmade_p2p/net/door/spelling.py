@@ -1,8 +1,9 @@
 """Which code word a misspelt one was meant to be."""
 
 import re
-from collections.abc import Iterable
-from difflib import SequenceMatcher
+from collections.abc import Sequence
+from difflib import SequenceMatcher, get_close_matches
+from functools import cache
 
 _CLOSE_ENOUGH = 0.7
 # In order. They bring English and German spellings of one sound together, so "klaud" is "cloud".
@@ -27,17 +28,20 @@ _SOUNDS = [
 ]
 
 
-def closest(typed: str, words: Iterable[str]) -> str | None:
+def closest(typed: str, words: Sequence[str]) -> str | None:
     """The word that looks and sounds most like `typed`, or None if none is close."""
-    heard = _sound(typed)
+    heard, by_sound = _sound(typed), {_sound(word): word for word in words}
+    close = get_close_matches(typed, words, cutoff=_CLOSE_ENOUGH)
+    close += [by_sound[sound] for sound in get_close_matches(heard, by_sound, cutoff=_CLOSE_ENOUGH)]
 
-    def likeness(word: str) -> tuple[float, float]:
-        return SequenceMatcher(None, typed, word).ratio(), SequenceMatcher(None, heard, _sound(word)).ratio()
+    def likeness(word: str) -> float:
+        both = SequenceMatcher(None, typed, word).ratio(), SequenceMatcher(None, heard, _sound(word)).ratio()
+        return sum(both) + max(both)
 
-    best = max(words, key=lambda word: sum(both := likeness(word)) + max(both))
-    return best if max(likeness(best)) >= _CLOSE_ENOUGH else None
+    return max(close, key=likeness, default=None)
 
 
+@cache
 def _sound(word: str) -> str:
     for spelling, sound in _SOUNDS:
         word = re.sub(spelling, sound, word)

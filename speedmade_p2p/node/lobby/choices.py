@@ -28,14 +28,14 @@ def last_choices(options: Options) -> ChoicesOffered | None:
 
 
 def remember_choices(options: Options, rules: tuple[str, ...], head_starts: dict[str, int]) -> None:
-    """A script's standard game does not make the family's choices forgotten."""
+    """Store a table's choices. A standard game that a script plays leaves the family's as they were."""
     folder, choices = DataFolder(options.data_dir), _Choices(rules, head_starts)
     if (rules or head_starts or options.attended) and choices != folder.load(_Choices):
         folder.save(choices)
 
 
 def as_flags(choices: ChoicesOffered) -> Notice:
-    """The offer for a game that has no lobby to take it in."""
+    """Offer the choices as command-line flags, for a game that has no lobby."""
     flags = [f"--rule {name}" for name in choices.rules]
     flags += [f"--head-start {shell_word(name)}={point}" for name, point in choices.head_starts.items()]
     return Notice("To play as last time, add: {flags}", {"flags": " ".join(flags)})

@@ -92,6 +92,10 @@ class Guests:
                     elif not (player in self._players.all or self._has_signed(player) or stay.cancelling()):
                         stay.cancel()
                 self._ask(self._unanswered())
+                if not self._players.all:
+                    self._emit(Notice("Nobody on this computer has a seat. Add a person, or leave.", {}))
+                    await self._session.changes.until(lambda: self._players.all or self._entry)
+                    continue
                 await self._session.changes.next()
             self._ask({})
             return self._entry
@@ -158,9 +162,8 @@ class Guests:
                             accepted = self._session.changes.until(lambda: not self._seen[player].question)
                             news = await either(receive(channel), accepted)
                     except TimeoutError:
-                        self._emit(
-                            Notice("{name} has stood up, and sits again on a yes.", {"name": player.name})
-                        )
+                        values: dict[str, object] = {"name": player.name}
+                        self._emit(Notice("{name} has stood up, and sits again on a yes.", values))
                         return
                     message = message if news is None else news
                     continue
@@ -190,7 +193,8 @@ class Guests:
         """Whether to hold back her offer, because the lobby is not the one that she has seen."""
         lobby, settings = self._inside[player].lobby, player.settings
         if lobby and self._session.options.attended and not (settings.bot or settings.autopilot):
-            self._seen[player].check(lobby, [it.signer.key for it in self._seen], time.monotonic())
+            no_news = [it.signer.key for it in self._seen if it is player or it not in self._players.all]
+            self._seen[player].check(lobby, no_news, time.monotonic())
             self._session.changes.tell()
         return bool(self._seen[player].question)
 

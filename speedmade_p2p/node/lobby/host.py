@@ -68,6 +68,8 @@ class Host:
         offers = next(signing.offers for _, signing in self._own.values() if signing.table)
         self._lobby.news.extend(one_computer_warning(entry.table, offers))
         self._lobby.start(entry)
+        # One for whom there was no room asks again at the rematch, like the others.
+        self._lobby.remove(*(visitor for visitor, _ in self._own.values()))
         self._deliver()
         remember_choices(self._session.options, self._lobby.board.rules, self._lobby.head_starts)
 

@@ -52,7 +52,7 @@ class LocalPlayer:
 
 
 class Players:
-    """All of them, for as long as the session lasts. People come with `AddPerson` and go with `Leave`."""
+    """This node's players, for a whole session. People come with `AddPerson` and go with `Leave`."""
 
     def __init__(self, session: Session) -> None:
         self.all: list[LocalPlayer] = []
@@ -65,7 +65,7 @@ class Players:
         return {player.settings.who: player for player in self.all if player.settings.who}
 
     def add(self, name: str, colour: str | None, settings: Settings, secret: bytes = b"") -> LocalPlayer:
-        """Without a `secret`, claim a key of this name."""
+        """Add a player, who without a `secret` claims a key of this name."""
         who = None if settings.bot else free_name(settings.who or name, self.people)
         player = LocalPlayer(self.session.folder, name, colour, replace(settings, who=who))
         self.session.resources.enter_context(player.identities)
@@ -78,7 +78,7 @@ class Players:
         return player
 
     def add_people(self, names: Sequence[str], engine: str | None = None) -> None:
-        """Without names, add the person at this computer. An `engine` plays the first one's seat."""
+        """Add these people, or with no names the one at this computer. An `engine` plays for the first."""
         options, folder = self.session.options, self.session.folder
         colour = options.colour
         if not names:
@@ -155,6 +155,6 @@ def usual_name(options: Options) -> str:
 
 
 def free_the_last_game() -> None:
-    """A board remembers every move worked out on it, and a log is a cycle. A long series keeps neither."""
+    """Free the moves that a board remembers, and the log, which is a cycle, so a series does not grow."""
     board_of.cache_clear()
     gc.collect()

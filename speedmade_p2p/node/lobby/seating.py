@@ -9,7 +9,7 @@ from speedmade_protocol.table import Row
 
 
 class Seating:
-    """Those who played the `last_game` keep their names and colours, in whatever order they come back."""
+    """Hands out names and colours. Those of the `last_game` keep theirs, in whatever order they come."""
 
     def __init__(self, last_game: Iterable[Row] = ()) -> None:
         self._last = {row.key: row for row in last_game}

@@ -11,7 +11,7 @@ SEEN_AFTER_SECONDS = 3.0
 
 
 class Seen:
-    """One person's view, with no I/O. At a rematch she knows the board and rules of the `last_game`."""
+    """What one person has seen. At a rematch she already knows the board and rules of the `last_game`."""
 
     def __init__(self, last_game: Seated | None) -> None:
         self.question: tuple[Notice, ...] = ()
@@ -30,14 +30,14 @@ class Seen:
             self._shown, self._shown_at = lobby, now
         self._seen, self._terms = self._seen or lobby, self._terms or lobby
 
-    def check(self, lobby: Seated, own_keys: Collection[bytes], now: float) -> None:
+    def check(self, lobby: Seated, ignored_keys: Collection[bytes], now: float) -> None:
         """She is about to sign this lobby. Open the question if it is not the one that she has seen."""
         self.show(self._shown, now)
         if not self.question:
             self._asked = lobby
             self.question = (
                 *_other_terms(self._terms or lobby, lobby),
-                *_other_members(self._seen or lobby, lobby, own_keys),
+                *_other_members(self._seen or lobby, lobby, ignored_keys),
             )
 
     def accept(self, now: float) -> None:
@@ -69,10 +69,10 @@ def _other_terms(old: Seated, new: Seated) -> list[Notice]:
     return changes
 
 
-def _other_members(old: Seated, new: Seated, own_keys: Collection[bytes]) -> list[Notice]:
-    """Newcomers count only if someone has gone, since otherwise they took free seats."""
+def _other_members(old: Seated, new: Seated, ignored_keys: Collection[bytes]) -> list[Notice]:
+    """Who has gone and who has come. If nobody has gone, newcomers took free seats and are no change."""
     before, now = (
-        {(it.key, look(it.name), it.bot): it.name for it in lobby.members if it.key not in own_keys}
+        {(it.key, look(it.name), it.bot): it.name for it in lobby.members if it.key not in ignored_keys}
         for lobby in (old, new)
     )
     gone = [Notice("{name} has left the table.", {"name": before[it]}) for it in before if it not in now]

@@ -121,7 +121,7 @@ class Signing:
 
 
 def table_of(lobby: Seated, nonce: bytes, offers: Sequence[Offer]) -> Table:
-    """Every seat builds the Table from its own lobby, so nobody signs what they were not shown."""
+    """Build the Table of a lobby. Every seat does so itself, so nobody signs what they were not shown."""
     if len(lobby.members) != len(offers):
         raise Fault(Reason.BAD_SEATS, "the offers do not match the chairs")
     board, head_starts = terms_of(lobby)

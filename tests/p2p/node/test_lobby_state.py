@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -10,16 +11,19 @@ from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.node.lobby.signing import table_of
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.referee import referee
+from speedmade_p2p.rules import COLOURS
 from speedmade_protocol.crypto import SigningKey
 from speedmade_protocol.limits import SIGNING_SECONDS
 from speedmade_protocol.tree import Tree
-from tests.p2p.node.parties import CODE, TINY
+from tests.p2p.node.parties import CODE, SCOTLAND, TINY
 
-_LINKS = itertools.count()
+LINKS = itertools.count()
+SIGNERS = {}
 
 
 def key_of(name):
-    return SigningKey(name.encode().ljust(32))
+    signer = SigningKey(name.encode().ljust(32))
+    return SIGNERS.setdefault(signer.key, signer)
 
 
 def opened(seats=None):
@@ -28,9 +32,9 @@ def opened(seats=None):
     return lobby
 
 
-def come(lobby, name, colour="", *, own=False, patient=False, key=None):
+def come(lobby, name, colour="", *, own=False, patient=False, key=None, version=2):
     sit = m.Sit(name, colour, False, patient or own, key_of(key or name).key, b"")
-    lobby.knock(visitor := Visitor(sit, None if own else "192.0.2.1"))
+    lobby.knock(visitor := Visitor(sit, None if own else "192.0.2.1", version))
     return visitor
 
 
@@ -39,14 +43,14 @@ def last(visitor, kind):
 
 
 def offer(lobby, visitor):
-    link = next(_LINKS).to_bytes(32, "big")
+    link = next(LINKS).to_bytes(32, "big")
     lobby.receive(visitor, m.Offer(last(visitor, m.Prepare).nonce, link, link, 1, 1, ()))
 
 
-def sign(lobby, visitor, key=None):
+def sign(lobby, visitor):
     nonce = last(visitor, m.Prepare).nonce
     table = table_of(last(visitor, m.Seated), nonce, last(visitor, m.Propose).offers)
-    lobby.receive(visitor, m.Signed(nonce, key_of(key or visitor.sit.name).sign(table.payload)))
+    lobby.receive(visitor, m.Signed(nonce, SIGNERS[visitor.sit.key].sign(table.payload)))
 
 
 def play(lobby):
@@ -138,3 +142,52 @@ def test_turning_a_guest_away_gives_its_place_to_nobody_who_came_with_the_old_co
     lobby.turn_away(eve, "a new code")
     assert list(lobby.members) == [ann] and list(twin.outbox) == [m.Hold()] and twin.gone
     assert eve.outbox[-1] == m.Refused(m.Why.TURNED_AWAY) and last(eve, m.Seated).code == CODE
+
+
+def stir(lobby, chance, everyone):
+    """One thing that may happen to a lobby."""
+    visitor, kind = chance.choice([*lobby.members] or [None]), chance.randrange(12)
+    if kind < 3:
+        own, version = kind == 0, 2 if kind == 0 else chance.choice([1, 2])
+        name = chance.choice(["Sam", "sam", "Ann" + SCOTLAND * (version - 1)])
+        wishes = {"own": own, "patient": chance.random() < 0.5, "version": version}
+        everyone.append(
+            come(lobby, name, chance.choice(["", *COLOURS]), key=chance.choice("ABCDEFGH"), **wishes)
+        )
+    elif kind == 3 and everyone:
+        chance.choice([lobby.remove, lobby.heard])(chance.choice(everyone))
+    elif kind == 4:
+        rules = chance.choice([(), (), ("one-spare",)])
+        lobby.choose(TINY.with_rules(rules), chance.choice([{}, {}, {"Sam 2": 3}]))
+    elif kind == 5:
+        lobby.begin()
+    elif lobby.awaiting is Awaiting.END_OF_GAME:
+        lobby.end_game()
+        lobby.open()
+    elif lobby.awaiting is Awaiting.OFFERS:
+        offer(lobby, visitor)
+    elif lobby.awaiting is Awaiting.SIGNATURES:
+        sign(lobby, visitor)
+
+
+def test_whatever_happens_the_lobby_keeps_its_invariants():
+    games = 0
+    for seed in range(60):
+        chance, everyone = random.Random(seed), []
+        lobby = opened(chance.choice([None, 2, 3]))
+        for _ in range(150):
+            with suppress(Refusal):
+                stir(lobby, chance, everyone)
+            if lobby.entry:
+                Tree(lobby.entry, referee)
+                assert next(iter(lobby.members)).address is None
+                lobby.start(lobby.entry)
+                games += 1
+            assert len(lobby.members) <= (lobby.seats or 6)
+            for column in 0, 1, 2, 4:
+                assert len({member[column] for member in lobby.members.values()}) == len(lobby.members)
+        for visitor in everyone:
+            for shown in (message for message in visitor.outbox if isinstance(message, m.Seated)):
+                assert m.decode(m.encode(shown)) == shown
+                assert visitor.version == 2 or not (shown.settings or SCOTLAND.encode() in m.encode(shown))
+    assert games > 50

@@ -141,6 +141,7 @@ def test_people_come_and_go_at_a_guest_that_has_nobody_at_its_keyboard(party):
     host, guest = party.host(), party.join("Laptop")
     guest.lobby("Ann", "Laptop")
     guest.do(Leave(who="Laptop"))
+    guest.notice("Nobody on this computer")
     guest.lobby("Ann")
     for name in "Ben", "Cem", "Dee":
         guest.do(AddPerson(name))
@@ -158,6 +159,21 @@ def test_one_for_whom_the_table_has_no_seat_waits_for_the_next_game(party):
     guest = join(party, "Ben", "Cem")
     assert set(people(guest.until(Started))) == {"Ben"}
     assert guest.all(Booked)[-1].who == ("Cem",)
+
+
+def test_a_person_at_a_full_host_waits_and_has_one_seat_at_the_rematch(party):
+    host = party.host(bots=4)
+    ben = party.join("Ben", autopilot=True)
+    ben.until(LobbyChanged)
+    host.do(AddPerson("Kim"))
+    host.do(Begin())
+    assert set(people(host.until(Started))) == {"Ann"} and host.all(Booked)[-1].who == ("Kim",)
+    host.do(SetAutopilot(True))
+    host.until(RematchOffered)
+    host.do(Rematch())
+    host.lobby("Ann", "Bot", "Bot 2", "Bot 3", "Bot 4", "Kim")
+    host.do(Begin())
+    assert people(host.until(Started)) == {"Ann": "Ann", "Kim": "Kim"}
 
 
 @pytest.mark.parametrize("typed", ["Maple otter river.", "`speedmade join maple otter river --address {}`."])

@@ -20,7 +20,7 @@ HOST = SigningKey(b"h" * 32)
 
 
 def offer(nonce):
-    return m.Offer(nonce, secrets.token_bytes(32), secrets.token_bytes(32), 1, 1, ())
+    return m.Offer(nonce, secrets.token_bytes(32), secrets.token_bytes(32), 1, 1, ("no address",))
 
 
 @pytest.mark.parametrize("misdeed", ["leaves", "signs falsely"])
