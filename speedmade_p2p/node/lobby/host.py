@@ -27,7 +27,7 @@ _ACTIONS = AddBot, TurnAway, SetRules, SetHeadStart, UseChoices, Begin
 
 
 class Host:
-    """Without a `router` there is no door, and only this node's players sit."""
+    """The I/O around a `Lobby`. Without a `router` there is no door, and only this node's players sit."""
 
     def __init__(self, players: Players, lobby: Lobby, router: Router | None) -> None:
         self._session, self._players, self._lobby = players.session, players, lobby
@@ -146,7 +146,7 @@ class Host:
         self._session.changes.tell()
 
     def _offer_last_choices(self) -> None:
-        """Once, at a table for which nothing has been chosen."""
+        """Offer last time's rules and head starts, once, if none have been chosen for this table."""
         lobby, offered, self._offered = self._lobby, self._offered, True
         if not (offered or lobby.board.rules or lobby.head_starts) and (
             last := last_choices(self._session.options)

@@ -24,7 +24,7 @@ from speedmade_protocol.table import Row, Table
 
 
 class Signing:
-    """Adds the player's seat to `seats` as it signs. Each attempt has a new seed, which serves no other.
+    """Answers the host for one player, and adds the signed seat to `seats`. Each attempt has a new seed.
 
     Without a `door_port` the game stays in this process, and no port is opened. A guest gives the address
     at which it reached the `host`.

@@ -80,7 +80,7 @@ class Lobby:
 
     @property
     def oldest_version(self) -> int:
-        """Of the guests that can play this table."""
+        """The oldest version of the door whose guests can play this table."""
         return FIRST_VERSION if rules_version(self.board, list(self.head_starts.values())) == 1 else VERSION
 
     def choose(self, board: Board, head_starts: Mapping[str, int]) -> None:
@@ -110,7 +110,7 @@ class Lobby:
         self._settle()
 
     def heard(self, visitor: Visitor) -> None:
-        """A member's connection is alive, so one who claims its key is not the same laptop come back."""
+        """Note that a member's connection is alive, and so refuse whoever waits with the same key."""
         if visitor in self.members:
             for twin in [other for other in self._queue if other.sit.key == visitor.sit.key]:
                 self._dismiss(twin, Refused(Why.KEY_SEATED))
@@ -124,7 +124,7 @@ class Lobby:
         self._settle(changed=bool(seated))
 
     def turn_away(self, guest: Visitor, new_code: str) -> None:
-        """Those who still wait came with the old code, so they go too."""
+        """Send a guest away and change the code. Those who still wait have the old one, so they go too."""
         self.code = new_code
         for visitor in [visitor for visitor in self._queue if visitor.address]:
             self._dismiss(visitor)
@@ -179,7 +179,7 @@ class Lobby:
             self._dismiss(visitor, messages.Start(entry.signatures))
 
     def await_end(self, table: Table, own: int) -> None:
-        """This game is being played, with `own` of its seats at the host. The next begins as it did."""
+        """Wait while this game is played, with `own` seats at the host. The rematch keeps its choices."""
         self.board, points = read_settings(table.board, table.settings, len(table.rows))
         self.head_starts = {row.name: point for row, point in zip(table.rows, points, strict=True) if point}
         self._seating, self._last_own = Seating(table.rows), own
@@ -241,7 +241,7 @@ class Lobby:
         return Why.BUSY if visitor.sit.patient or len(self.members) == self.seats else Why.FULL
 
     def _check_version(self, guest: Visitor) -> None:
-        """An old guest is only hung up on. When it knocks again, the door's hello tells it to update."""
+        """Hang up on a guest too old for this table. At its next knock, the hello tells it to update."""
         if guest.version < self.oldest_version:
             self._dismiss(guest)
             values: dict[str, object] = {"name": guest.sit.name}
