@@ -1,6 +1,8 @@
 """Why a guest is not at its table, and the words that people type to get there."""
 
+import errno
 import math
+import sys
 import time
 from collections.abc import Callable
 from enum import IntEnum
@@ -9,6 +11,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.handshake import VERSION
 from speedmade_p2p.net.door.messages import Why
+from speedmade_p2p.net.reach import local_network_denied
 from speedmade_p2p.text import N_
 from speedmade_protocol.limits import MAX_SPECTATORS
 
@@ -88,7 +91,10 @@ def _nothing_heard() -> Trouble:
     )
 
 
-def no_answer(address: str) -> Trouble:
+def no_answer(address: str, error: OSError | None = None) -> Trouble:
+    if sys.platform == "darwin" and error and error.errno == errno.EHOSTUNREACH:
+        denied = local_network_denied(address)
+        return Trouble(denied.template, Insight.NOBODY, **denied.values)
     return Trouble(
         "No answer from {address}: the connection timed out. Likely causes are a guest Wi-Fi that keeps "
         "devices apart, a firewall on the host, or a wrong address. Try another network or a phone's "

@@ -242,11 +242,11 @@ class _Round:
                     self._outlook.note(diagnosis.table_gone(), self._unless_forever(_SECOND_LOOK_SECONDS))
                 elif self._search.address:
                     self._outlook.note(diagnosis.nobody_there(self._shown(address)))
-            except OSError:
+            except OSError as error:
                 if likely:
                     seconds = self._search.patience_seconds - limits.HANDSHAKE_SECONDS
                     give_up_seconds = math.inf if self._search.address else seconds
-                    self._outlook.note(diagnosis.no_answer(self._shown(address)), give_up_seconds)
+                    self._outlook.note(diagnosis.no_answer(self._shown(address), error), give_up_seconds)
             else:
                 await self._ask(connection, door_id, address, likely, opened)
 

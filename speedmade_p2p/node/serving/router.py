@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import closing
 from typing import Self
 
 from speedmade_p2p.events import Notice
@@ -20,6 +19,7 @@ from speedmade_p2p.net.door.handshake import (
 )
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import Door
+from speedmade_p2p.node.finding.firewalls import FirewallWatch
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.serving.ends import run_with_dues
 from speedmade_p2p.node.serving.spectators import SpectatorServer
@@ -75,8 +75,14 @@ class Router:
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
         self._session.discovery.announce_table(self.table_name, self.door.port, first.game)
         self._session.changes.tell()
-        with closing(self._spectators):
+        firewalls = FirewallWatch(self._session, race, self.door.code)
+        watch = asyncio.create_task(firewalls.run(hosting=self.lobby is not None))
+        try:
             return await run_with_dues(self._session, race)
+        finally:
+            self._ports = ()
+            self._spectators.close()
+            watch.cancel()
 
     async def _admit(self, channel: Channel) -> None:
         async with asyncio.timeout(DOOR_SILENCE_SECONDS):
