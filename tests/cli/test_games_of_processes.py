@@ -36,7 +36,7 @@ def test_the_live_json_has_its_keys_and_equals_the_replay(nodes):
 
     assert host.events()[0] == {"event": "table", "code": CODE, "port": int(address.split(":")[1])}
     assert {(event["event"], *event) for event in guest.events()} == {
-        ("start", "event", "game", "board", "seats"),
+        ("start", "event", "game", "board", "seats", "rules", "cones"),
         ("turn", "event", "entry", "seat", "die", "move", "cones"),
         ("end", "event", "verdict", "places", "head", "log"),
     }

@@ -57,8 +57,9 @@ def test_in_the_plain_view(nodes, tmp_path):
     _rolled, seen = answer_until(laptop, "Ben, press Enter to roll", seen)
     laptop.type("autopilot ben")
     assert answer_until(laptop, "Play again", seen)[0] == {"Ann"}
+    laptop.line("Wins after 2 games")
     laptop.type("no")
-    assert laptop.wait() == 0 and any(line.startswith("Wins after 2 games") for line in laptop.out)
+    assert laptop.wait() == 0
     assert_two_fair_games(cem)
 
 

@@ -2,10 +2,12 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, seating, views
+from speedmade_cli.commands import house_rules, options, seating, views
 from speedmade_cli.commands.command import look_options
+from speedmade_cli.wording.i18n import language
 from speedmade_p2p import node
-from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
+from speedmade_p2p.roster import load_roster
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 
 
 @options.command(
@@ -23,7 +25,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
     metavar="N",
     help="Start when this many are seated, you and your bots included. Without it you say when.",
 )
-@click.option("--bots", type=click.IntRange(0, MAX_SEATS - 1), default=0, metavar="N", help="Seat bots too.")
+@click.option("--bots", type=click.IntRange(0, MAX_SEATS - 1), metavar="N", help="Seat bots too.")
 @click.option("--code", metavar="CODE", help="Three words of your own. By default they are drawn by lot.")
 @click.option(
     "--port",
@@ -34,38 +36,31 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
 @seating.players
 @seating.phones
+@seating.levels
 @options.board
+@house_rules.rule
+@house_rules.head_start
+@click.option(
+    "--roster",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Seat only the keys that this file lists, under their listed names.",
+)
 @options.seat
 @options.autopilot
 @options.engine
 @options.think
 @options.bind
 @look_options
-def command(
-    seats: int | None,
-    bots: int,
-    code: str | None,
-    port: int | None,
-    games: int | None,
-    players: list[str],
-    board: Board,
-    **settings: Any,
-) -> None:
+def command(**settings: Any) -> None:
     """Open a table, and show the three words that let guests in.
 
     Once the game has begun the host is a player like any other, and the rest can finish without it.
     An --engine plays the host's own seat, as on --autopilot.
     """
     settings["autopilot"] |= settings["engine"] is not None
+    table = {key: settings.pop(key) for key in (*seating.TABLE, "seats", "code", "port", "games", "roster")}
+    table["roster"] = None if table["roster"] is None else load_roster(table["roster"])
     with options.checking_usage():
-        session = node.host(
-            views.node_options(**settings),
-            seats=seats,
-            bots=bots,
-            code=code,
-            port=port,
-            games=games,
-            board=board,
-            players=players,
-        )
+        session = node.host(views.node_options(**settings), language=language(), **table)
     views.show_session(session, settings)

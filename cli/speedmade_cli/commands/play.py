@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, seating, views
+from speedmade_cli.commands import house_rules, options, seating, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
-from speedmade_p2p.rules import MAX_SEATS, Board
+from speedmade_p2p.rules import MAX_SEATS
 
 
 @options.command(
@@ -14,6 +14,7 @@ from speedmade_p2p.rules import MAX_SEATS, Board
         "play",
         "play --players Ann,Ben --bots 1 --level easy",
         "play --phones",
+        "play --players Ann,Mia --head-start Mia=10 --rule stop-short",
         "play --board sprint --autopilot --json",
     ],
 )
@@ -25,19 +26,21 @@ from speedmade_p2p.rules import MAX_SEATS, Board
     help="How many bots play. By default two against one person, else none.",
 )
 @seating.phones
+@seating.levels
 @options.board
+@house_rules.rule
+@house_rules.head_start
 @options.seat
 @options.autopilot
 @options.bind
 @look_options
-def command(players: list[str], bots: int | None, board: Board, **settings: Any) -> None:
+def command(**settings: Any) -> None:
     """Play on this computer, with no network: by default you and two bots.
 
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
     With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
+    table = {key: settings.pop(key) for key in seating.TABLE}
     with options.checking_usage():
-        session = node.play(
-            views.node_options(**settings), players=players, bots=bots, board=board, lobby=settings["phones"]
-        )
+        session = node.play(views.node_options(**settings), lobby=settings["phones"], **table)
     views.show_session(session, settings)

@@ -3,6 +3,10 @@
 import click
 
 from speedmade_cli.wording.i18n import _
+from speedmade_p2p.bots import LEVELS
+
+TABLE = ("players", "bots", "levels", "board", "rules", "head_starts")
+"""The options that `play` and `host` hand on to the node under their own names."""
 
 
 def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
@@ -12,6 +16,20 @@ def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | Non
     return names
 
 
+def _split_levels(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
+    levels = [] if text is None else text.lower().replace(",", " ").split()
+    for level in set(levels).difference(LEVELS):
+        line = _("There is no level {level!r}. Choose from {levels}.")
+        raise click.BadParameter(line.format(level=level, levels=", ".join(LEVELS)))
+    return levels
+
+
+levels = click.option(
+    "--levels",
+    metavar="LEVEL,LEVEL",
+    callback=_split_levels,
+    help="A level for each bot, such as easy,expert. Without --bots, that many play.",
+)
 players = click.option(
     "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
 )

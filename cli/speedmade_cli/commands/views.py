@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 import signal
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -91,8 +92,26 @@ def show_menu(ctx: click.Context) -> None:
 
         with _hubs(summing_up=True) as make_hub:
             _exit_with(run_menu(node_options(), _look(), make_hub))
+    elif output.on_terminal() and not options.wants_json():
+        _show_plain_menu(ctx)
     else:
         (output.warn if options.wants_json() else output.say)(ctx.get_help())
+
+
+def _show_plain_menu(ctx: click.Context) -> None:
+    from speedmade_cli.plain.menu import choose_command
+    from speedmade_p2p.storage import DataFolder
+    from speedmade_p2p.text import printable
+
+    while (words := choose_command(DataFolder(options.data_dir()))) and isinstance(ctx.command, click.Group):
+        command = ctx.command.get_command(ctx, words[0]) or ctx.command
+        output.say(_("That is: speedmade {command}").format(command=shlex.join(words)))
+        try:
+            with command.make_context(words[0], words[1:], parent=ctx) as chosen:
+                command.invoke(chosen)
+            return
+        except click.UsageError as error:
+            output.warn(printable(error.format_message()))
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ from typing import Self
 
 from speedmade_cli.model.phones import OpenPhones, PhoneAction
 from speedmade_cli.model.questions import Question, questions, token
-from speedmade_cli.model.table import Audited, TableState
+from speedmade_cli.model.table import Audited, TableState, Tallied
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import audit_stored
@@ -21,6 +21,8 @@ Listener = Callable[[TableState], object]
 
 # The node refuses an action at once, so only a view's latest few can still come back.
 _ACTIONS_REMEMBERED = 16
+# The end of a game waits this long for the evening's tally, which otherwise follows it.
+_TALLY_SECONDS = 1.0
 
 
 class Hub:
@@ -95,8 +97,14 @@ class Hub:
         for event in self._session:
             if isinstance(event, events.Ended) and self._auditing and not self.state.leaving:
                 with suppress(SpeedmadeError, OSError):
-                    self.tell(Audited(audit_stored(event.log), evening(self._data_dir)))
+                    self.tell(Audited(audit_stored(event.log)))
+                (tally := threading.Thread(target=self._tally, args=[event.game], daemon=True)).start()
+                tally.join(_TALLY_SECONDS)
             self.tell(event)
+
+    def _tally(self, game: str) -> None:
+        with suppress(SpeedmadeError, OSError):
+            self.tell(Tallied(game, evening(self._data_dir)))
 
 
 class Follower:

@@ -22,9 +22,16 @@ Offer = events.TableChanged | events.CodeSuggested | events.WatchOffered | event
 
 @dataclass(frozen=True, slots=True)
 class Audited(Event):
-    """The hub's audit of a game's log, and of the evening's games. It comes just before `Ended`."""
+    """The hub's audit of a game's log. It comes just before `Ended`."""
 
     report: Report
+
+
+@dataclass(frozen=True, slots=True)
+class Tallied(Event):
+    """The evening's standings after this game. It comes after `Ended` if many games had to be audited."""
+
+    game: str
     evening: Scoreboard
 
 
@@ -185,8 +192,9 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
-            report = replace(event.report, players=game.players)
-            return replace(state, game=replace(game, report=report, evening=event.evening))
+            return replace(state, game=replace(game, report=replace(event.report, players=game.players)))
+        case Tallied() if event.game == game.started.game:
+            return replace(state, game=replace(game, evening=event.evening))
         case events.Ended():
             game = replace(game, ended=event, cheats=state.cheats, with_phones=state.phones_wanted)
             return replace(_begin(state, "podium"), game=game, ended_games=(*state.ended_games, game))

@@ -14,7 +14,7 @@ from speedmade_cli.model import texts
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import PhonesChanged
 from speedmade_cli.model.qr import qr_lines
-from speedmade_cli.model.table import TableState
+from speedmade_cli.model.table import TableState, Tallied
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions, events
@@ -102,6 +102,8 @@ class Reporter:
                 return []
             case events.Ended() if game:
                 return _ending(game)
+            case Tallied() if game and game.ended:
+                return [texts.tally(game)] if texts.tally(game) else []
             case actions.VoteOut(seats=()):
                 return [_("You keep waiting.")]
             case actions.VoteOut():

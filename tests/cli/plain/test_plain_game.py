@@ -184,3 +184,41 @@ def test_the_suggested_command_works_with_another_data_folder(nodes, tmp_path):
     )
     program, *words = shlex.split(game.out[-1].removeprefix("To check the game: "))
     assert program == "speedmade" and nodes.run(*words).out[0].startswith("Fair game")
+
+
+def test_a_game_takes_house_rules_head_starts_and_a_level_for_each_bot(nodes):
+    table = "--rule", "stop-short", "--rule", "one-spare", "--head-start", "mia=4", "--levels", "easy,random"
+    game = nodes.run("play", "--name", "Mia", "--autopilot", *QUICK, *table)
+    assert game.code == 0 and "At this table: one-spare, stop-short and Mia starts on point 4." in game.out
+    assert re.search(r"Zippy \(\w+, easy\)", game.out[0]) and re.search(r"Wuzzy \(\w+, random\)", game.out[0])
+    assert nodes.run("play", "--name", "Mia", "--head-start", "Max=4").code == 2
+
+
+def test_a_whole_pasted_line_takes_a_seat(nodes):
+    host, address = nodes.host("--seats", 3, "--autopilot", "--board", "sprint")
+    nodes.start("join", "--address", address, "--players", "Ann,Ben").type(f"speedmade join {CODE}.")
+    assert {"Ann", "Ben"} < {seat["name"] for seat in host.event("start")["seats"]}
+
+
+@posix
+def test_the_numbered_menu_starts_a_game(terminal):
+    person = terminal()
+    for prompt, line in [
+        (r"8\. How to play", "banana"),
+        ("Type a number", "8"),
+        ("HR Deml", "1"),
+        ("Who plays", "Ann, Mia"),
+        ("levels", "clever"),
+        ("Which board", ""),
+        ("House rules", ""),
+        ("no level 'clever'", "1"),
+        ("Who plays", "Ann, Mia"),
+        ("levels", "easy"),
+        (r"2\. sprint", "2"),
+        ("House rules", "one-spare, Mia=4"),
+        ("At this table: one-spare and Mia starts on point 4", "quit"),
+        ("Pause", "pause"),
+    ]:
+        person.expect(prompt)
+        person.sendline(line)
+    assert exit_code(person) == 0

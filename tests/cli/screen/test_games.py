@@ -6,6 +6,7 @@ from dataclasses import replace
 from textual.events import Key
 
 from speedmade_cli.model.hub import Hub
+from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_p2p import events, node
 from speedmade_p2p.audit import audit_file
@@ -21,6 +22,8 @@ async def menu(**options):
 
     def make_hub(session, **settings):
         hubs.append(Hub(session))
+        if settings.get("phones"):
+            hubs[-1].do(OpenPhones())
         return hubs[-1]
 
     try:
@@ -69,7 +72,9 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         profile = DataFolder(data_dir).profile()
         assert (profile.name, profile.colour) == ("Ann", "blue")
 
-        await stage.press("enter", "up", "right", "up", "up", "left", "left", "up", *",Ben", "up", "enter")
+        await stage.press(
+            "enter", "up", "up", "up", "right", *["up"] * 3, "left", "left", "up", *",Ben", "up", "enter"
+        )
         await stage.shows("it is your turn!")
         scene = stage.app.screen.scene
         assert sorted(scene.state.people) == ["Ann", "Ben"]
@@ -81,7 +86,7 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.shows("Hello, Ann!")
 
         await stage.click("Resume")
-        await stage.shows("unfinished")
+        await stage.shows("Unfinished")
         await stage.press("enter")
         await stage.shows(asked)
         await stage.press("a")
@@ -89,10 +94,13 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.press("q")
         await stage.shows("Hello, Ann!")
 
+        await stage.click("Standings")
+        await stage.shows("1 verified game counts.")
+        await stage.press("escape")
         await stage.click("Past games")
-        await stage.shows(" won ")
+        await stage.shows(" won.")
         await stage.press("enter")
-        await stage.shows("Replay: step 0")
+        await stage.shows("Replay: entry 0")
     assert [hub.state.game.ended.verdict for hub in stage.hubs] == ["unfinished", "finished"]
 
 
@@ -124,4 +132,35 @@ async def test_enter_pressed_twice_in_a_hurry_opens_nothing_twice():
             await stage.settle()
         await stage.shows("Autopilot")
         pages = [type(screen).__name__ for screen in stage.app.screen_stack[1:]]
-        assert (pages, len(stage.hubs)) == (["MenuScreen", "PlayForm", "TableScreen"], 1)
+        assert (pages, len(stage.hubs)) == (["MenuScreen", "GameForm", "TableScreen"], 1)
+
+
+@in_loop
+async def test_the_menu_sets_levels_rules_and_a_head_start_and_offers_them_next_time():
+    async with menu(name="Ann") as stage:
+        await stage.press("enter", "up", *"Ann=9", "down", "enter")
+        await stage.shows("obstacle")
+        await stage.press(
+            "up", "end", "backspace", *"10", "up", "right", "right", "up", "up", "right", "up", "left"
+        )
+        await stage.click("Start the game")
+        await stage.shows("Autopilot")
+        game = stage.hubs[-1].state.game
+        assert game.position.board.rules == ("stop-short",)
+        assert game.started.position.cones[game.racing_people["Ann"]] == (10, 10, 10)
+        levels = {player.name: player.level for player in game.started.players}
+        assert levels == {"Ann": None, "Bot": "easy", "Bot 2": "expert"}
+        await stage.press("q", "down", "enter")
+        await stage.shows("Hello, Ann!")
+        await stage.click("Play here")
+        await stage.shows("As last time: stop-short and Ann starts on point 10")
+        await stage.press("down", "enter")
+        assert "Ann=10" in stage.text
+
+
+@in_loop
+async def test_with_phones_nobody_needs_to_sit_at_the_keyboard():
+    async with menu(name="Ann") as stage:
+        await stage.press("down", "enter", "down", "ctrl+e", "ctrl+u", "up", "enter")
+        await stage.until(lambda: stage.hubs and stage.hubs[0].state.lobby)
+        assert stage.hubs[0].state.phones_wanted and stage.hubs[0].state.people == ()

@@ -3,29 +3,35 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.screen import Screen
 from textual.widget import Widget
 
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.background import in_background
-from speedmade_cli.screen.dialogs import rules_page
+from speedmade_cli.screen.dialogs import Page, rules_page
 from speedmade_cli.screen.game.controls import all_keys
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.menu.forms import HostForm, JoinForm, PlayForm, SessionForm, SitDown
+from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm
 from speedmade_cli.screen.menu.pages import GamesPage, NamePage
 from speedmade_cli.screen.menu.sheet import Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.screen.widgets import Choices, Key, on_top
+from speedmade_cli.wording import scores
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay
+from speedmade_p2p.standings import standings
 from speedmade_p2p.storage import DataFolder, StoredGame
+
+Entry = tuple[str, str, Callable[[], object]]
+"""A name, a remark, and what picking it does."""
 
 
 class MenuScreen(Sheet[None]):
@@ -42,16 +48,23 @@ class MenuScreen(Sheet[None]):
         self._folder = DataFolder(options.data_dir)
 
     def fields(self) -> Iterable[Widget]:
-        entries: list[tuple[str, str, Callable[[], object]]] = [
-            (
-                _("Play here"),
-                _("against bots, or with others at this keyboard"),
-                partial(self._set_up, PlayForm),
+        def form(kind: Callable[..., SessionForm], name: str, remark: str) -> Entry:
+            return name, remark, lambda: self._open(kind(name, self._options, self.paints, self._sit_down))
+
+        entries: list[Entry] = [
+            form(GameForm, _("Play here"), _("against bots, or with others at this keyboard")),
+            form(partial(GameForm, phones=True), _("Play with phones"), _("they scan a code on this screen")),
+            form(
+                partial(GameForm, hosting=True), _("Host a table"), _("for other computers in this network")
             ),
-            (_("Host a table"), _("for other computers in this network"), partial(self._set_up, HostForm)),
-            (_("Join a table"), _("with the host's three words"), partial(self._set_up, JoinForm)),
-            (_("Resume"), _("go on with a paused game"), partial(self._list_games, self._offer_paused)),
-            (_("Past games"), _("watch one again"), partial(self._list_games, self._offer_past)),
+            form(JoinForm, _("Join a table"), _("with the host's three words")),
+            (
+                _("Resume"),
+                _("go on with a paused game"),
+                self._fetch(self._folder.resumable, self._offer_paused),
+            ),
+            (_("Past games"), _("watch one again"), self._fetch(self._folder.games, self._offer_past)),
+            (_("Standings"), _("who is ahead"), self._fetch(self._standings, self._show_standings)),
             (_("How to play"), "", self.action_rules),
             (_("Name and colour"), "", self._ask_name),
             (_("Quit"), "", self.action_quit),
@@ -92,32 +105,46 @@ class MenuScreen(Sheet[None]):
     def _ask_name(self) -> None:
         self.app.push_screen(NamePage(self._options, self.paints), self._greet)
 
-    def _set_up(self, form: Callable[[node.Options, Paints, SitDown], SessionForm]) -> None:
-        self.complain(None)
-        self.app.push_screen(form(self._options, self.paints, self._sit_down))
+    def _open(self, page: Screen[Any], then: Callable[[Any], None] | None = None) -> None:
+        if on_top(self):
+            self.complain(None)
+            self.app.push_screen(page, then)
 
-    def _sit_down(self, session: node.Session, then: Callable[[SpeedmadeError | None], None]) -> None:
-        self.app.push_screen(TableScreen(self._make_hub(session), self._look, self.paints), then)
+    def _fetch(self, work: Callable[[], Any], then: Callable[[Any], None]) -> Callable[[], None]:
+        return partial(in_background, self, work, then, self.complain)
 
-    def _list_games(self, then: Callable[[list[StoredGame]], None]) -> None:
-        self.complain(None)
-        in_background(self, self._folder.games, then, self.complain)
+    def _sit_down(
+        self, session: node.Session, then: Callable[[SpeedmadeError | None], None], **settings: Any
+    ) -> None:
+        hub = self._make_hub(session, **settings)
+
+        def left(error: SpeedmadeError | None) -> None:
+            hub.close()
+            then(error)
+
+        self.app.push_screen(TableScreen(hub, self._look, self.paints), left)
 
     def _offer_paused(self, games: list[StoredGame]) -> None:
-        if on_top(self):
-            paused = [game for game in games if game.racing]
-            self.app.push_screen(GamesPage(_("Resume"), paused, self.paints), self._resume)
+        paused = [game for game in games if game.racing]
+        self._open(GamesPage(_("Resume"), paused, self.paints), self._resume)
 
     def _offer_past(self, games: list[StoredGame]) -> None:
-        if on_top(self):
-            self.app.push_screen(GamesPage(_("Past games"), games, self.paints), self._load)
+        self._open(GamesPage(_("Past games"), games, self.paints), self._load)
+
+    def _standings(self) -> list[str]:
+        return scores.table(standings(data_dir=self._options.data_dir))
+
+    def _show_standings(self, table: list[str]) -> None:
+        self._open(Page(_("Standings"), [Content(line) for line in table]))
 
     def _resume(self, game: StoredGame | None) -> None:
         if game:
             # A resumed seat keeps the name and the pace that it had.
             options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind, attended=True)
             try:
-                self._sit_down(node.resume(options, game.game), self.complain)
+                self._sit_down(
+                    node.resume(options, game.game), self.complain, resuming=True, paused=game.game
+                )
             except SpeedmadeError as error:
                 self.complain(error)
 
@@ -128,5 +155,4 @@ class MenuScreen(Sheet[None]):
             )
 
     def _replay(self, replay: Replay) -> None:
-        if on_top(self):
-            self.app.push_screen(ReplayScreen(replay, self._look, self.paints))
+        self._open(ReplayScreen(replay, self._look, self.paints))

@@ -8,10 +8,11 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from speedmade_cli.model.looks import shown
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.menu.sheet import Dial, Sheet, field
 from speedmade_cli.screen.widgets import Choices, on_top
-from speedmade_cli.wording import words
+from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.node import Options
@@ -61,17 +62,12 @@ class GamesPage(Sheet[StoredGame | None]):
 
     def fields(self) -> Iterable[Widget]:
         if self._games:
-            yield Choices([(_describe(game), partial(self._pick, game)) for game in self._games])
+            yield Choices([(_describe(game), partial(self.dismiss, game)) for game in self._games])
         else:
             yield Static(Content(_("There is no such game on this computer yet.")))
 
-    def _pick(self, game: StoredGame) -> None:
-        self.dismiss(game)
-
 
 def _describe(game: StoredGame) -> Content:
-    result = _("unfinished")
-    if game.finished and game.places:
-        result = _("{name} won").format(name=game.players[game.places[0]].name)
+    game = replace(game, players=shown(game.players))
     names = words.listed(player.name for player in game.players)
-    return Content.assemble(f"{game.played:%Y-%m-%d %H:%M}  ", (result, "bold"), f"  {names}")
+    return Content.assemble(f"{game.played:%Y-%m-%d %H:%M}  ", (verdict.stored(game), "bold"), f"  {names}")

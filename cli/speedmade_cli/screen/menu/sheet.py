@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
@@ -88,7 +89,10 @@ class Dial(Widget, Generic[Value], can_focus=True):
     def __init__(self, values: Sequence[tuple[Value, str]], value: Value) -> None:
         super().__init__()
         self._values = values
-        self._index = next((index for index, each in enumerate(values) if each[0] == value), 0)
+        self.turn_to(value)
+
+    class Turned(Message):
+        pass
 
     @property
     def value(self) -> Value:
@@ -105,9 +109,13 @@ class Dial(Widget, Generic[Value], can_focus=True):
             whole if whole.cell_length <= self.size.width else Content.assemble("◄", parts[self._index], "►")
         )
 
-    def action_turn(self, by: int) -> None:
-        self._index = (self._index + by) % len(self._values)
+    def turn_to(self, value: Value) -> None:
+        self._index = next((index for index, each in enumerate(self._values) if each[0] == value), 0)
         self.refresh()
+
+    def action_turn(self, by: int) -> None:
+        self.turn_to(self._values[(self._index + by) % len(self._values)][0])
+        self.post_message(self.Turned())
 
     def on_click(self, event: events.Click) -> None:
         self.action_turn(event.style.meta.get("index", self._index + 1) - self._index)
