@@ -35,7 +35,7 @@ class Face(NamedTuple):
     colour: str
 
 
-def faces(players: Sequence[Member] | Sequence[Player]) -> list[Face]:
+def faces(players: Sequence[Member | Player]) -> list[Face]:
     letters = initials(player.name for player in players)
     return [Face(each.name, letter, each.colour) for each, letter in zip(players, letters, strict=True)]
 

@@ -1,9 +1,14 @@
 """Entries of the log, as the data that `board.js` draws and animates."""
 
+from speedmade_cli.model.game import Game
 from speedmade_p2p.events import Moved, Removed
 from speedmade_p2p.rules import Step
 
 Data = dict[str, object]
+
+
+def opening_frame(game: Game) -> Data:
+    return {"entry": 0, "cones": game.started.position.cones, "steps": []}
 
 
 def frame(event: Moved | Removed) -> Data:

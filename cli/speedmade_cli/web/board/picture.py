@@ -68,7 +68,7 @@ def _cone(seat: int, face: Face) -> Element:
     return tag("g", body, class_=f"cone {face.colour}", data_seat=seat)
 
 
-def _at(spot: Spot, *children: Element, **attributes: str) -> Element:
+def _at(spot: Spot, *children: Element | None, **attributes: str) -> Element:
     return tag("g", *children, transform=f"translate({spot.x:.0f} {spot.y:.0f})", **attributes)
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Collection, Iterator, Mapping
 from xml.etree.ElementTree import Element
 
+from speedmade_cli.model import texts
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.questions import Question
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.live.sheets import answering, opening
 from speedmade_cli.web.markup import tag
-from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.events import Event, LobbyChanged, Notice
-from speedmade_p2p.rules import COLOURS, HOUSE_RULES, MAX_SEATS
+from speedmade_p2p.rules import COLOURS, HOUSE_RULES
 
 Asked = Mapping[str, Question]
 
@@ -36,21 +37,28 @@ def lobby_room(
     lanes = []
     for member, face in zip(lobby.members, art.faces(lobby.members), strict=True):
         notes = [
-            _("on this device") if member.who in mine else "",
+            _("on this device")
+            if member.who in mine
+            else _("at the laptop")
+            if member.who in state.at_keyboard
+            else texts.role(state, member),
             _("away") if member.who in state.away else "",
-            _("bot, {level}").format(level=words.level(member.level)) if member.level else "",
             _("starts on point {number}").format(number=member.head_start) if member.head_start else "",
         ]
         name = tag("span", tag("bdi", member.name), tag("small", " · ".join(filter(None, notes))))
         ahead = "ahead" if member.head_start else None
         lanes.append(tag("li", art.maggot(face), name, id=f"member-{member.id}", class_=ahead))
-    free = (lobby.seats or MAX_SEATS) - len(lobby.members)
-    if may_sit and free:
+    if may_sit and state.has_room:
         sit = _("Add a player") if mine else _("Take a seat")
         lanes.append(tag("li", opening("sit", art.icon("plus"), sit), class_="free"))
     yield tag("ul", *lanes, class_="lanes")
     chosen = (tag("p", tag("b", rule), f": {_(HOUSE_RULES[rule])}") for rule in lobby.board.rules)
-    board = tag("p", _("The board {board}").format(board=lobby.board.name))
+    board = tag(
+        "p",
+        _("The board is {board}, with {count} points.").format(
+            board=lobby.board.name, count=lobby.board.finish
+        ),
+    )
     yield tag("section", board, *chosen, *_notices(state), class_="card")
     labels = {
         "bot": _("Add a bot"),

@@ -32,7 +32,7 @@ def sheets(state: TableState, asked: Mapping[str, Question], label: str, *, may_
         if kind not in _IN_THE_TRAY
         for name, sheet in _asking(state, kind, question)
     }
-    found["rules"] = _sheet(_("The rules"), *(tag("p", rule) for rule in words.rules()))
+    found["rules"] = _sheet(_("The rules"), *(tag("p", rule) for rule in words.rules(state.board)))
     menu = [opening("rules", _("The rules"))]
     if game := state.game:
         told = (tag("p", line) for line in words.overview(game.position, game.players))
@@ -42,7 +42,7 @@ def sheets(state: TableState, asked: Mapping[str, Question], label: str, *, may_
         only = question.answers[0] if len(question.answers) == 1 else None
         menu.append(answering(state, only) if only else opening(question.kind, question.title))
     if may_sit:
-        menu.append(opening("sit", _("Add a player") if state.lobby else _("Play in the next game")))
+        menu.append(opening("sit", _("Add a player") if state.lobby else _("Add a player for the next game")))
     menu += [
         tag("button", _OWN_NAMES.get(code, code), type="button", lang=code, data_language=code)
         for code in LANGUAGES

@@ -1,22 +1,25 @@
 """All that one device is shown, as data for `live.js`. Nothing else of the table ever reaches a page."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
+from speedmade_cli.model import texts
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.questions import Question, questions, token
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
-from speedmade_cli.web.board.frames import Data, frame, step_data
+from speedmade_cli.web.board.frames import Data, frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
 from speedmade_cli.web.live import rooms
+from speedmade_cli.web.live.moves import moves
 from speedmade_cli.web.live.sheets import answering, opening, sheets
 from speedmade_cli.web.markup import html, tag
 from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _, language, ngettext
+from speedmade_cli.wording.i18n import _, language
 from speedmade_p2p.events import MoveWanted
-from speedmade_p2p.rules import HOME, PARKED, Board, Place
+from speedmade_p2p.rules import Board
 
 _FRAMES_SENT = 4
 """A page that has missed more steps than these does not act them out."""
@@ -59,10 +62,8 @@ def snapshot(state: TableState, people: Collection[str], label: str, *, watching
 def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[str]) -> Data:
     game, colour = state.game, ""
     turn = asked.get("roll") or asked.get("move")
-    if lobby := state.lobby:
-        text = _("Who is racing?") if lobby.hosting else _("Waiting for the host to start.")
-    elif not game:
-        text = _("Waiting for the table…")
+    if not game:
+        text = texts.lobby_status(state) or _("Who is racing?")
     elif game.position.seat is None:
         winner = game.players[game.position.places[0]]
         text, colour = _("{name} wins!").format(name=winner.name), winner.colour
@@ -94,7 +95,7 @@ def _race(
         for step in game.steps[-_FRAMES_SENT - 1 :]
     ]
     if len(frames) <= _FRAMES_SENT:
-        frames.insert(0, {"entry": 0, "cones": game.started.position.cones, "steps": [], "text": ""})
+        frames.insert(0, opening_frame(game) | {"text": ""})
     told = rooms.news(state)[-1:]
     rolled, wanted = state.rolled, state.wanted
     return {
@@ -109,7 +110,7 @@ def _race(
         "news": " ".join(line for event in told for line in words.sentences(event, game.players)),
         "note": html(*_note(state, game, asked, mine, may_sit=may_sit)),
         "roll": token(state, asked["roll"].answers[0]) if "roll" in asked else None,
-        "moves": _moves(state, game, wanted, asked["move"])
+        "moves": moves(state, game, wanted, asked["move"])
         if isinstance(wanted, MoveWanted) and "move" in asked
         else None,
     }
@@ -125,7 +126,7 @@ def _note(
 ) -> Iterator[Element]:
     """What this device should know or may do while it is not asked to play."""
     if state.waiting.absent:
-        yield tag("small", " ".join(words.sentences(state.waiting, game.players)[1:]))
+        yield tag("small", " ".join(texts.waits(replace(state, voted=state.voted.intersection(mine)))[1:]))
     if "vote" in asked:
         yield opening("vote", asked["vote"].title)
     elif "autopilot" in asked and state.autopilot.intersection(mine):
@@ -135,45 +136,3 @@ def _note(
         yield tag("small", _("In the next game: {names}.").format(names=words.listed(booked)))
     elif may_sit and not mine:
         yield opening("sit", _("Play in the next game"))
-
-
-def _moves(state: TableState, game: Game, wanted: MoveWanted, question: Question) -> Data:
-    """Each legal move with what its last cone does, so that a page can put it together cone by cone."""
-    position, die, options = wanted.position, wanted.die, []
-    legal = position.moves(die)
-    for move, answer in zip(legal, question.answers, strict=True):
-        outcome = position.describe(die, move)
-        step = outcome.steps[-1]
-        signs = {"bump": step.evictions, "booster": step.boosted, "star": step.to == PARKED}
-        face = tag(
-            "span",
-            tag("small", _short(step.origin)),
-            tag(
-                "b",
-                f"→ {_short(step.to)}" if step.to != PARKED else "→ ",
-                *(art.sign(s) for s in signs if signs[s]),
-            ),
-        )
-        option: Data = {"move": move, "answer": token(state, answer), "text": answer.label}
-        option |= {"step": step_data(step), "face": html(face)}
-        if any(other[:-1] == move for other in legal):
-            spare = ngettext("{count} pip to spare", "{count} pips to spare", outcome.spare)
-            spare = spare.format(count=outcome.spare)
-            option["spare"] = {
-                "text": _("It parks, with {spare}.").format(spare=spare),
-                "prompt": _("{spare}. Which cone gets them?").format(spare=spare),
-                "cones": position.play(die, move).cones,
-                "face": html(tag("b", _("Nobody"))),
-            }
-        options.append(option)
-    return {
-        "prompt": _("Tap a cone to see where it lands."),
-        "options": options,
-        "blocked": [{"from": cone.origin, "text": words.blocked(cone)} for cone in position.blocked(die)],
-    }
-
-
-def _short(place: Place) -> str:
-    if isinstance(place, int):
-        return str(place)
-    return _("START") if place == HOME else words.place(place)

@@ -3,12 +3,13 @@
 import base64
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
-from speedmade_cli.web.board.frames import frame
+from speedmade_cli.web.board.frames import frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
 from speedmade_cli.web.markup import Child, compact, page, tag
 from speedmade_cli.web.replay.chart import chart
@@ -22,10 +23,10 @@ _PARTS = ("board.css", "replay.css", "dom.js", "board.js", "replay.js")
 
 
 def render_page(replay: Replay, file_name: str) -> str:
-    game, report = TableState().after(*replay.events).game, replay.report
+    game = TableState().after(*replay.events).game
     assert game is not None
-    start = game.started.position
-    frames = [{"entry": 0, "cones": start.cones, "steps": []}, *map(frame, game.steps)]
+    start, report = game.started.position, replace(replay.report, players=game.players)
+    frames = [opening_frame(game), *(frame(step) | {"check": _check(game, step)} for step in game.steps)]
     pushes = [index for index, step in enumerate(game.steps, 1) if _pushes(step)]
     fate = _("The result") if report.over else _("Not finished")
     theatre = tag(
@@ -48,12 +49,12 @@ def render_page(replay: Replay, file_name: str) -> str:
         _card("race", _("The race"), chart(game)),
         _fairness(report, file_name),
         _folded("every", _("Every move"), _moves(game)),
-        _folded("rules", _("The rules"), *(tag("p", rule) for rule in words.rules())),
+        _folded("rules", _("The rules"), *(tag("p", rule) for rule in words.rules(start.board))),
         tag(
             "small", _("Speed Made is a game by HR Deml. This board and page are not endorsed by the author.")
         ),
     )
-    log = tag("script", base64.b64encode(report.file.read_bytes()).decode(), type="application/x-smlog")
+    log = tag("script", base64.b64encode(replay.log).decode(), type="application/x-smlog")
     title = _("Speed Made: {names}").format(names=words.listed(player.name for player in game.players))
     return page(title, art.shapes(), theatre, cards, log, parts=_PARTS).text
 
@@ -69,6 +70,10 @@ def _folded(name: str, title: str, *content: Child) -> Element:
 def _pushes(event: Event) -> bool:
     steps = event.before.describe(event.die, event.move).steps if isinstance(event, Moved) else ()
     return any(step.evictions for step in steps)
+
+
+def _check(game: Game, event: Event) -> list[str]:
+    return verdict.die_check(game.started.game, event) if isinstance(event, Moved) else []
 
 
 def _controls(last: int, pushes: Sequence[int]) -> Element:
@@ -143,6 +148,13 @@ def _fairness(report: Report, file_name: str) -> Element:
         tag("p", why),
         tag("p", what),
         tag("code", shlex.join(["speedmade", "audit", file_name])),
+        tag(
+            "details",
+            tag("summary", _("Work out this roll yourself")),
+            tag("p", _("Step to a roll first."), id="no-roll"),
+            tag("div", tag("p"), tag("code"), tag("p"), tag("code"), id="check", hidden=""),
+            id="recipe",
+        ),
         tag(
             "details",
             tag("summary", _("What the audit found")),

@@ -13,7 +13,7 @@ import { calm, one, shape, sleep } from "./dom.js";
 const HOP_MILLISECONDS = 150;
 const BUMP_MILLISECONDS = 380;
 // Below this scale the letters are hard to read, so a larger picture is shown and scrolls.
-const LEAST_SCALE = 0.5;
+const LEAST_SCALE = 0.45;
 const SCROLLING_SCALE = 0.62;
 
 export class Board {
@@ -240,7 +240,7 @@ export class Board {
       const seats = [...new Set(crowd.map((cone) => cone.seat))];
       const own = crowd.filter((cone) => cone.seat === seat);
       const onTrack = typeof place === "number";
-      const curled = seats.length > (onTrack ? 3 : place.startsWith("bay:") ? 1 : 4);
+      const curled = seats.length > (onTrack ? 3 : place.startsWith("bay:") ? 1 : 2);
       const columns = curled ? Math.min(onTrack ? 2 : 3, seats.length) : onTrack || seats.length < 2 ? 1 : 2;
       const rows = Math.ceil(seats.length / columns);
       const rank = seats.indexOf(seat);

@@ -5,7 +5,7 @@ import { post } from "./link.js";
 
 /**
  * @typedef {import("./board.js").Place} Place
- * @typedef {{text: string, prompt: string, cones: Place[][], face: string}} Spare What follows a cone that parks.
+ * @typedef {{prompt: string, cones: Place[][], unused: {face: string, text: string}}} Spare What a parked cone leaves.
  * @typedef {{move: Place[], answer: string, text: string, face: string, step: import("./board.js").Step, spare?: Spare}} Option
  * @typedef {{prompt: string, options: Option[], blocked: {from: Place, text: string}[]}} Moves
  */
@@ -57,6 +57,11 @@ export class Choice {
     return this.moves.options.find((option) => String(option.move) === String(move));
   }
 
+  /** @param {Option} option */
+  #look(option) {
+    return (option === this.#chosen && option.spare?.unused) || option;
+  }
+
   get #hinted() {
     return this.#hint && this.#option(this.#hint.move.slice(0, (this.#chosen?.move.length ?? 0) + 1));
   }
@@ -68,7 +73,8 @@ export class Choice {
     one("#options").replaceChildren(
       ...options.map((option) => {
         const button = document.createElement("button");
-        patch(button, (option === chosen && option.spare?.face) || option.face);
+        patch(button, this.#look(option).face);
+        button.setAttribute("aria-label", this.#look(option).text);
         button.onclick = () => this.#tap(option);
         return button;
       }),
@@ -80,7 +86,7 @@ export class Choice {
   /** @param {Option | undefined} selected @param {string} remark */
   #select(selected, remark = "") {
     this.#selected = selected;
-    const outcome = (selected !== this.#chosen && selected?.spare?.text) || selected?.text;
+    const outcome = selected && this.#look(selected).text;
     const reason = selected && selected === this.#hinted && this.#hint?.reason;
     one("#outcome").textContent = remark || reason || outcome || (this.#chosen?.spare ?? this.moves).prompt;
     one("#go").toggleAttribute("disabled", !selected);

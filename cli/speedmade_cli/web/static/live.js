@@ -121,7 +121,7 @@ function showTable(table) {
   shown = table;
   one("#room").hidden = stage === "race";
   one("#race").hidden = stage !== "race";
-  one("header").className = `${banner.colour} ${banner.colour && "coloured"} ${banner.calls ? "calls" : ""}`;
+  one("header").className = `${banner.colour} ${banner.calls ? "calls" : ""}`;
   patchText(one("#banner"), banner.text);
   document.title = banner.calls ? `▶ ${banner.text}` : "Speed Made";
   patch(one("#room"), table.room);

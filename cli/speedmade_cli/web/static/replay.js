@@ -2,7 +2,7 @@
 import { Board } from "./board.js";
 import { calm, one, showDie, sleep, tumble } from "./dom.js";
 
-/** @typedef {import("./board.js").Frame} Frame */
+/** @typedef {import("./board.js").Frame & {check?: string[]}} Frame */
 
 const TUMBLE_MILLISECONDS = 300;
 const READING_MILLISECONDS_PER_LETTER = 40;
@@ -47,6 +47,11 @@ function tell(n) {
   one("#counter").textContent = `${frame.entry} / ${frames[last].entry}`;
   one("#caption").textContent = one("span", lines[n]).textContent;
   one("#cursor").setAttribute("transform", `translate(${n} 0)`);
+  one("#no-roll").hidden = Boolean(frame.die);
+  one("#check").hidden = !frame.die;
+  frame.check?.forEach((line, part) => {
+    one("#check").children[part].textContent = line;
+  });
   showDie(one(".die"), frame.die ?? 0, seats[frame.seat ?? -1]?.dataset.colour ?? "");
   seats.forEach((seat, number) => {
     seat.classList.toggle("turn", number === frame.seat);
