@@ -1,6 +1,8 @@
 """Headless Chromium, and what the tests of both pages measure in it."""
 
+import math
 import shutil
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -14,6 +16,7 @@ QUIET = [
     "--disable-sync",
 ]
 PATIENCE_MILLISECONDS = 90_000
+DOUBLE_TAP_MILLISECONDS = 450
 ODD_NAMES = ("</script><b>", '"><img src=x onerror=alert(1)>', "Zoë & <!--")
 
 # Whether each of these elements is drawn, and lies in the part of the lawn that the window shows.
@@ -30,6 +33,10 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, input, select, summa
     .filter((control) => control.checkVisibility())
     .filter((control) => ["width", "height"].some((side) => control.getBoundingClientRect()[side] < 43.9))
     .map((control) => control.outerHTML)"""
+# Counts the tones and vibrations that a page makes.
+_LISTEN = """window.heard = {tones: 0, buzzes: 0};
+    navigator.vibrate = () => heard.buzzes++;
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => heard.tones++;"""
 
 
 @contextmanager
@@ -46,3 +53,76 @@ def chromium():
 
 def size(width, height):
     return {"width": width, "height": height}
+
+
+class Phone:
+    """A page in a browser of its own, worked by touch. `trouble` gets its errors and dialogs."""
+
+    def __init__(self, browser, url, window=(390, 664), context=None, **settings):
+        settings = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"} | settings
+        self.context = context or browser.new_context(viewport=size(*window), **settings)
+        self.context.add_init_script(_LISTEN)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MILLISECONDS)
+        self.trouble = []
+        for kind in ("pageerror", "dialog"):
+            self.page.on(kind, lambda event: self.trouble.append(event))
+        self.page.on("console", lambda line: "Security" in line.text and self.trouble.append(line.text))
+        self._tapped = (0, 0, 0)
+        self.page.goto(url)
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def middle(self, selector):
+        control = self(selector).first
+        control.wait_for()
+        box = control.evaluate("(it) => (it.scrollIntoView({block: 'nearest'}), it.getBoundingClientRect())")
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def tap(self, selector):
+        """A deliberate tap: the page takes two in one place, in quick succession, for a slip."""
+        *before, at = self._tapped
+        if math.dist(spot := self.middle(selector), before) < 40:
+            self.page.wait_for_timeout(max(0, DOUBLE_TAP_MILLISECONDS - 1000 * (time.monotonic() - at)))
+        self.page.touchscreen.tap(*spot)
+        self._tapped = (*spot, time.monotonic())
+
+    def choose(self, label):
+        self.tap(f'button:text-is("{label}"):visible')
+
+    def sit(self, name, colour=None):
+        self("#name").fill(name)
+        if colour:
+            self.tap(f"[value={colour}]")
+        self.tap("#sit form > button")
+        self("#sit").wait_for(state="hidden")
+        return self
+
+    def take_turn(self):
+        """Roll, or move by tapping a cone and then where it lands. False if this device is not asked."""
+        mode = self("#tray").evaluate("(tray) => tray.checkVisibility() && tray.className")
+        if mode == "rolling":
+            self.tap("#roll")
+        elif mode == "choosing":
+            if not self(".landing").count():
+                self.tap(".target")
+            spare = "to spare" in self("#outcome").inner_text()
+            self.tap(".landing")
+            if spare:
+                return True
+        else:
+            return False
+        self(f"#tray.{mode}").wait_for(state="hidden")
+        return True
+
+
+def play_out(*phones, until):
+    """Take the turns of these phones as they come."""
+    deadline = time.monotonic() + PATIENCE_MILLISECONDS / 1000
+    while not until():
+        if any(phone.take_turn() for phone in phones):
+            deadline = time.monotonic() + PATIENCE_MILLISECONDS / 1000
+        else:
+            assert time.monotonic() < deadline, [phone("header").inner_text() for phone in phones]
+            phones[0].page.wait_for_timeout(50)

@@ -88,7 +88,8 @@ def podium_room(state: TableState, game: Game, asked: Asked, *, may_sit: bool) -
         confetti = (tag("i", class_=COLOURS[n % len(COLOURS)]) for n in range(_CONFETTI))
         yield tag("div", tag("div", *confetti, class_="confetti"), tag("ol", *steps), class_="podium")
     said = tag("p", verdict.sentence(game.report), id="verdict") if game.report else None
-    yield tag("section", said, players.ranking(game), *_notices(state), class_="card")
+    tally = tag("p", line, id="tally") if (line := texts.tally(game)) else None
+    yield tag("section", said, tally, players.ranking(game), *_notices(state), class_="card")
     if rematch := asked.get("rematch"):
         yes, no = rematch.answers
         yield tag("footer", answering(state, no), answering(state, yes, class_="main"))

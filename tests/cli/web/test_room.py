@@ -1,0 +1,142 @@
+"""Devices come, go and change hands, at a real node and without a browser."""
+
+import re
+
+import pytest
+
+from speedmade_cli.model.phones import HandOver, NextAddress, TurnAwayDevice
+from speedmade_cli.web.live import limits
+from speedmade_cli.web.phones import had_phones
+from speedmade_p2p import actions, node
+from speedmade_p2p.net import addresses
+from tests.cli.script import lobby
+from tests.cli.web.laptop import Client, Laptop
+
+
+@pytest.fixture
+def options(data_dir):
+    return node.Options(data_dir=data_dir, pace_seconds=0, attended=True)
+
+
+@pytest.fixture
+def home(options):
+    with Laptop(node.play(options, board="sprint", bots=0, lobby=True)) as laptop:
+        laptop.until(lambda state: state.lobby)
+        yield laptop
+
+
+def seat(laptop, *names):
+    client = Client(laptop.page.url).enter()
+    for name in names:
+        assert client.post("sit", name=name)[0] == 200
+        laptop.until(lambda state, name=name: name in state.people and state.device_of(name))
+    return client
+
+
+def begin(laptop):
+    laptop.keyboard.do(actions.Begin())
+    return laptop.until(lambda state: state.wanted)
+
+
+def test_a_name_belongs_to_the_device_that_asked_first(home):
+    ann, other = seat(home, "Ann"), seat(home)
+    assert other.post("sit", name=" Ann ") == (409, "Ann is here already. Choose another name.")
+    assert "will not do as a name" in other.post("sit", name="\x1b[2J")[1]
+    home.keyboard.do(actions.Leave(who="Ann"))
+    home.until(lambda state: not state.people)
+    home.keyboard.do(actions.AddPerson("Ann"))
+    ann.table(lambda table: "at the laptop" in table["room"] and not table["mine"])
+    assert home.until(lambda state: state.at_keyboard) == ("Ann",)
+
+
+def test_a_name_that_the_node_refuses_is_free_again(home):
+    tablet = seat(home, *"ABCDEF")
+    late = seat(home)
+    late.post("sit", name="G")
+    assert "seat" in late.event("refusal")
+    home.until(lambda state: [each.people for each in state.phones.devices] == [(*"ABCDEF",), ()])
+    assert "event: refusal" not in tablet.heard
+
+
+def test_only_those_who_sit_may_start_or_change_the_table(home):
+    ann, onlooker = seat(home, "Ann", "Ben"), seat(home)
+    table = ann.table(lambda table: len(table["mine"]) == 2)
+    assert {"start", "bot", "rule", "head-start"} <= table["sheets"].keys()
+    assert onlooker.table()["sheets"].keys() == {"menu", "rules"}
+    (start,) = re.findall('data-answer="(.+?)"', table["room"])
+    assert [onlooker.post("answer", answer=start)[0], ann.post("answer", answer=start)[0]] == [409, 200]
+    home.until(lambda state: state.game)
+
+
+def test_a_device_that_is_turned_away_cannot_come_back(home):
+    pest, ben, before = seat(home, "Pest"), seat(home, "Ben"), home.page
+    home.keyboard.do(TurnAwayDevice("1"))
+    assert pest.event("farewell") == "turned-away"
+    home.until(lambda state: state.people == ("Ben",) and state.phones.url != before.url)
+    assert pest.post("enter", secret=pest.secret)[0] == pest.post("enter", words=before.words)[0] == 403
+    assert ben.post("enter", secret=ben.secret)[0] == 200
+
+
+def test_a_silent_phone_is_awaited_and_its_seat_can_go_elsewhere(impatient, home):
+    phones = {name: seat(home, name) for name in ("Ann", "Ben")}
+    who = begin(home).who
+    sleeper, (other,) = phones.pop(who), phones.values()
+    other.table(lambda table: table["banner"]["text"] == f"Waiting for {who}, whose phone is away.")
+
+    home.keyboard.do(*home.keyboard.questions()["roll"].answers[0].actions)
+    home.until(lambda state: state.rolled and state.wanted)
+    sleeper.post("here")
+    sleeper.race(lambda race: race["moves"])
+
+    home.keyboard.do(HandOver("1" if who == "Ben" else "2", who=who))
+    answer = other.race(lambda race: race["moves"])["moves"]["options"][0]["answer"]
+    assert sleeper.post("answer", answer=answer)[0] == 409
+    home.keyboard.do(actions.SetAutopilot(True, who=who))
+    other.race(lambda race: race["frames"][-1]["entry"] and "autopilot" in race["seats"])
+
+
+def test_who_comes_late_watches_and_is_seated_at_the_rematch(home):
+    seat(home, "Ann", "Ben")
+    begin(home)
+    late = seat(home, "Cem")
+    assert "In the next game: Cem." in late.race(lambda race: "Cem" in race["note"])["note"]
+    home.keyboard.do(actions.SetAutopilot(True))
+    home.until(lambda state: state.to_rematch)
+    assert "Fair game" in late.table(lambda table: table["stage"] == "podium")["room"]
+    home.keyboard.do(actions.Rematch())
+    late.table(lambda table: table["stage"] == "lobby" and "on this device" in table["room"])
+
+
+def test_after_resume_a_device_has_its_seat_at_the_same_address(options, data_dir):
+    with Laptop(node.play(options, board="sprint", bots=1, lobby=True)) as laptop:
+        laptop.until(lambda state: state.lobby)
+        ann, before = seat(laptop, "Ann"), laptop.page
+        game = begin(laptop) and laptop.hub.state.game.started.game
+        roll = ann.race(lambda race: race["roll"])["roll"]
+    assert (ann.event("farewell"), had_phones(data_dir, game)) == ("paused", True)
+    with Laptop(node.resume(options), resuming=True) as laptop:
+        assert (laptop.page.url, laptop.page.words) == (before.url, before.words)
+        ann.secret = ""
+        assert ann.enter().race(lambda race: race["roll"])["roll"] == roll
+
+
+def test_the_page_of_a_watcher_only_shows():
+    with Laptop(watching=True) as laptop:
+        laptop.tell(lobby("Ann", here=0, hosting=False))
+        television = Client(laptop.page.url).enter()
+        assert not television.table()["maySit"]
+        assert (television.post("sit", name="Eve")[0], laptop.done) == (409, [])
+
+
+def test_addresses_that_phones_can_open_take_turns_and_advice_follows(impatient, monkeypatch):
+    known = ["192.168.1.20", "fe80::1%eth0", "10.8.0.2", "127.0.0.1"]
+    monkeypatch.setattr(addresses, "local_addresses", lambda bind: known)
+    monkeypatch.setattr(limits, "ADVICE_SECONDS", 0)
+    with Laptop() as laptop:
+        assert laptop.page.url.startswith("http://192.168.1.20:")
+        assert "No phone has come yet" in str(laptop.until(lambda state: state.notices)[0])
+        for host in ("10.8.0.2:", "192.168.1.20:"):
+            laptop.keyboard.do(NextAddress())
+            laptop.until(lambda state, host=host: state.phones.address.startswith(host))
+        known[0] = "192.168.7.7"
+        laptop.until(lambda state: state.phones.address.startswith("192.168.7.7:"))
