@@ -51,7 +51,7 @@ class Page(NamedTuple):
     """Its content security policy, which lets only its own script and style run."""
 
 
-def page(title: str, *body: Element, parts: Sequence[str], connect: str = "'none'") -> Page:
+def page(title: str, *body: Element | None, parts: Sequence[str], connect: str = "'none'") -> Page:
     """A whole document that holds these files of `static/`, each listed after those that it imports."""
 
     def joined(suffix: str) -> str:

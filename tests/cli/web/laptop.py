@@ -7,8 +7,9 @@ import threading
 from urllib.parse import urlsplit
 
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.model.phones import HandOver
+from speedmade_cli.model.phones import HandOver, PhoneAction
 from speedmade_cli.web.phones import Phones
+from speedmade_p2p.actions import Action
 from tests.cli.script import Script
 from tests.processes import PATIENCE_SECONDS
 
@@ -17,8 +18,8 @@ class Laptop:
     """Without a `session` it follows a script: `tell` says what happens, and `done` is what was asked."""
 
     def __init__(self, session=None, **settings):
-        self.session = session or Script()
-        self.hub = Hub(self.session)
+        self.hub = Hub(session or Script())
+        self.done = []
         self._changed = threading.Condition()
         self.keyboard = self.hub.follow(self._notify)
         self.phones = Phones(self.hub, **settings)
@@ -33,18 +34,15 @@ class Laptop:
         self.hub.close()
         self.phones.stop()
 
-    def _notify(self, _state):
+    def _notify(self, state):
         with self._changed:
+            if isinstance(state.cause, Action) and not isinstance(state.cause, PhoneAction):
+                self.done.append(state.cause)
             self._changed.notify_all()
 
     @property
     def page(self):
         return self.hub.state.phones
-
-    @property
-    def done(self):
-        with self.hub._lock:
-            return list(self.session.done)
 
     def tell(self, *news):
         for event in news:

@@ -29,8 +29,8 @@ def connect(laptop):
 
 
 def test_the_page_is_off_and_not_even_imported_unless_asked_for(nodes):
-    alone = nodes.start("play", "--plain", "--name", "Ann", "--pace", 0, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    alone.line("Ann, it is your turn")
+    alone = nodes.start("play", "--json", "--name", "Ann", "--pace", 0, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    alone.event("start")
     assert listening(alone) == []
     assert not [line for line in alone.err if re.search(r"\| +(aiohttp|segno)$", line)]
     assert [line for line in alone.err if re.search(r"\| +click$", line)]
@@ -79,6 +79,7 @@ def test_a_device_acts_only_for_its_own_seats(laptop):
     state = laptop.hub.state
     offered = [*questions(state, ["Ann"]).values(), *questions(state).values()]
     answers = [answer for question in offered for answer in question.all_answers() if answer.actions]
+    answers = [answer for answer in answers if answer.actions[0].who != "Ben"]
     for other in (ben, guest):
         assert {other.post("answer", answer=token(state, answer))[0] for answer in answers} == {409}
         assert (

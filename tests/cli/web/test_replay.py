@@ -1,4 +1,7 @@
 import functools
+import shlex
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -233,6 +236,31 @@ def test_an_unfinished_game_says_what_happened(visit):
     page.goto(f"{page.url}#entry={removal.entry}")
     expect(page.locator("#caption")).to_have_text("Cem resigned.")
     assert page.locator(".cone:visible").count() == 6
+
+
+def test_the_page_carries_its_log_and_shows_how_to_work_out_a_die(visit, tmp_path):
+    page, replay = visit(finished())
+    assert "only checking that is proof" in page.inner_text("#fair")
+    _speedmade, command, name = page.inner_text("#fair > code").split()
+    assert "Fair game" in CliRunner().invoke(main, [command, str(tmp_path / name)]).output
+    page.click("#recipe summary")
+    page.click("#last")
+    hashed, line = page.locator("#check code").all_inner_texts()
+    last = moves_of(replay)[-1]
+    assert all(reveal.secret in hashed for reveal in last.reveals)
+    run = subprocess.run([sys.executable, *shlex.split(line)[1:]], capture_output=True, check=True)
+    assert int(run.stdout) == last.die
+
+
+def test_a_recorded_game_claims_no_proof(browser, tmp_path):
+    file, folder = tmp_path / "game.html", tmp_path / "record"
+    CliRunner().invoke(main, ["league", "easy", "easy", "--games", "1", "--record", str(folder)])
+    CliRunner().invoke(main, ["replay", str(next(folder.glob("*.jsonl"))), "--html", str(file)])
+    with browser.new_page() as page:
+        page.goto(file.as_uri())
+        page.click("#last")
+        assert entry(page) > 20
+        assert [page.locator(part).count() for part in ("#fair", "script")] == [0, 1]
 
 
 def test_a_log_that_ends_before_the_first_roll(visit):

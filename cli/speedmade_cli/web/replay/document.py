@@ -47,14 +47,18 @@ def render_page(replay: Replay, file_name: str) -> str:
             players.ranking(game),
         ),
         _card("race", _("The race"), chart(game)),
-        _fairness(report, file_name),
+        _fairness(report, file_name) if report.signed else None,
         _folded("every", _("Every move"), _moves(game)),
         _folded("rules", _("The rules"), *(tag("p", rule) for rule in words.rules(start.board))),
         tag(
             "small", _("Speed Made is a game by HR Deml. This board and page are not endorsed by the author.")
         ),
     )
-    log = tag("script", base64.b64encode(replay.log).decode(), type="application/x-smlog")
+    log = (
+        tag("script", base64.b64encode(replay.log).decode(), type="application/x-smlog")
+        if replay.log
+        else None
+    )
     title = _("Speed Made: {names}").format(names=words.listed(player.name for player in game.players))
     return page(title, art.shapes(), theatre, cards, log, parts=_PARTS).text
 
@@ -73,7 +77,7 @@ def _pushes(event: Event) -> bool:
 
 
 def _check(game: Game, event: Event) -> list[str]:
-    return verdict.die_check(game.started.game, event) if isinstance(event, Moved) else []
+    return verdict.die_check(game.started.game, event) if isinstance(event, Moved) and event.reveals else []
 
 
 def _controls(last: int, pushes: Sequence[int]) -> Element:
@@ -152,7 +156,7 @@ def _fairness(report: Report, file_name: str) -> Element:
             "details",
             tag("summary", _("Work out this roll yourself")),
             tag("p", _("Step to a roll first."), id="no-roll"),
-            tag("div", tag("p"), tag("code"), tag("p"), tag("code"), id="check", hidden=""),
+            tag("div", tag("p"), tag("code"), tag("p"), tag("code"), id="check"),
             id="recipe",
         ),
         tag(

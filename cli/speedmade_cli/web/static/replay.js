@@ -47,8 +47,7 @@ function tell(n) {
   one("#counter").textContent = `${frame.entry} / ${frames[last].entry}`;
   one("#caption").textContent = one("span", lines[n]).textContent;
   one("#cursor").setAttribute("transform", `translate(${n} 0)`);
-  one("#no-roll").hidden = Boolean(frame.die);
-  one("#check").hidden = !frame.die;
+  document.querySelector("#recipe")?.classList.toggle("rolled", Boolean(frame.die));
   frame.check?.forEach((line, part) => {
     one("#check").children[part].textContent = line;
   });

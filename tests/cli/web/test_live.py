@@ -1,0 +1,290 @@
+"""The live page in Chromium, at a table that follows a script."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from speedmade_cli.model.phones import TurnAwayDevice
+from speedmade_cli.web.live import limits
+from speedmade_p2p import actions, events
+from speedmade_p2p.bots import hint
+from tests.cli.script import MIDGAME, asked, lobby, moved, started
+from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, TOO_SMALL, size
+from tests.p2p.rules.boards import LARGEST
+
+pytestmark = pytest.mark.browser
+
+START = started()
+TO_ROLL = events.RollWanted(2, 0, "Ann")
+PARKING = started([(46, 40, 17), (19, 14, 3)])
+
+
+@pytest.fixture
+def ann(laptop, phone):
+    """Opens Ann's phone, at a table where these things have happened."""
+
+    def open_phone(*news, **settings):
+        laptop.tell(*news)
+        opened = phone(laptop.page.url, **settings)
+        laptop.hand_over("Ann")
+        return opened
+
+    return open_phone
+
+
+def deeds(laptop, count=1):
+    laptop.until(lambda _state: len(laptop.done) >= count)
+    return laptop.done
+
+
+def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop, phone):
+    laptop.tell(before := lobby("Grandpa"))
+    mia = phone(f"http://{laptop.page.address}", (320, 480))
+    mia("#words").fill("not the words")
+    mia.choose("Come in")
+    expect(mia("#gate .error")).to_contain_text("not the three words")
+    assert "Grandpa" not in mia.page.content()
+    mia("#words").fill(laptop.page.words)
+    mia.choose("Come in")
+    mia("#name").fill("Mia")
+    assert (mia("[value=red]").is_disabled(), mia.page.evaluate(TOO_SMALL)) == (True, [])
+    mia.tap("[value=purple]")
+    mia.choose("Take a seat")
+    assert deeds(laptop) == [actions.AddPerson("Mia", "purple")]
+    laptop.tell(lobby("Grandpa", "Mia", here=2))
+    expect(mia(".lanes li:has-text('Mia')")).to_contain_text("on this device")
+    laptop.tell(before)
+    mia.page.reload()
+    expect(mia("#name")).to_have_value("Mia")
+    assert mia("[value=purple]").is_checked()
+
+    laptop.keyboard.do(TurnAwayDevice("1"))
+    expect(mia("#turned-away")).to_be_visible()
+    expect(mia("#words")).to_be_visible()
+
+
+def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
+    page = ann(lobby("Ann", "Bot"))
+    expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
+    if page("#sit").is_visible():
+        page.tap("#sit .close")
+    for taps in (["Add a bot", "expert"], ["Head start", "Ann", "10"], ["Remove a bot", "Zippy"]):
+        for label in taps:
+            page.choose(label)
+    page.choose("House rules")
+    page.tap("#sheet button:has-text('stop-short')")
+    page.choose("Start the game")
+    assert deeds(laptop, 5) == [
+        actions.AddBot("expert"),
+        actions.SetHeadStart(10, 10),
+        actions.TurnAway(11),
+        actions.SetRules(("stop-short",)),
+        actions.Begin(),
+    ]
+
+
+def test_a_turn_is_announced_and_can_be_muted(laptop, ann):
+    page = ann(replace(START, position=moved(START.position, 1).after))
+    expect(page("#banner")).to_have_text("It is Ben's turn.")
+    assert (page("[aria-current] bdi").inner_text(), page.page.title()) == ("Ben", "Speed Made")
+    page.tap("#banner")
+    laptop.tell(START, TO_ROLL)
+    expect(page.page).to_have_title("▶ Ann, it is your turn!")
+    heard = page.page.evaluate("heard")
+    assert (heard["tones"] > 0, heard["buzzes"]) == (True, 1)
+    page.tap("#sound")
+    laptop.tell(move := moved(START.position, 6, (7,)), events.RollWanted(3, 0, "Ann"))
+    expect(page("#banner")).to_have_text("Ann, you may roll again!")
+    expect(page("#said")).to_contain_text(f"Ann rolls a {move.die}")
+    assert page.page.evaluate("heard") == heard
+
+
+def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
+    page = ann(*asked(START, 6), reduced_motion="no-preference")
+    expect(page(".ready")).to_have_count(3)
+    page.tap(".cone[data-seat='0'][data-place='17']")
+    expect(page("#outcome")).to_contain_text("to point 23. That sends a cone of Ben back to the teal bay.")
+    assert page.middle(".landing") == pytest.approx(page.middle(".shown .tile:has(:text-is('23'))"), abs=4)
+    assert (page(".pushed").get_attribute("data-place"), laptop.done) == ("19", [])
+    page.tap(".landing")
+    assert deeds(laptop) == [actions.Play(2, (17,), who="Ann")]
+    page(".cone[data-seat='0'][data-place='17']").evaluate("""(cone) => { window.way = new Set();
+        new MutationObserver(() => way.add(cone.dataset.place)).observe(cone, {attributes: true}); }""")
+    laptop.tell(moved(START.position, 6, (17,)))
+    expect(page(".pushed[data-place='bay:teal']")).to_be_visible()
+    assert page.page.evaluate("[...way]")[-6:] == ["18", "19", "20", "21", "22", "23"]
+
+
+def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
+    page = ann(*asked(started([(8, 7, 2), (19, 14, 3)], game="cd" * 32), 3))
+    expect(page("#outcome")).to_contain_text("Tap a cone")
+    page.tap(".cone[data-place='7']")
+    expect(page("#outcome")).to_contain_text("may not pass your own cone on point 8")
+    laptop.tell(*asked(PARKING, 5))
+    page.tap(".ready[data-place='46']")
+    page.choose("Go!")
+    expect(page("#outcome")).to_have_text("3 pips to spare. Which cone gets them?")
+    page.tap("#options button:has-text('Nobody')")
+    expect(page("#outcome")).to_contain_text("3 pips stay unused")
+    page.tap("#undo")
+    page.tap("#hint")
+    best = hint(PARKING.position, 5)
+    for _cone in best.move:
+        expect(page("#outcome")).to_have_text(str(best.reason))
+        page.choose("Go!")
+    assert deeds(laptop) == [actions.Play(2, best.move, who="Ann")]
+
+
+def test_the_menu_has_the_rules_the_autopilot_the_vote_and_resigning(laptop, ann):
+    page = ann(START, TO_ROLL)
+    expect(page("#roll")).to_be_visible()
+    page.tap("#menu")
+    page.choose("The rules")
+    expect(page("#sheet")).to_contain_text("HR Deml")
+    page.tap("#sheet .close")
+    page.tap("#menu")
+    page.choose("Autopilot")
+    page.choose("Take over")
+    laptop.tell(events.VoteWanted((events.Absence(1, "Ben", 70),), ("Ann",)))
+    expect(page("#sheet h2")).to_have_text("Go on without Ben?")
+    page("#sheet button:text-is('Go on without Ben')").press("Enter")
+    expect(page("#note")).to_contain_text("You voted to go on without Ben")
+    page.tap("#menu")
+    page.choose("Leave the game?")
+    page.tap("#sheet button:has-text('Resign')")
+    wanted = [
+        actions.SetAutopilot(True),
+        actions.SetAutopilot(False),
+        actions.VoteOut((1,)),
+        actions.Resign(),
+    ]
+    assert deeds(laptop, 4) == [replace(action, who="Ann") for action in wanted]
+
+
+# Taps the middle of an element, and at once taps there again.
+DOUBLE_TAP = """(element) => {
+    const box = element.getBoundingClientRect();
+    const [clientX, clientY] = [box.x + box.width / 2, box.y + box.height / 2];
+    const taps = [1, 2].map((detail) => new MouseEvent("click", {bubbles: true, detail, clientX, clientY}));
+    for (const tap of taps) document.elementFromPoint(clientX, clientY).dispatchEvent(tap);
+}"""
+
+
+def test_a_double_tap_makes_no_move_that_was_not_meant(laptop, ann):
+    page = ann(*asked(PARKING, 5))
+    page(".ready[data-place='40']").evaluate(DOUBLE_TAP)
+    expect(page("#outcome")).to_contain_text("From point 40 to point 45")
+    page("#options button").nth(2).evaluate(DOUBLE_TAP)
+    page("#go").evaluate(DOUBLE_TAP)
+    expect(page("#outcome")).to_contain_text("Which cone gets them?")
+    page("#options button").first.evaluate(DOUBLE_TAP)
+    page("#go").evaluate(DOUBLE_TAP)
+    assert deeds(laptop) == [actions.Play(2, (46, 17), who="Ann")]
+
+
+def test_a_second_tab_on_an_old_position_makes_no_move(laptop, ann, phone):
+    page = ann(*asked(START, 6))
+    page.tap("#options button")
+    old = phone(laptop.page.url, context=page.context)
+    old.tap("#options button:last-child")
+    held = []
+    old.page.route("**/answer?*", lambda route: held.append(route))
+    with old.page.expect_request("**/answer?*"):
+        old.choose("Go!")
+    page.choose("Go!")
+    deeds(laptop)
+    again = moved(START.position, 6, ("home",))
+    assert (17,) in again.after.moves(6)
+    laptop.tell(again, events.MoveWanted(3, 0, 6, again.after, "Ann"))
+    expect(old("#outcome")).to_contain_text("Tap a cone")
+    held[0].continue_()
+    expect(old("#toast")).to_contain_text("The game has moved on")
+    assert (laptop.done, len(laptop.page.devices)) == ([actions.Play(2, ("home",), who="Ann")], 1)
+
+
+def places(page):
+    return page(".cone[data-seat='0']").evaluate_all("(all) => all.map((cone) => cone.dataset.place).sort()")
+
+
+def test_after_a_reload_and_a_drop_of_the_wifi_the_phone_is_in_its_seat(laptop, ann):
+    page = ann(START, TO_ROLL)
+    page.page.reload()
+    expect(page("#roll")).to_be_visible()
+    page.context.set_offline(True)
+    page.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page("#lost")).to_be_visible()
+    laptop.until(lambda state: state.away == ("Ann",))
+    laptop.tell(move := moved(START.position, 6, (7,)), events.MoveWanted(3, 0, 2, move.after, "Ann"))
+    page.context.set_offline(False)
+    expect(page("#banner")).to_have_text("Ann, you rolled a 2.")
+    assert (places(page), page("#lost").is_visible()) == (["13", "17", "home"], False)
+
+
+@pytest.mark.slow
+def test_a_locked_screen_is_noticed_and_the_phone_comes_back_by_itself(impatient, laptop, ann):
+    page = ann(START, TO_ROLL)
+    expect(page("#roll")).to_be_visible()
+    debugger = page.context.new_cdp_session(page.page)
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")
+    laptop.until(lambda state: state.away == ("Ann",))
+    laptop.tell(moved(START.position, 6, (7,)), events.RollWanted(3, 0, "Ann"))
+    debugger.send("Debugger.disable")
+    expect(page("#banner")).to_have_text("Ann, you may roll again!")
+    laptop.until(lambda state: not state.away)
+
+
+@pytest.mark.slow
+def test_a_stream_that_falls_silent_is_replaced(monkeypatch, laptop, ann):
+    monkeypatch.setattr(limits, "PING_SECONDS", 3600)
+    page = ann(START, TO_ROLL)
+    expect(page("#roll")).to_be_visible()
+    with page.page.expect_request("**/events?*"):
+        expect(page("#lost")).to_be_visible()
+    expect(page("#lost")).to_be_hidden()
+
+
+def test_names_stay_text_and_each_device_has_its_language(laptop, ann, phone):
+    names = ("Ann", *ODD_NAMES)
+    page = ann(lobby(*names))
+    expect(page(".lanes bdi")).to_have_text(list(names))
+    laptop.tell(*asked(started(MIDGAME[:4], names=names), 6))
+    page.tap("#options button:last-child")
+    expect(page("#outcome")).to_contain_text(f"a cone of {ODD_NAMES[0]} back")
+    expect(page(".seats bdi")).to_have_text(list(names))
+    assert [page(name).count() for name in ("script", "img", "bdi *", "#outcome *")] == [1, 0, 0, 0]
+
+    oma = phone(laptop.page.url, locale="de-DE")
+    expect(oma(".shown .pad text").last).to_have_text("ZIEL")
+    assert page(".shown .pad text").last.text_content() == "FINISH"
+    oma.tap("#menu")
+    oma.choose("English")
+    expect(oma("#banner")).to_have_text("It is Ann's turn.")
+    oma.page.goto(laptop.page.url)
+    expect(oma.page).to_have_url(re.compile("lang=en"))
+
+
+WINDOWS = [(320, 480), (568, 280), (390, 664), (844, 340), (768, 950), (1024, 690)]
+SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options button, #go, #hint, .seats")]
+    .filter((part) => {
+        const box = part.getBoundingClientRect();
+        return box.left < 0 || box.right > innerWidth || box.top < 0 || box.bottom > innerHeight
+            || part.scrollWidth > part.clientWidth + 1;
+    }).map((part) => part.outerHTML)"""
+
+
+@pytest.mark.parametrize(
+    "start",
+    [START, started([(120, 110, "bay:b3"), *5 * [(122, 120, 110)]], LARGEST)],
+    ids=["garden", "largest"],
+)
+def test_it_fits_every_window_with_targets_for_a_finger(ann, start):
+    page = ann(*asked(start, 6))
+    page.tap("#options button:last-child")
+    for window in WINDOWS:
+        page.page.set_viewport_size(size(*window))
+        page.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
+        assert (page.page.evaluate(TOO_SMALL), page.page.evaluate(SPILLS)) == ([], []), window
+        assert page(".lit .letter, .pushed .letter").evaluate_all(IN_VIEW), window
