@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from contextlib import suppress
+from concurrent.futures import Future
 from typing import Self
 
 from speedmade_cli.model.hub import Hub
@@ -30,8 +30,8 @@ class Phones:
     ) -> None:
         self._hub, self._data_dir, self._bind = hub, data_dir, bind
         self._resuming, self._watching = resuming, watching
-        self._stopping = asyncio.Event()
-        self._loop = asyncio.new_event_loop()
+        self._stopped: Future[None] = Future()
+        self._stopped.set_running_or_notify_cancel()
         self._thread = threading.Thread(target=self._run, name="phones", daemon=True)
 
     def start(self) -> Self:
@@ -40,29 +40,29 @@ class Phones:
 
     def stop(self) -> None:
         """Send each page the last state, and close the port."""
-        with suppress(RuntimeError):  # The server may have ended by itself, and closed the loop.
-            self._loop.call_soon_threadsafe(self._stopping.set)
+        if not self._stopped.done():
+            self._stopped.set_result(None)
         self._thread.join()
 
     def _run(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            try:
-                runner.run(self._serve())
-            except SpeedmadeError as error:
-                self._hub.tell(Notice.of(error))
+        try:
+            asyncio.run(self._serve())
+        except SpeedmadeError as error:
+            self._hub.tell(Notice.of(error))
 
     async def _serve(self) -> None:
         from speedmade_cli.web.live.server import Server
 
         if self._resuming:
-            known = asyncio.Event()
+            loop, known = asyncio.get_running_loop(), asyncio.Event()
             follower = self._hub.follow(
-                lambda state: state.stage == "opening" or self._loop.call_soon_threadsafe(known.set), ()
+                lambda state: state.stage == "opening" or loop.call_soon_threadsafe(known.set), ()
             )
-            await either(known.wait(), self._stopping.wait())
+            await either(known.wait(), asyncio.wrap_future(self._stopped))
             self._hub.unfollow(follower)
-        if not self._stopping.is_set():
-            await Server(self._hub, self._data_dir, self._bind, watching=self._watching).serve(self._stopping)
+        if not self._stopped.done():
+            server = Server(self._hub, self._data_dir, self._bind, watching=self._watching)
+            await server.serve(until=asyncio.wrap_future(self._stopped))
 
 
 def had_phones(data_dir: stored.DataDir, game: str) -> bool:

@@ -89,7 +89,7 @@ class Phone:
         self._tapped = (*spot, time.monotonic())
 
     def choose(self, label):
-        self.tap(f'button:text-is("{label}"):visible')
+        self.tap(f'button:text-is("{label}"):visible >> nth=-1')
 
     def sit(self, name, colour=None):
         self("#name").fill(name)
@@ -100,7 +100,7 @@ class Phone:
         return self
 
     def take_turn(self):
-        """Roll, or move by tapping a cone and then where it lands. False if this device is not asked."""
+        """Roll, or move by tapping a cone and then Go. False if this device is not asked."""
         mode = self("#tray").evaluate("(tray) => tray.checkVisibility() && tray.className")
         if mode == "rolling":
             self.tap("#roll")
@@ -108,7 +108,7 @@ class Phone:
             if not self(".landing").count():
                 self.tap(".target")
             spare = "to spare" in self("#outcome").inner_text()
-            self.tap(".landing")
+            self.tap("#go")
             if spare:
                 return True
         else:

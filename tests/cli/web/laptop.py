@@ -10,7 +10,7 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import HandOver, PhoneAction
 from speedmade_cli.web.phones import Phones
 from speedmade_p2p.actions import Action
-from tests.cli.script import Script
+from tests.cli.script import Script, asked, started
 from tests.processes import PATIENCE_SECONDS
 
 
@@ -110,3 +110,15 @@ class Client:
 
     def hang_up(self):
         self._stream.close()
+
+
+def loaded_bytes(board):
+    """All that comes over the network before a phone shows a race of six: page, board and table."""
+    with Laptop() as laptop:
+        laptop.tell(*asked(started(6 * [("home",) * 3], board, local=()), 6))
+        client = Client(laptop.page.url).enter()
+        laptop.hand_over("Ann")
+        client.race(lambda race: race["moves"])
+        with client.send("GET", "/") as page, client.send("POST", "/board", Accept_Encoding="gzip") as lawn:
+            assert page.status == lawn.status == 200
+            return len(page.read() + lawn.read() + client.heard.encode())

@@ -70,13 +70,12 @@ def test_phones_at_two_laptops_play_with_a_released_node(nodes, phone, tmp_path)
         address,
         "--name",
         "Old",
-        "--games",
-        1,
         program=(SPEEDMADE[0], "-P", *SPEEDMADE[1:]),
         env=released_environment(tmp_path) | folder("old"),
     )
     mia, tom = phone(host.event("phones")["url"]).sit("Mia"), phone(guest.event("phones")["url"]).sit("Tom")
-    expect(mia(".lanes bdi")).to_have_count(5)
+    for name in ("Dad", "Mum", "Old", "Mia", "Tom"):
+        expect(mia(".lanes")).to_contain_text(name)
     mia.choose("Start the game")
     for laptop in (host, guest):
         laptop.event("start")

@@ -15,8 +15,9 @@ from speedmade_cli.web.live import limits
 from speedmade_p2p import actions, events, node
 from speedmade_p2p.net import ports
 from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE
-from tests.cli.script import asked, lobby, opened, started
-from tests.cli.web.laptop import Client, Laptop
+from tests.cli.script import GARDEN, asked, lobby, opened, started
+from tests.cli.web.laptop import Client, Laptop, loaded_bytes
+from tests.p2p.rules.boards import LARGEST
 
 
 def listening(process):
@@ -52,9 +53,9 @@ def test_a_stranger_learns_no_name_and_cannot_act(laptop):
         stranger.post("enter"),
         stranger.post("enter", secret=stranger.secret[:-1]),
         stranger.post("enter", words=opened().code),
-        *(stranger.post(route, name="Eve") for route in ("sit", "answer", "hint", "here")),
+        *(stranger.post(route, name="Eve") for route in ("sit", "answer", "hint", "here", "board")),
     ]
-    assert [status for status, _ in replies] == [200] + [403] * 8
+    assert [status for status, _ in replies] == [200] + [403] * 9
     hidden = ("Rosalind", "Thaddeus", laptop.page.words, stranger.secret)
     assert not [word for word in hidden for _, text in replies if word in text]
     assert (laptop.done, laptop.page.devices) == ([], ())
@@ -105,6 +106,7 @@ def test_no_key_seed_secret_or_code_reaches_the_page(data_dir):
         laptop.keyboard.do(actions.Begin())
         ann.post("answer", answer=ann.race(lambda race: race["roll"])["roll"])
         ann.race(lambda race: race["moves"])
+        ann.heard += ann.post("board")[1]
         files = [json.loads(path.read_text()) for path in data_dir.glob("private/games/*/*/seat.json")]
         hidden = [file[name] for file in files for name in ("seed", "signing_secret")]
         assert len(hidden) == 4
@@ -219,6 +221,11 @@ def test_a_device_that_reads_nothing_holds_up_nobody(laptop, monkeypatch):
         stalled.post("here")
     stalled.table(lambda table: "Number 599<" in table["room"])
     assert stalled.heard.count("event: table") < 500
+
+
+@pytest.mark.parametrize("board", [GARDEN, LARGEST], ids=lambda board: board.name)
+def test_the_page_is_under_150_kilobytes(board):
+    assert loaded_bytes(board) < 150_000
 
 
 def test_a_notice_about_the_laptop_stays_on_it(laptop):

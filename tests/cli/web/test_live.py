@@ -68,8 +68,7 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
 def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     page = ann(lobby("Ann", "Bot"))
     expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
-    if page("#sit").is_visible():
-        page.tap("#sit .close")
+    expect(page(".lanes li").first).to_contain_text("on this device")
     for taps in (["Add a bot", "expert"], ["Head start", "Ann", "10"], ["Remove a bot", "Zippy"]):
         for label in taps:
             page.choose(label)
@@ -261,7 +260,7 @@ def test_names_stay_text_and_each_device_has_its_language(laptop, ann, phone):
     assert page(".shown .pad text").last.text_content() == "FINISH"
     oma.tap("#menu")
     oma.choose("English")
-    expect(oma("#banner")).to_have_text("It is Ann's turn.")
+    expect(oma("#banner")).to_have_text("Ann rolled a 6.")
     oma.page.goto(laptop.page.url)
     expect(oma.page).to_have_url(re.compile("lang=en"))
 

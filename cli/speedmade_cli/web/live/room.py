@@ -56,6 +56,11 @@ class Device:
     def connected(self) -> bool:
         return bool(self.tabs) and time.monotonic() - self.heard_at < limits.SILENCE_SECONDS
 
+    def dismiss(self, why: str) -> None:
+        self.follower.hub.unfollow(self.follower)
+        for tab in self.tabs:
+            tab.dismiss(why)
+
 
 class Room:
     def __init__(self, hub: Hub, stored: StoredPage, *, watching: bool) -> None:
@@ -136,8 +141,8 @@ class Room:
         return tuple(StoredDevice(each.token, each.kind, each.number, (*each.people,)) for each in devices)
 
     def close(self) -> None:
-        for device in list(self.devices.values()):
-            self._forget(device, "paused")
+        for device in self.devices.values():
+            device.dismiss("paused")
 
     def _playing(self, device: Device) -> tuple[str, ...]:
         return tuple(who for who in device.people if who in {*self.hub.state.people, *self._arriving})
@@ -154,11 +159,8 @@ class Room:
         self._forget(device)
         self.secret, self.words = _new_secret(), new_code().text
 
-    def _forget(self, device: Device, why: str = "turned-away") -> None:
-        del self.devices[device.token]
-        self.hub.unfollow(device.follower)
-        for tab in device.tabs:
-            tab.dismiss(why)
+    def _forget(self, device: Device) -> None:
+        self.devices.pop(device.token).dismiss("turned-away")
 
 
 def _new_secret() -> str:

@@ -12,7 +12,7 @@ from speedmade_cli.web.live.sheets import answering, opening
 from speedmade_cli.web.markup import tag
 from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _, explain
-from speedmade_p2p.events import Event, LobbyChanged, Notice
+from speedmade_p2p.events import AutopilotChanged, Event, LobbyChanged, Notice
 from speedmade_p2p.rules import COLOURS, HOUSE_RULES
 
 Asked = Mapping[str, Question]
@@ -21,9 +21,12 @@ _FOR_THE_LAPTOP = {"address", "code", "port"}
 _CONFETTI = 18
 
 
-def news(state: TableState) -> list[Event]:
-    """Without the notices about the laptop's network and the table's code."""
-    return [e for e in state.news if not (isinstance(e, Notice) and _FOR_THE_LAPTOP.intersection(e.values))]
+def news(state: TableState) -> Iterator[Event]:
+    """Without what concerns the laptop's network, the table's code, or somebody's autopilot."""
+    for event in state.news:
+        private = isinstance(event, Notice) and _FOR_THE_LAPTOP.intersection(event.values)
+        if not (private or isinstance(event, AutopilotChanged)):
+            yield event
 
 
 def opening_room(state: TableState) -> Iterator[Element]:
@@ -98,6 +101,5 @@ def podium_room(state: TableState, game: Game, asked: Asked, *, may_sit: bool) -
 
 
 def _notices(state: TableState) -> list[Element]:
-    return [tag("p", explain(event), class_="notice") for event in news(state) if isinstance(event, Notice)][
-        -2:
-    ]
+    latest = [event for event in news(state) if isinstance(event, Notice)][-2:]
+    return [tag("p", explain(notice), class_="notice") for notice in latest]

@@ -39,7 +39,7 @@ class Routes:
         application.on_response_prepare.append(add_headers)
         application.router.add_get("/", self._page)
         application.router.add_get("/events", self._events, allow_head=False)
-        for route in (self._enter, self._here, self._sit, self._answer, self._hint):
+        for route in (self._enter, self._here, self._board, self._sit, self._answer, self._hint):
             application.router.add_post(route.__name__.replace("_", "/"), route)
         return application
 
@@ -74,6 +74,14 @@ class Routes:
     async def _here(self, request: web.Request) -> web.Response:
         self._device(request)
         return web.json_response({})
+
+    async def _board(self, request: web.Request) -> web.Response:
+        self._device(request)
+        if not (game := self._room.hub.state.game):
+            raise SpeedmadeError("No game has begun.")
+        response = web.json_response({"game": game.started.game, "html": snapshot.lawn(game)})
+        response.enable_compression()
+        return response
 
     async def _sit(self, request: web.Request) -> web.Response:
         name, colour = await _fields(request, "name", "colour")
@@ -115,16 +123,14 @@ class Routes:
             await out.write(f"event: {kind}\ndata: {compact(data)}\n\n".encode())
             self._guards.busy(request.transport)
 
-        sent: dict[str, object] = {}
+        sent: object = None
         ping_at = time.monotonic() + limits.PING_SECONDS
         while tab.farewell in (None, "paused"):
             tab.stale.clear()
             last, state = tab.farewell, self._room.hub.state
             table = snapshot.snapshot(state, device.people[:], device.label, watching=self._room.watching)
-            for kind, data in (("board", snapshot.board(state)), ("table", table)):
-                if data and data != sent.get(kind):
-                    sent[kind] = data
-                    await send(kind, data)
+            if table != sent:
+                await send("table", sent := table)
             if refusal := tab.refusal:
                 tab.refusal = None
                 await send("refusal", explain(refusal))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable
 
 from aiohttp import web
 
@@ -45,7 +46,7 @@ class Server:
                 Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, True)
             )
 
-    async def serve(self, stopping: asyncio.Event) -> None:
+    async def serve(self, until: Awaitable[None]) -> None:
         loop, room = asyncio.get_running_loop(), self._room
         runner = web.AppRunner(
             Routes(room, self._guards).application(),
@@ -64,7 +65,7 @@ class Server:
             self._publish()
             if warning := addresses.shown_address(self._bind)[1]:
                 self._hub.tell(warning)
-            await either(stopping.wait(), self._report(), self._watch())
+            await either(until, self._report(), self._watch())
             await self._save()
         finally:
             self._hub.unfollow(follower)

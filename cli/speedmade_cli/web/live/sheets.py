@@ -5,10 +5,11 @@ from xml.etree.ElementTree import Element
 
 from speedmade_cli.model.questions import Answer, Question, token
 from speedmade_cli.model.table import TableState
-from speedmade_cli.web.board import players
+from speedmade_cli.web.board import art, players
 from speedmade_cli.web.markup import Child, html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import LANGUAGES, _, language
+from speedmade_p2p.rules import HOUSE_RULES
 
 _OWN_NAMES = {"en": "English", "de": "Deutsch"}
 _IN_THE_TRAY = ("roll", "move")
@@ -58,6 +59,11 @@ def _asking(state: TableState, name: str, question: Question) -> Iterator[tuple[
         if answer.then:
             yield from _asking(state, f"{name}/{answer.word}", answer.then)
             buttons.append(opening(f"{name}/{answer.word}", answer.label))
+        elif question.kind == "rule" and answer.word in HOUSE_RULES:
+            meaning = tag("small", _(HOUSE_RULES[answer.word]))
+            buttons.append(answering(state, answer, art.icon("tick"), answer.word, meaning))
+            chosen = state.board is not None and answer.word in state.board.rules
+            buttons[-1].set("aria-pressed", str(chosen).lower())
         elif question.kind == "point" and answer.word != "0":
             buttons.append(answering(state, answer, answer.word, class_="point"))
         else:

@@ -72,7 +72,7 @@ def _gate() -> Element:
         tag("button", _("Come in"), class_="main"),
         class_="card",
     )
-    return tag("main", _parade(), form, id="gate")
+    return tag("main", tag("h1", "Speed Made"), _parade(), form, id="gate")
 
 
 def _race() -> Element:
@@ -85,7 +85,9 @@ def _race() -> Element:
         tag("div", options, tag("button", _("Go!"), id="go", type="button", class_="main"), id="moves"),
         id="choice",
     )
-    roll = tag("button", tag("span", _("Tap to roll!")), id="roll", type="button")
+    roll = tag(
+        "button", _("Tap to roll!"), tag("small", id="before", aria_hidden="true"), id="roll", type="button"
+    )
     return tag(
         "main",
         tag("div", id="seats"),

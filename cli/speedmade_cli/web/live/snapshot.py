@@ -25,11 +25,9 @@ _FRAMES_SENT = 4
 """A page that has missed more steps than these does not act them out."""
 
 
-def board(state: TableState) -> Data | None:
-    if not (game := state.game):
-        return None
-    drawn = _lawn(game.position.board, tuple(art.faces(game.players)), language())
-    return {"game": game.started.game, "html": drawn}
+def lawn(game: Game) -> str:
+    """The pictures of the board, which a page asks for once in a game."""
+    return _lawn(game.position.board, tuple(art.faces(game.players)), language())
 
 
 @lru_cache(maxsize=4)
@@ -76,8 +74,10 @@ def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[s
     else:
         roller = game.players[game.position.seat]
         away = roller.who in state.away and roller.who not in state.autopilot
-        line = _("Waiting for {name}, whose phone is away.") if away else _("It is {name}'s turn.")
-        text, colour = turn.title if turn else line.format(name=roller.name), roller.colour
+        line = _("{name} rolled a {die}.") if state.rolled else _("It is {name}'s turn.")
+        line = _("Waiting for {name}, whose phone is away.") if away else line
+        text = turn.title if turn else line.format(name=roller.name, die=state.rolled and state.rolled.die)
+        colour = roller.colour
     return {"text": text, "colour": colour, "calls": turn is not None}
 
 
@@ -96,7 +96,7 @@ def _race(
     ]
     if len(frames) <= _FRAMES_SENT:
         frames.insert(0, opening_frame(game) | {"text": ""})
-    told = rooms.news(state)[-1:]
+    told = list(rooms.news(state))[-1:]
     rolled, wanted = state.rolled, state.wanted
     return {
         "game": game.started.game,

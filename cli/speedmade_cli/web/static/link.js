@@ -64,10 +64,13 @@ async function connect() {
   if (mine !== attempt) return;
   if (status === 403 || status === 409) {
     document.body.classList.add("outside");
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     if (status === 409) one("#gate .error").textContent = text;
     return retry(trouble === "turned-away" ? trouble : "");
   }
   if (status !== 200) return retry(trouble || "lost");
+  // Whatever this page has shown before was another table.
+  if (stream && document.body.matches(".outside")) return location.reload();
   stream = new EventSource(`/events${query}`);
   heard();
   for (const [kind, listener] of Object.entries({

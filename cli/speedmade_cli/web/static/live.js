@@ -3,8 +3,9 @@ import { callToPlay, say, sound } from "./alerts.js";
 import { Board } from "./board.js";
 import { Choice } from "./choice.js";
 import { calm, memory, one, patch, showDie, sleep, tumble } from "./dom.js";
-import { follow } from "./link.js";
+import { follow, post } from "./link.js";
 import { give, showRefusal, updateSheets } from "./sheets.js";
+import { startle } from "./taps.js";
 
 /**
  * @typedef {import("./board.js").Frame & {text: string}} Told
@@ -38,7 +39,6 @@ import { give, showRefusal, updateSheets } from "./sheets.js";
 
 const ROLL_MILLISECONDS = 380;
 const DRAW_MILLISECONDS = 3500;
-const HURRY = 3;
 
 const tray = one("#tray");
 const die = one(".die", tray);
@@ -54,12 +54,10 @@ let catchingUp = false;
 /** The entries that the board and the die show. */
 let entries = { board: -1, die: -1 };
 
-/** @param {Race | null | undefined} race */
-const present = (race) => race?.frames[race.frames.length - 1];
-
-/** @param {{game: string, html: string}} drawn */
-function receiveBoard({ game, html }) {
-  if (field?.game === game) return;
+async function fetchBoard() {
+  const { status, text } = await post("board");
+  if (status !== 200) return;
+  const { game, html } = JSON.parse(text);
   closeChoice();
   one("#field").replaceChildren();
   patch(one("#field"), html);
@@ -75,6 +73,7 @@ async function receiveTable(table) {
   try {
     while (shown !== latest) {
       const next = latest;
+      if (next.race && next.race.game !== field?.game) await fetchBoard();
       if (next.race && shown?.stage === "race") await actOut(next.race);
       showTable(next);
     }
@@ -90,8 +89,7 @@ async function actOut(race) {
   for (const frame of race.frames.slice(known + 1)) {
     if (field?.game !== race.game) return;
     const { board } = field;
-    const speed = () =>
-      (latest?.race?.rolled ?? present(latest?.race) ?? frame).entry > frame.entry ? HURRY : 1;
+    const speed = () => 1 + (latest?.race ?? race).frames.filter(({ entry }) => entry > frame.entry).length;
     const involved = [frame.seat, ...frame.steps.flatMap((step) => step.pushes.map((push) => push.seat))];
     const audible = race.own.some((seat) => involved.includes(seat));
     closeChoice();
@@ -129,7 +127,10 @@ function showTable(table) {
   updateSheets(table);
   if (!race || field?.game !== race.game) return;
   if (race.roll && race.roll !== before?.race?.roll) callToPlay();
-  if (stage === "podium" && before?.stage === "race" && race.seat === null) sound("win");
+  if (stage === "podium" && before?.stage === "race") {
+    startle();
+    if (race.seat === null) sound("win");
+  }
   if (race.draw && before && before.race?.game !== race.game) showDraw(race);
   showRace(race, field.board);
 }
@@ -154,6 +155,7 @@ function showRace(race, board) {
   patch(one("#seats"), race.seats);
   patch(one("#note"), race.note);
   patchText(one("#news"), race.news);
+  one("#before").textContent = frame.text;
   say(race.news);
   showRoll(race, race.rolled ?? (roll ? { entry: 0, seat: seat ?? undefined } : frame));
   const hadFocus = tray.contains(document.activeElement) || document.activeElement === document.body;
@@ -183,5 +185,5 @@ if (memory.language && !location.search && memory.language !== document.document
   location.replace(`?lang=${memory.language}${location.hash}`);
 } else {
   one("#draw").addEventListener("click", () => one("#draw").toggleAttribute("hidden", true));
-  follow({ board: receiveBoard, table: receiveTable, refusal: showRefusal });
+  follow({ table: receiveTable, refusal: showRefusal });
 }

@@ -37,7 +37,7 @@ export function updateSheets(next) {
   else sheet.close();
 
   const arrived = next.mine.find((name) => !before?.mine.includes(name));
-  if (seating.open && arrived === nameField.value.trim()) {
+  if (seating.open && arrived) {
     if (next.mine.length === 1) Object.assign(memory, { name: arrived, colour: chosenColour() });
     seating.close();
   }
@@ -92,6 +92,7 @@ one("form", seating).addEventListener("submit", async (event) => {
   event.preventDefault();
   const { status, text } = await post("sit", { name: nameField.value, colour: chosenColour() });
   if (status !== 200) showRefusal(text);
+  else if (table?.mine.includes(nameField.value.trim())) seating.close();
 });
 addEventListener("click", (event) => {
   const target = /** @type {Element} */ (event.target);

@@ -1,0 +1,63 @@
+"""Photograph three phones for the README: `python -m tests.cli.web.picture [FILE]`."""
+
+import io
+import os
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from speedmade_cli.model.table import Audited
+from speedmade_p2p import events
+from speedmade_p2p.replay import load_replay
+from tests.cli.script import MIDGAME, asked, lobby, started
+from tests.cli.web.browsers import Phone, chromium
+from tests.cli.web.laptop import Laptop
+from tests.tables import MemoryTable
+
+NAMES = ("Mia", "Ben", "Grandpa", "Oma")
+WINDOW, ZOOM, RIM, GAP = (375, 620), 1.5, 12, 30
+
+
+def photographs(folder):
+    log = folder / "game.smlog"
+    log.write_bytes(MemoryTable(4, names=NAMES).play().stores[0].log_file())
+    replay = load_replay(log)
+    start, *steps, end = replay.events
+    start = replace(start, players=tuple(replace(each, who=each.name) for each in start.players))
+    with Laptop(data_dir=folder) as laptop, chromium() as browser:
+        laptop.tell(lobby("Grandpa", "Ben", here=2))
+        phone = Phone(browser, laptop.page.url, WINDOW, device_scale_factor=ZOOM)
+        phone("#name").fill("Mia")
+        laptop.tell(lobby("Mia", "Ben", "Grandpa", "Bot", here=2))
+        laptop.hand_over("Mia")
+        phone("#sit").wait_for(state="hidden")
+        yield phone.page.screenshot()
+        laptop.tell(*asked(started(MIDGAME[:4], names=NAMES), 6))
+        phone.tap("#options button:last-child")
+        yield phone.page.screenshot()
+        phone.page.emulate_media(color_scheme="dark")
+        laptop.tell(start, *steps, Audited(replay.report), end, events.RematchOffered(("Mia",)))
+        phone("footer").wait_for()
+        yield phone.page.screenshot()
+
+
+def main(file=Path(__file__).parents[3] / "docs" / "phones.png"):
+    os.environ.update(LANGUAGE="en", SPEEDMADE_BIND="127.0.0.1")
+    with tempfile.TemporaryDirectory() as folder:
+        shots = [Image.open(io.BytesIO(png)) for png in photographs(Path(folder))]
+    width, height = (side + 2 * RIM for side in shots[0].size)
+    picture = Image.new("RGBA", (len(shots) * (width + GAP) - GAP, height))
+    corners = Image.new("L", shots[0].size)
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *shots[0].size), 24, fill=255)
+    for left, shot in zip(range(0, picture.width, width + GAP), shots, strict=True):
+        ImageDraw.Draw(picture).rounded_rectangle((left, 0, left + width - 1, height - 1), 36, fill="#3d4250")
+        picture.paste(shot, (left + RIM, RIM), corners)
+    picture.save(file, optimize=True)
+    print(f"Wrote {file}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
