@@ -13,6 +13,7 @@ from tests.benchmarks import (
     keys,
     league,
     long_game,
+    phones,
     playouts,
     rolls,
     seating,
@@ -90,6 +91,7 @@ FIGURES = {
     "long": long,
     "seating": seated,
     "keys": keys.main,
+    "phones": phones.main,
     "waiting": waiting.main,
 }
 

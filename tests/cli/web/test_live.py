@@ -65,6 +65,7 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
     expect(mia("#words")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     page = ann(lobby("Ann", "Bot"))
     expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
@@ -84,6 +85,7 @@ def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     ]
 
 
+@pytest.mark.slow
 def test_a_turn_is_announced_and_can_be_muted(laptop, ann):
     page = ann(replace(START, position=moved(START.position, 1).after))
     expect(page("#banner")).to_have_text("It is Ben's turn.")
@@ -100,6 +102,7 @@ def test_a_turn_is_announced_and_can_be_muted(laptop, ann):
     assert page.page.evaluate("heard") == heard
 
 
+@pytest.mark.slow
 def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
     page = ann(*asked(START, 6), reduced_motion="no-preference")
     expect(page(".ready")).to_have_count(3)
@@ -116,6 +119,7 @@ def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
     assert page.page.evaluate("[...way]")[-6:] == ["18", "19", "20", "21", "22", "23"]
 
 
+@pytest.mark.slow
 def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
     page = ann(*asked(started([(8, 7, 2), (19, 14, 3)], game="cd" * 32), 3))
     expect(page("#outcome")).to_contain_text("Tap a cone")
@@ -136,6 +140,7 @@ def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
     assert deeds(laptop) == [actions.Play(2, best.move, who="Ann")]
 
 
+@pytest.mark.slow
 def test_the_menu_has_the_rules_the_autopilot_the_vote_and_resigning(laptop, ann):
     page = ann(START, TO_ROLL)
     expect(page("#roll")).to_be_visible()
@@ -183,6 +188,7 @@ def test_a_double_tap_makes_no_move_that_was_not_meant(laptop, ann):
     assert deeds(laptop) == [actions.Play(2, (46, 17), who="Ann")]
 
 
+@pytest.mark.slow
 def test_a_second_tab_on_an_old_position_makes_no_move(laptop, ann, phone):
     page = ann(*asked(START, 6))
     page.tap("#options button")
@@ -274,6 +280,7 @@ SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options butt
     }).map((part) => part.outerHTML)"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "start",
     [START, started([(120, 110, "bay:b3"), *5 * [(122, 120, 110)]], LARGEST)],

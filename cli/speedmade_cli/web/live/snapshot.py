@@ -103,7 +103,7 @@ def _race(
         "colours": [player.colour for player in game.players],
         "own": [seat for seat, player in enumerate(game.players) if player.who in mine],
         "seats": html(players.seats(game, notes)),
-        "draw": "" if len(game.steps) > _FRAMES_SENT else html(*_draw(game)),
+        "draw": html(*_draw(game)) if game.started.drawn and len(game.steps) <= _FRAMES_SENT else "",
         "frames": frames,
         "seat": game.position.seat,
         "rolled": rolled and {"entry": rolled.entry, "seat": rolled.seat, "die": rolled.die},
