@@ -63,7 +63,7 @@ class Settings:
     left: bool = False
     """She has gone and left the seat to the autopilot, so she takes no rematch."""
     table_seats: int | None = None
-    """On the host's node, the number of seats at which its table starts by itself."""
+    """The number of seats at which the table starts by itself, or 0 if its host says when."""
     roster: bool = False
     """On the host's node: only listed keys sat, so a rematch after `resume` seats only the same ones."""
 

@@ -95,7 +95,7 @@ class Signing:
             signing_secret=player.secret,
             seed=seed,
             table_body=table.payload,
-            settings=settings,
+            settings=replace(settings, table_seats=lobby.seats),
         )
         self.table, self.offers = table, offers
         return Signed(own.nonce, player.signer.sign(table.payload))
@@ -112,7 +112,6 @@ class Signing:
         return replace(
             self._player.settings,
             code=lobby.code,
-            table_seats=lobby.seats or None,
             door_port=own.door_port,
             mesh_port=own.mesh_port,
             addresses={row: addresses(peer, peer.mesh_port) for row, peer in peers.items()},

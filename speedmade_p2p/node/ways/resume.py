@@ -83,7 +83,8 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
     players, paused = _take_players_back(session, table, stores), PausedGame(session, game, stores, addresses)
     settings, code = stores[0].settings, paused.code
     board, _ = read_settings(table.board, table.settings, len(table.rows))
-    lobby = Lobby(board, settings.table_seats if code else len(stores), code or "", secrets.token_bytes)
+    seats = len(table.rows) if settings.table_seats is None and not code else settings.table_seats
+    lobby = Lobby(board, seats or None, code or "", secrets.token_bytes)
     lobby.await_end(table, len(stores))
     if settings.roster:
         lobby.roster = Roster({row.key.hex(): row.name for row in table.rows})

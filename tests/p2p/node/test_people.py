@@ -137,6 +137,20 @@ def test_a_lobby_at_home_seats_only_those_who_are_added(party):
     assert set(people(game.until(Started))) == {"Ben", *"CDEF"}
 
 
+def test_a_game_at_home_that_began_in_a_lobby_goes_back_to_it_after_a_pause(party):
+    game = party.start(node.play(Options(name="Ann"), bots=1, lobby=True, board=TINY))
+    game.do(Begin())
+    game.until(RollWanted)
+    game.session.close()
+    game = party.resume(attended=True)
+    game.until(Started)
+    for action in AddPerson("Kim"), SetAutopilot(True):
+        game.do(action)
+    game.until(RematchOffered)
+    game.do(Rematch())
+    assert game.lobby("Ann", "Bot", "Kim").seats is None
+
+
 def test_people_come_and_go_at_a_guest_that_has_nobody_at_its_keyboard(party):
     host, guest = party.host(), party.join("Laptop")
     guest.lobby("Ann", "Laptop")
