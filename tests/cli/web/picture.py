@@ -39,7 +39,7 @@ def photographs(folder):
         phone.tap("#options button:last-child")
         yield phone.page.screenshot()
         phone.page.emulate_media(color_scheme="dark")
-        laptop.tell(start, *steps, Audited(replay.report, None), end, events.RematchOffered(("Mia",)))
+        laptop.tell(start, *steps, Audited(replay.report), end, events.RematchOffered(("Mia",)))
         phone("footer").wait_for()
         yield phone.page.screenshot()
 
