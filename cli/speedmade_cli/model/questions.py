@@ -57,16 +57,8 @@ def questions(state: TableState, people: Collection[str] | None = None) -> dict[
     if state.leaving or state.closed:
         return {}
     asker = _Asker(state, people)
-    found = [
-        *asker.offer(),
-        *asker.lobby(),
-        *asker.remove(),
-        *asker.race(),
-        *asker.rematch(),
-        *asker.leave(),
-        *asker.phones(),
-    ]
-    return {question.kind: question for question in found if question.answers}
+    parts = asker.offer, asker.lobby, asker.remove, asker.race, asker.rematch, asker.leave, asker.phones
+    return {question.kind: question for part in parts for question in part() if question.answers}
 
 
 def token(state: TableState, answer: Answer) -> str:
@@ -87,31 +79,32 @@ class _Asker:
         return [None] if own and self.keyboard and len(own) == len(self.state.people) else own
 
     def offer(self) -> Iterator[Question]:
-        offer, leave = self.state.offer, Answer("no", _("Leave"), (actions.Leave(),))
-        if isinstance(offer, events.TableChanged) and (actors := self.actors(offer.who)):
-            yes, no = (tuple(actions.ConfirmTable(ok, who=who) for who in actors) for ok in (True, False))
-            answers = [Answer("yes", _("Play at this table"), yes), Answer("no", _("Leave"), no)]
-            text = " ".join(map(explain, offer.changes))
-            yield Question(
-                "confirm", _("The table has changed. Do you still want to play?"), answers, text, True
-            )
-        elif not self.keyboard:
-            return
-        elif isinstance(offer, events.CodeSuggested):
-            use = (actions.UseCode(offer.code),)
-            answers = [Answer("yes", _("Yes, take that code"), use, harmless=True), leave]
-            yield Question("code", _("Did you mean '{code}'?").format(code=offer.code), answers, "", True)
-        elif isinstance(offer, events.WatchOffered):
-            watch = Answer(
-                "yes", _("Watch, and then sit down"), (actions.WatchUntilRematch(),), harmless=True
-            )
-            title = _("The game has begun. Watch it, and play the next one?")
-            yield Question("watch", title, [watch, leave], "", True)
-        elif isinstance(offer, events.ForgetOffered):
-            forget = Answer("yes", _("Forget this game"), (actions.Forget(),))
-            text = _("A forgotten game is no longer listed, and cannot be resumed.")
-            answers = [Answer("no", _("Keep waiting"), harmless=True), forget]
-            yield Question("forget", _("Nobody seems to come back. Forget this game?"), answers, text, True)
+        leave, text = Answer("no", _("Leave"), (actions.Leave(),)), ""
+        match self.state.offer:
+            case events.TableChanged(people, changes) if actors := self.actors(people):
+                yes, no = (tuple(actions.ConfirmTable(ok, who=who) for who in actors) for ok in (True, False))
+                kind, title = "confirm", _("The table has changed. Do you still want to play?")
+                answers = [Answer("yes", _("Play at this table"), yes), Answer("no", _("Leave"), no)]
+                text = " ".join(map(explain, changes))
+            case events.CodeSuggested(code) if self.keyboard:
+                kind, title = "code", _("Did you mean '{code}'?").format(code=code)
+                answers = [
+                    Answer("yes", _("Yes, take that code"), (actions.UseCode(code),), harmless=True),
+                    leave,
+                ]
+            case events.WatchOffered() if self.keyboard:
+                kind, title = "watch", _("The game has begun. Watch it, and play the next one?")
+                watch = (actions.WatchUntilRematch(),)
+                answers = [Answer("yes", _("Watch, and then sit down"), watch, harmless=True), leave]
+            case events.ForgetOffered() if self.keyboard:
+                kind, title = "forget", _("Nobody seems to come back. Forget this game?")
+                # Not "yes", which may be meant for a vote that is open at the same time.
+                forget = Answer("forget", _("Forget this game"), (actions.Forget(),))
+                answers = [Answer("keep", _("Keep waiting"), harmless=True), forget]
+                text = _("A forgotten game is no longer listed, and cannot be resumed.")
+            case _:
+                return
+        yield Question(kind, title, answers, text, pressing=True)
 
     def lobby(self) -> Iterator[Question]:
         lobby = self.state.lobby

@@ -58,13 +58,14 @@ def lines(question: Question, state: TableState) -> list[str]:
         "vote": _("Type 'yes' to go on without them. Until you do, the game waits."),
         "code": _("Press Enter for yes, or type 'no'."),
         "watch": _("Press Enter for yes, or type 'no'."),
+        "forget": _("Type 'forget' to forget it. Until you do, the game waits."),
         "point": _("Type the point's number, or 0 for home."),
     }.get(kind, _("Type its number, or press Enter to go back.") if listed else _("Type 'yes' or 'no'."))
     return [" ".join([question.title, *text]), *listed, prompt]
 
 
 def _numbered(question: Question) -> list[tuple[str, Answer]]:
-    if question.kind in ("roll", "point") or question.answers[0].word in ("yes", "no"):
+    if question.kind in ("roll", "point", "forget") or question.answers[0].word in ("yes", "no"):
         return []
     own = all(answer.word.isdecimal() for answer in question.answers)
     return [

@@ -12,8 +12,6 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.app import SpeedmadeApp
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.menu.main import MenuScreen
-from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import on_signals
 from speedmade_p2p.node import Options
@@ -29,10 +27,14 @@ def run_session(hub: Hub, look: Look, *, linger: bool = True) -> int:
 
 
 def run_replay(replay: Replay, look: Look) -> int:
+    from speedmade_cli.screen.replay import ReplayScreen
+
     return _run(lambda paints: ReplayScreen(replay, look, paints), look)
 
 
 def run_menu(options: Options, look: Look, make_hub: Callable[..., Hub]) -> int:
+    from speedmade_cli.screen.menu.main import MenuScreen
+
     return _run(lambda paints: MenuScreen(options, look, paints, make_hub), look)
 
 

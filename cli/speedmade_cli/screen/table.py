@@ -99,6 +99,8 @@ class TableScreen(PacedScreen):
         cause = state.cause
         if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard:
             self._ring(state.game is not None and not state.game.rolls_again)
+        elif isinstance(cause, events.VoteWanted):
+            self._put = None
         elif isinstance(cause, events.ActionRefused):
             self._keys.remark(explain(cause.reason))
         elif isinstance(cause, events.Notice) and cause.warning and state.stage == "race":

@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import time
 from contextlib import asynccontextmanager
 
 from textual.events import Key
@@ -67,8 +68,9 @@ class Stage:
 
     async def settle(self):
         """Wait until what has been set in motion is on the screen."""
-        quiet = 0
+        quiet, deadline = 0, time.monotonic() + PATIENCE_SECONDS
         while quiet < _QUIET_ROUNDS and self.app.return_code is None:
+            assert time.monotonic() < deadline, "the screen never comes to rest"
             screen = self.app.screen
             nodes = screen.walk_children(with_self=True)
             busy = screen._layout_required or screen._dirty_widgets or screen._callbacks
