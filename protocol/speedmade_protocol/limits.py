@@ -131,9 +131,6 @@ SILENT_LINK_SECONDS = 3 * PULSE_SECONDS
 HANDSHAKE_SECONDS = 4.0
 """For a link to be made, so that a dead address or a silent stranger holds a socket no longer."""
 
-DIALS_AT_ONCE = 2
-"""Of a silent peer's first addresses, and of its later ones. The likeliest come first, and links are dear."""
-
 MAX_PEER_LINKS = 4
 """That a peer has proved. An honest pair settles on one, from the few that both dialled at the start."""
 

@@ -70,6 +70,10 @@ class Link:
             self._start_dealer()
 
     @property
+    def answered(self) -> bool:
+        return self._dealer is not None
+
+    @property
     def full(self) -> bool:
         """Whether the DEALER has been given more than a message since it last delivered one."""
         return self._undelivered_bytes >= _WINDOW_BYTES

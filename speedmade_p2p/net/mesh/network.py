@@ -223,7 +223,7 @@ class Endpoint:
             self._network._poller.on_readable(self._listener, partial(self._accept, self._listener))
         for peer in self._peers.values():
             peer.tend(now)
-            for address in () if peer.key in self._network._endpoints else peer.addresses_to_dial(now):
+            if peer.key not in self._network._endpoints and (address := peer.address_to_dial(now)):
                 # Out of descriptors, or an address that this system cannot dial: a later round tries again.
                 with suppress(OSError):
                     self._connect(peer, address)

@@ -6,10 +6,10 @@ peer is silent, dial its addresses afresh.
 
 import time
 from collections import deque
+from itertools import zip_longest
 
 from speedmade_p2p.net.mesh.link import Link
 from speedmade_protocol.limits import (
-    DIALS_AT_ONCE,
     HANDSHAKE_SECONDS,
     MAX_ADDRESSES,
     MAX_PEER_LINKS,
@@ -36,14 +36,16 @@ class Peer:
         self._leads = leads
         self._first_addresses: list[Address] = []
         self._later_addresses: list[Address] = []
-        self._dialled_at: dict[Address, float] = {}
+        self._turns: list[Address] = []
         self._link: Link | None = None
         self._unsent: deque[tuple[float, bytes]] = deque(maxlen=MAX_QUEUED_MESSAGES)
         self._allowance_seconds = TEND_SECONDS
 
     @property
     def addresses(self) -> list[Address]:
-        return self._later_addresses + self._first_addresses
+        """Likeliest first: the first addresses take turns with those learnt later."""
+        pairs = zip_longest(self._first_addresses, self._later_addresses)
+        return [address for pair in pairs for address in pair if address]
 
     @property
     def was_linked(self) -> bool:
@@ -60,18 +62,19 @@ class Peer:
         later = dict.fromkeys(addresses + self._later_addresses)
         self._later_addresses = [each for each in later if each not in self._first_addresses][:MAX_ADDRESSES]
 
-    def addresses_to_dial(self, now: float) -> list[Address]:
-        """The next few, if the peer is silent. The first ones take turns with those learnt later."""
+    def address_to_dial(self, now: float) -> Address | None:
+        """The next in turn, if the peer is silent. One at a time, since every link that answers is dear."""
         if not self.is_silent(now):
-            return []
-        trying = {address for link, address in self.links.items() if not (link is self._link or link.ended)}
-        self._dialled_at = {each: self._dialled_at.get(each, -1.0) for each in self.addresses}
-        chosen = []
-        for addresses in self._later_addresses, self._first_addresses:
-            idle = (each for each in addresses if each not in trying)
-            chosen += sorted(idle, key=self._dialled_at.__getitem__)[:DIALS_AT_ONCE]
-        self._dialled_at |= dict.fromkeys(chosen, now)
-        return chosen
+            return None
+        dials = [link for link, each in self.links.items() if each and not (link is self._link or link.ended)]
+        if any(link.answered and now - link.active_at < SILENT_LINK_SECONDS for link in dials):
+            return None
+        # New addresses queue at the end, or a stream of forged ones would leave no turn for the others.
+        known, trying = self.addresses, {self.links[link] for link in dials}
+        self._turns = [each for each in dict.fromkeys(self._turns + known) if each in known]
+        address = next((each for each in self._turns if each not in trying), None)
+        self._turns.sort(key=lambda each: each == address)
+        return address
 
     def send(self, data: bytes) -> None:
         if self._link is None or self._link.ended:
@@ -115,7 +118,7 @@ class Peer:
             self._close(link)
 
     def _use(self, link: Link, now: float) -> None:
-        self._link = link
+        self._link, self._turns = link, []
         while self._unsent:
             sent_at, data = self._unsent.popleft()
             # Anything older is stale, and the seat has resent what still matters.

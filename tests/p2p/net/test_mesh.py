@@ -206,6 +206,22 @@ def test_forged_addresses_neither_push_out_the_first_nor_take_many_sockets(table
     table.talk(one, other)
 
 
+def test_an_address_gets_its_turn_beside_one_that_stalls_and_a_stream_of_forged_ones(table):
+    one, other = table.seat(0), table.seat(1)
+    stalling = table.stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+    one.endpoint.dial(1, [f"127.0.0.1:{stalling.getsockname()[1]}", one.address, other.address])
+    one.network.wait(0)
+    table.stack.enter_context(stalling.accept()[0]).send(b"\xff")
+    forged = [table.dead_address() for _ in range(3 * MAX_ADDRESSES)]
+
+    def linked():
+        forged.append(forged.pop(0))
+        one.endpoint.dial(1, forged[:1])
+        return one.inbox
+
+    table.run_until(linked)
+
+
 @pytest.mark.parametrize("secret", [None, STRANGER], ids=["no key", "another key"])
 def test_a_stranger_is_turned_away(table, secret):
     seat = table.seat(0)
