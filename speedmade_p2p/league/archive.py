@@ -26,7 +26,10 @@ class Game:
     """How a game went. Entrants are named by their index."""
 
     number: int
-    placed: tuple[int, ...]
+    order: tuple[int, ...]
+    """The entrant in each seat."""
+    places: tuple[int, ...]
+    """The seats that won a place, the winner first."""
     rolls: int
     efforts: dict[int, Effort]
     """Of the engines."""
@@ -38,7 +41,7 @@ class Game:
 def encode(terms: Terms, game: Game, events: Iterable[Event]) -> bytes:
     """A game's file. It holds no times, so that one seed always gives the same bytes."""
     start, *turns, end = (to_json(event) or {} for event in events)
-    faults = [game.efforts.get(index, Effort()).faults for index in terms.seating(game.number)]
+    faults = [game.efforts.get(index, Effort()).faults for index in game.order]
     end |= {"log": "", "league": {"faults": faults, "luck": game.luck}}
     rest = "".join(json.dumps(line) + "\n" for line in [*turns, end]).encode()
     start["league"] = _heading(terms, game.number, rest)
@@ -54,8 +57,7 @@ def decode(terms: Terms, number: int, data: bytes) -> Game | None:
             end, order = json.loads(last), terms.seating(number)
             faults = zip(order, end["league"]["faults"], strict=True)
             efforts = {index: Effort(faults=count) for index, count in faults}
-            placed = tuple(order[seat] for seat in end["places"])
-            return Game(number, placed, len(turns), efforts, end["league"]["luck"])
+            return Game(number, order, tuple(end["places"]), len(turns), efforts, end["league"]["luck"])
     return None
 
 

@@ -52,9 +52,9 @@ def _play(terms: Terms, engines: dict[int, EnginePlayer], number: int) -> Game:
         else:
             bot = terms.entrants[index].bot
             bots.append(make_bot(bot, seed) if isinstance(bot, str) else bot(Random(seed)))
-    start = Position.start(terms.board, len(order), [terms.head_starts[index] for index in order])
+    start = terms.start(order)
     _play_into(turns, start, bots, terms.dice(number))
-    game = Game(number, tuple(order[seat] for seat in turns[-1][2].places), len(turns), efforts, 0.0)
+    game = Game(number, order, turns[-1][2].places, len(turns), efforts, 0.0)
     if terms.measures_luck:
         from speedmade_p2p.league.luck import first_seat_luck  # It loads numpy.
 
@@ -65,7 +65,7 @@ def _play(terms: Terms, engines: dict[int, EnginePlayer], number: int) -> Game:
         ]
         game.luck = first_seat_luck(start, turns, twins) * (-1 if order[0] else 1)
     if terms.recorded:
-        game.record = encode(terms, game, _events(terms, number, start, turns))
+        game.record = encode(terms, game, _events(terms, game, start, turns))
     return game
 
 
@@ -77,8 +77,8 @@ def _play_into(turns: list[Turn], position: Position, bots: Sequence[Bot], dice:
         turns.append((die, move, position))
 
 
-def _events(terms: Terms, number: int, before: Position, turns: list[Turn]) -> Iterator[Event]:
-    order, game = terms.seating(number), terms.game_id(number)
+def _events(terms: Terms, played: Game, before: Position, turns: list[Turn]) -> Iterator[Event]:
+    order, game = played.order, terms.game_id(played.number)
     colours = dict(zip(sorted(order), COLOURS, strict=False))
     yield Started(game, tuple(Player(terms.labels[index], colours[index], "", "") for index in order), before)
     for entry, (die, move, after) in enumerate(turns, FIRST_TURN_ENTRY):

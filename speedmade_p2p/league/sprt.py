@@ -19,8 +19,8 @@ Decision = Literal["high", "low"]
 ERROR_RATE = 0.05
 DECISIVE_EVIDENCE = math.log((1 - ERROR_RATE) / ERROR_RATE)
 
-_PRIOR_SQUARES = 0.5
-"""Counted among the squared deviations, as if each entrant had won one pair outright. Two engines that
+_PRIOR_SQUARES = 1.0
+"""Counted among the squared deviations, as if each entrant had won two pairs outright. Two engines that
 seldom differ show no variance for a while, and the test would otherwise settle before they had differed."""
 
 _LAST_ERRORS = 12

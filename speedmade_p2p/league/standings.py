@@ -127,14 +127,16 @@ class Tally:
         return Standings(*totals, tuple(scores), terms.planned, *test, tuple(thinking))
 
     def _count(self, game: Game) -> None:
-        others = sorted(set(self.terms.seating(game.number)).difference(game.placed))
-        self._finishes[game.placed, tuple(others)] += 1
+        placed = tuple([game.order[seat] for seat in game.places])
+        self._finishes[placed, tuple(sorted({*game.order} - {*placed}))] += 1
         self.games += 1
         self.rolls += game.rolls
         for index, effort in game.efforts.items():
             self._efforts[index].add(effort)
         if self.terms.measures_luck and self._previous and game.number % 2:
             pair = self._previous, game
-            self.samples.add((sum(not each.placed[0] for each in pair) - sum(each.luck for each in pair)) / 2)
+            self.samples.add(
+                (sum(each.order[each.places[0]] == 0 for each in pair) - sum(each.luck for each in pair)) / 2
+            )
             self.decision = self.samples.decision(self.terms.sprt) if self.terms.sprt else None
         self._previous = game

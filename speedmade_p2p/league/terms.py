@@ -14,7 +14,7 @@ from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.entrants import Competitor, Entrants, competitors, table_size
 from speedmade_p2p.league.sprt import Bounds, checked_bounds
-from speedmade_p2p.rules import Board, BoardLike, load_board
+from speedmade_p2p.rules import Board, BoardLike, Position, load_board
 
 DEFAULT_GAMES = 1000
 
@@ -111,6 +111,15 @@ class Terms:
         group = _group(len(self.entrants), self.seats, table)
         order = seating(self.seats, rounds * in_set + number % in_set)
         return tuple(group[order[(seat + table) % self.seats]] for seat in range(self.seats))
+
+    def start(self, order: tuple[int, ...]) -> Position:
+        if any(self.head_starts):
+            return Position.start(self.board, self.seats, [self.head_starts[entrant] for entrant in order])
+        return self._even_start
+
+    @cached_property
+    def _even_start(self) -> Position:
+        return Position.start(self.board, self.seats)
 
     def dice(self, number: int) -> list[Random]:
         """Each seat's dice: one stream for all, or in a paired league one for each seat of each set."""

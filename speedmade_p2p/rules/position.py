@@ -198,10 +198,12 @@ class Position:
             evictions = tuple(
                 Eviction(seat, point, track.bay_of[point])
                 for point in path
+                if point in track.bay_of
                 for seat, place in rivals
-                if place == point and point in track.bay_of
+                if place == point
             )
-            rivals = [(seat, place) for seat, place in rivals if place not in path]
+            if evictions:
+                rivals = [(seat, place) for seat, place in rivals if place not in path]
             short = pips > stride.spare
             steps.append(Step(origin, stride.to, tuple(path), evictions, stride.to in track.boosters, short))
         return Outcome(tuple(steps), after._seat == self._seat, pips, self._seat not in after.racing)

@@ -104,7 +104,7 @@ def test_a_paired_test_keeps_below_its_limit():
 )
 def test_both_errors_are_at_most_about_five_per_cent(pool):
     (low, _), (high, _) = (simulate(pool, (50.2, 52), true, 600) for true in (50.2, 52))
-    assert 0.01 < max(low["high"], high["low"]) / 600 < 0.07
+    assert 0.01 < max(low["high"], high["low"]) / 600 < 0.06
 
 
 def test_no_samples_give_no_estimate():
