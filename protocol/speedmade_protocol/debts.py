@@ -26,7 +26,8 @@ def _of_the_roll(voter: Voter) -> dict[int, float]:
     missing = [row for row in link.racing if row != link.roller and row not in shares]
     due = missing or [row for row in link.racing if row == link.roller]
     # A seat gains no time by interrupting its own debt with a Regroup.
-    opener = link.regroup.opener if isinstance(link.entry, Regroup) else None
+    interrupted = isinstance(link.entry, Regroup) and link.parent and link.parent.racing == link.racing
+    opener = link.regroup.opener if interrupted else None
     return {
         row: 0.0 if row == opener else DEBT_SECONDS
         for row in due

@@ -6,7 +6,8 @@ from collections import Counter
 from tests.simulator import calm
 from tests.simulator.gang import Gang
 from tests.simulator.plots import PLOTS
-from tests.simulator.spoiling import LENGTH, SCRIPTS, Spoiling
+from tests.simulator.scripts import SCRIPTS
+from tests.simulator.spoiling import LENGTH, Spoiling
 from tests.simulator.storm import Storm
 from tests.simulator.world import World
 

@@ -2,7 +2,7 @@
 
 from speedmade_protocol import limits
 from speedmade_protocol.patience import Patience
-from tests.simulator import spoiler
+from tests.simulator import scripts
 from tests.simulator.oracle import demand
 from tests.simulator.spoiler import Spoiler
 
@@ -10,28 +10,12 @@ TICK_SECONDS = 0.25
 LENGTH = 24
 """No seat can finish a Dash of this length before the spoiler's first roll, short of three sixes."""
 
-SCRIPTS = {
-    script.__name__: script
-    for script in (
-        spoiler.stalls,
-        spoiler.frames_another_seat,
-        spoiler.drops_out_now_and_then,
-        spoiler.stalls_between_regroups,
-        spoiler.drives_up_one_count,
-        spoiler.opens_endless_attempts,
-        spoiler.makes_endless_regroups,
-        spoiler.makes_others_open,
-        spoiler.floods,
-        spoiler.dodges_the_vote,
-        spoiler.outbids_the_vote,
-        spoiler.gives_two_moves,
-        spoiler.does_anything,
-    )
-}
-
 
 class Spoiling:
-    """The honest seats reach each other, though a message may be lost or take until the next tick."""
+    """The honest seats reach each other, though a message may be lost or take until the next tick.
+
+    A spoiler that rushes hears and is heard before anyone else.
+    """
 
     def __init__(self, world, script):
         random = world.random
@@ -39,43 +23,54 @@ class Spoiling:
         self.honest = [node for node in world.nodes if node.honest]
         (self.crook,) = (node for node in world.nodes if not node.honest)
         world.loss, world.delays = random.choice([(0, 0), (0, 0.3), (0.02, 0.1)])
-        self.clock_seconds = random.choice([3, 6, 12])
+        self.clock_seconds = random.choice([0, 3, 3, 6, 12])
         people = random.random() < 0.3
-        if people and script is spoiler.stalls and random.random() < 0.1:
+        if people and script is scripts.stalls and random.random() < 0.1:
             self.clock_seconds = None
         for node in self.honest:
             node.automatic = not (people and (self.clock_seconds is None or random.random() < 0.7))
             node.grace_seconds, node.clock_seconds = random.choice([6, 10]), self.clock_seconds
             node.patience = Patience([node])
         self.mal = self.crook.spoiler = Spoiler(self.crook.seat, self.crook, self.crook.put_on_wire, random)
-        self._restarts = random.random() < 0.3
+        self._rushes = random.random() < 0.5
+        if self._rushes:
+            self.mal.deliver = lambda peer, data: world.nodes[peer].step([(self.mal.row, data)])
+        self._restarts = self._may_restart = random.random() < 0.3
+        self._think_seconds = random.choice(
+            [TICK_SECONDS, 0.5, 1.0] if self.clock_seconds else [TICK_SECONDS]
+        )
         self._turns, self._turn_at = 0, 0.0
-        self._late_turns = 0
 
     def run(self):
         world, steps = self.world, self.script(self.mal)
         while not self._has_ended():
             world.release(len(world.late))
             world.tick(TICK_SECONDS)
-            self._check_work()
             next(steps, None)
             for _ in range(2000):
                 if not world.step():
                     break
+                if self._rushes and self.crook.inbox:
+                    heard, self.crook.inbox = self.crook.inbox, []
+                    self.crook.step(heard)
                 next(steps, None)
             self._decide()
             self._check()
+            self._check_work()
         world.counts["spoilers put out"] += self.mal.row not in world.oracle.top.members
 
     def _decide(self):
         world = self.world
         for node in self.honest:
+            # While the spoiler races, a player thinks for up to a second.
+            thinks = self.mal.row in node.seat.best.racing and world.now % self._think_seconds
+            node.rolls = node.moves = not thinks
             if node.patience.voters and world.random.random() < 0.3:
                 node.patience.vote_out([node], node.patience.awaited)
         # A restart loses a seat's clocks and all that it had heard, so it happens only once.
         node = world.nodes[self.mal.ann]
-        if self._restarts and node.seat.journal.yes_counts and world.random.random() < 0.2:
-            self._restarts, self._turn_at = False, world.now
+        if self._may_restart and node.seat.journal.yes_counts and world.random.random() < 0.2:
+            self._may_restart, self._turn_at = False, world.now
             node.kill()
             node.start()
 
@@ -110,24 +105,23 @@ class Spoiling:
             spare = node.seat.journal.yes_counts.total() - 2 * len(link.openers)
             demand(spare <= 12 + 3 * world.now**0.5, "G8", f"{node} is made to use up its Yeses")
         if top.last_turn != self._turns:
-            self._late_turns += world.now - self._turn_at > (self.clock_seconds or 0) + 1
             self._turns, self._turn_at = top.last_turn, world.now
         demand(world.now < self._turn_at + self._deadline_seconds(), "G8", "the spoiler holds up the game")
-        dodged = self.script is spoiler.dodges_the_vote and self._late_turns > 3
-        demand(not dodged, "G8", "the spoiler dodges every vote")
+        if self.script in (scripts.dodges_the_vote, scripts.outbids_the_vote):
+            undone = len(self.honest[0].seat.best.openers) > 1
+            demand(not undone or self._restarts or world.loss, "G8", "the spoiler slips away from a vote")
 
     def _deadline_seconds(self):
         """For one roll. Each script is given what it can gain by its own means, and no more."""
-        clock = self.clock_seconds or limits.IDLE_SECONDS
-        slowed = {spoiler.drops_out_now_and_then: 2, spoiler.stalls_between_regroups: 2}.get(self.script, 1)
-        return slowed * clock + (120 if self.script is spoiler.does_anything else 30)
+        clock = limits.IDLE_SECONDS if self.clock_seconds is None else self.clock_seconds
+        slowed = {scripts.drops_out_now_and_then: 2, scripts.stalls_between_regroups: 2}.get(self.script, 1)
+        return slowed * clock + (120 if self.script is scripts.does_anything else 30)
 
     def _check_work(self):
-        """Of the tick that has just ended."""
         most = limits.MAX_WORK_AT_ONCE + 2 * limits.WORK_PER_SECOND
         for node in self.honest:
-            if self.script is spoiler.floods and self.mal.row in node.seat.best.racing:
+            if self.script is scripts.floods and self.mal.row in node.seat.best.racing:
                 work = node.work()
                 demand(work < most, "G8", f"{node} checks and answers {work} things in one tick")
-                starved = [row for row in self.world.honest if not node.seat.budget.spend(row, 0)]
+                starved = [row for row in self.world.honest if node.seat.budget._left[row] < most / 8]
                 demand(not starved, "G8", f"{node} has no time left for honest seats {starved}")

@@ -10,7 +10,7 @@ import pytest
 from tests.simulator.node import MOMENTS
 from tests.simulator.plots import PLOTS
 from tests.simulator.runs import plot_seed, run, spoiler_seed
-from tests.simulator.spoiling import SCRIPTS
+from tests.simulator.scripts import SCRIPTS
 
 IN_STORMS = {
     *(f"{seats} seats" for seats in range(2, 7)),

@@ -1,0 +1,135 @@
+"""With any one safeguard against a spoiler taken out, the simulator must find the harm."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from speedmade_protocol import debts, gossip, patience, voter
+from speedmade_protocol.budget import Budget
+from speedmade_protocol.patience import Clock, Patience
+from speedmade_protocol.voter import Pace, Voter
+from tests.simulator.oracle import Broken
+from tests.simulator.runs import simulate, spoiler_seed
+
+
+def blame_whoever_has_not_answered(patch):
+    def unanswered(voter):
+        top = max(voter.pool.yeses.values(), key=lambda yes: yes.attempt.number, default=None)
+        return dict.fromkeys(voter.yet_to_answer(top) if top else (), 2.0)
+
+    patch.setattr(debts, "_of_the_vote", unanswered)
+
+
+def blame_beside_a_cheat(patch):
+    patch.setattr(
+        patience, "debts", lambda seat: debts._of_the_roll(seat.voter) or debts._of_the_vote(seat.voter)
+    )
+
+
+def count_every_debt(patch):
+    patch.setattr(debts, "DEBT_SECONDS", 0.0)
+
+
+def forgive_a_debt_that_its_own_regroups_interrupt(patch):
+    of_the_roll = debts._of_the_roll
+    patch.setattr(debts, "_of_the_roll", lambda voter: dict.fromkeys(of_the_roll(voter), debts.DEBT_SECONDS))
+
+
+def reset_clocks(patch, when):
+    run = Clock.run
+
+    def reset_and_run(clock, given_seconds, head, heard_at):
+        if when(clock, head, heard_at):
+            clock.seconds = 0.0
+        run(clock, given_seconds, head, heard_at)
+
+    patch.setattr(Clock, "run", reset_and_run)
+
+
+def reset_clocks_on_absence(patch):
+    reset_clocks(patch, lambda clock, head, heard_at: (heard_at or 0) - (clock._heard_at or 0) >= 4)
+
+
+def reset_clocks_on_any_regroup(patch):
+    reset_clocks(patch, lambda clock, head, heard_at: head != clock._head)
+
+
+def give_bots_no_clock(patch):
+    limit = patience._limit
+    patch.setattr(patience, "_limit", lambda player, people: limit(player, people) if people else math.inf)
+
+
+def let_a_turn_end_a_wish_at_once(patch):
+    def overdue(patience, limit, now):
+        return {row for row, clock in patience._clocks.items() if clock.seconds >= limit}
+
+    patch.setattr(Patience, "_overdue", overdue)
+
+
+def follow_no_count_that_two_have_signed(patch):
+    reach = property(lambda it: max(it.journal.newest_yes, it.link.regroup).tally + voter.MAX_COUNT_STEP)
+    patch.setattr(Voter, "_reach", reach)
+
+
+def follow_any_count(patch):
+    patch.setattr(Voter, "_reach", voter.MAX_COUNT)
+
+
+def answer_repeats_at_once(patch):
+    patch.setattr(Pace, "answer_at", lambda pace, attempt: 0.0)
+
+
+def let_one_seat_open_every_regroup(patch):
+    patch.setattr(Voter, "_has_regroups_left", lambda voter, opener: True)
+
+
+def let_whoever_answered_open_anew(patch):
+    patch.setattr(Voter, "who_sees_through", lambda voter, yes: yes.seat)
+
+
+def answer_a_seat_that_is_to_go(patch):
+    deserves_answer = Voter.deserves_answer
+
+    def as_if_none_were_agreed(it, opening):
+        return deserves_answer(replace(it, wishes={it.seat: ()}), opening)
+
+    patch.setattr(Voter, "deserves_answer", as_if_none_were_agreed)
+
+
+def give_no_peer_a_budget(patch):
+    patch.setattr(Budget, "spend", lambda budget, peer, work: True)
+
+
+def pass_on_a_flood(patch):
+    patch.setattr(gossip, "MAX_RELAYS", math.inf)
+
+
+CASES = [
+    (blame_whoever_has_not_answered, "frames_another_seat", "names honest"),
+    (blame_beside_a_cheat, "gives_two_moves", "names honest"),
+    (count_every_debt, "stalls_between_regroups", "names honest"),
+    (forgive_a_debt_that_its_own_regroups_interrupt, "stalls_between_regroups", "holds up"),
+    (reset_clocks_on_absence, "drops_out_now_and_then", "holds up"),
+    (reset_clocks_on_any_regroup, "stalls_between_regroups", "holds up"),
+    (give_bots_no_clock, "stalls", "holds up"),
+    (let_a_turn_end_a_wish_at_once, "dodges_the_vote", "slips away"),
+    (follow_no_count_that_two_have_signed, "drives_up_one_count", "names honest"),
+    (follow_any_count, "drives_up_one_count", "holds up"),
+    (answer_repeats_at_once, "opens_endless_attempts", "use up its Yeses"),
+    (let_one_seat_open_every_regroup, "makes_endless_regroups", "Regroups are being used up"),
+    (let_whoever_answered_open_anew, "makes_others_open", "made to open"),
+    (answer_a_seat_that_is_to_go, "outbids_the_vote", "slips away"),
+    (give_no_peer_a_budget, "floods", "checks and answers"),
+    (pass_on_a_flood, "floods", "no time left"),
+]
+
+
+@pytest.mark.parametrize(("weaken", "script", "harm"), CASES, ids=[case[0].__name__ for case in CASES])
+def test_a_missing_safeguard_is_found(monkeypatch, weaken, script, harm):
+    weaken(monkeypatch)
+    with pytest.raises(Broken, match=f"G8 is broken: .*{harm}"):
+        for variant in range(40):
+            simulate(seed := spoiler_seed(script, variant))
+    monkeypatch.undo()
+    simulate(seed)

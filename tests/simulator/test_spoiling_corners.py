@@ -1,0 +1,112 @@
+"""Safeguards against a spoiler that matter only after a crash, or after days. Each is also taken out."""
+
+import math
+
+import pytest
+
+from speedmade_protocol import limits, voter
+from speedmade_protocol.journal import Journal
+from speedmade_protocol.voter import Voter
+from tests.simulator.oracle import Broken, demand
+from tests.simulator.spoiler import Spoiler
+from tests.simulator.world import World
+
+
+def table():
+    """Mal is to roll. Nobody plays unless told to."""
+    world = World(1, 3, dishonest=[2], length=1000)
+    crook = world.nodes[2]
+    mal = crook.spoiler = Spoiler(crook.seat, crook, crook.put_on_wire, world.random)
+    mal.plays = False
+    world.run(mal.could_roll)
+    world.wait(1)
+    return world, mal, world.nodes[mal.ann], world.nodes[mal.ben]
+
+
+def put_out(world, mal, *honest):
+    mal.leave()
+    for node in honest:
+        node.wishes = {mal.row}
+    world.run(lambda: all(mal.row not in node.seat.held.racing for node in honest), "the removal")
+
+
+def a_seat_is_restarted_after_its_count_was_drawn_up(patch):
+    world, mal, ann, ben = table()
+    world.connect([world.nodes[mal.row], ann])
+    for _ in range(3):
+        mal.tell([mal.ann], mal.yes(step=limits.MAX_COUNT_STEP))
+        world.wait(2)
+    assert ann.seat.journal.newest_yes.tally == 3 * limits.MAX_COUNT_STEP
+    ann.kill()
+    ann.start()
+    world.connect([ann, ben])
+    put_out(world, mal, ann, ben)
+
+
+def forget_the_followed_yes(patch):
+    patch.setattr(Journal, "follow", lambda journal, yes: ("seen", tuple(journal.seen_secrets.items())))
+
+
+def a_spoiler_uses_up_the_yeses_to_its_attempts(patch):
+    patch.setattr(voter, "MAX_YESES", 4)
+    world, mal, ann, ben = table()
+    for _ in range(6):
+        mal.strand(mal.ann)
+        world.wait(4)
+    assert ann.seat.journal.yes_counts.total() == 4
+    put_out(world, mal, ann, ben)
+
+
+def count_all_yeses_together(patch):
+    patch.setattr(Voter, "_has_yeses_left", lambda it, stay: it.journal.yes_counts.total() < voter.MAX_YESES)
+
+
+def a_spoiler_returns_just_as_each_vote_begins(patch):
+    """Ben has forgiven it by the time that he hears of the vote, so each costs Ann a Regroup."""
+    patch.setattr(voter, "EASY_REGROUPS", 1)
+    patch.setattr(voter, "MAX_OPENED_REGROUPS", 8)
+    world, mal, ann, ben = table()
+    mal.votes, end = True, world.now + 60
+    while world.now < end:
+        ben.wishes = {mal.row}
+        world.wait(1)
+        ben.wishes, ann.wishes = set(), {mal.row}
+        ann.step()
+        ann.wishes = set()
+        world.wait(2)
+    demand(not ann.seat.pool.yeses and ann.seat.may_act, "G8", "Ann waits for good")
+
+
+def never_slow_down(patch):
+    patch.setattr(Voter, "_may_begin", lambda it, out: True)
+
+
+def a_spoiler_wishes_a_seat_out_and_never_answers(patch):
+    """Ann takes her attempt back before Ben, who cannot answer it, would count it against her."""
+    world, mal, ann, ben = table()
+    mal.seat.wish([mal.ben])
+    ann.wishes = {mal.ben}
+    world.run(lambda: ann.seat.journal.yes_counts)
+    end = world.now + 2 * limits.REMOVAL_SECONDS
+    world.run(lambda: ben.seat.journal.yes_counts or world.now >= end)
+    demand(ben.seat.journal.yes_counts, "G8", "Ann still waits on her attempt")
+
+
+def never_take_an_attempt_back(patch):
+    patch.setattr(voter, "REMOVAL_SECONDS", math.inf)
+
+
+CASES = [
+    (a_seat_is_restarted_after_its_count_was_drawn_up, forget_the_followed_yes),
+    (a_spoiler_uses_up_the_yeses_to_its_attempts, count_all_yeses_together),
+    (a_spoiler_returns_just_as_each_vote_begins, never_slow_down),
+    (a_spoiler_wishes_a_seat_out_and_never_answers, never_take_an_attempt_back),
+]
+
+
+@pytest.mark.parametrize(("scenario", "weaken"), CASES, ids=[case[0].__name__ for case in CASES])
+def test_a_safeguard_is_enough_and_needed(monkeypatch, scenario, weaken):
+    scenario(monkeypatch)
+    weaken(monkeypatch)
+    with pytest.raises(Broken):
+        scenario(monkeypatch)
