@@ -22,7 +22,7 @@ class MemoryStore:
     def __init__(self, log=()):
         self.log, self.journal, self.proofs, self.set_aside = list(log), [], {}, []
 
-    def append_log(self, entries):
+    def append_log(self, entries, journalled=False):
         self.log += entries
 
     def replace_log(self, entries):

@@ -30,7 +30,8 @@ from speedmade_protocol.tree import Tree
 class Store(Protocol):
     """Each call returns only once its bytes are durable, and raises otherwise."""
 
-    def append_log(self, entries: Sequence[bytes]) -> None: ...
+    def append_log(self, entries: Sequence[bytes], *, journalled: bool = False) -> None:
+        """Entries that are `journalled` need not be durable before the next that are not."""
 
     def replace_log(self, entries: Sequence[bytes]) -> None:
         """Atomic. What the log held is kept as a separate file."""
@@ -119,9 +120,12 @@ class Driver:
             match write:
                 case WriteJournal(items):
                     self._store.append_journal([codec.pack(tuple(items))])
-                case WriteLog(links, replace):
-                    put = self._store.replace_log if replace else self._store.append_log
-                    put([encode_entry(link.entry) for link in links])
+                case WriteLog(links, replace, journalled):
+                    entries = [encode_entry(link.entry) for link in links]
+                    if replace:
+                        self._store.replace_log(entries)
+                    else:
+                        self._store.append_log(entries, journalled=journalled)
                 case WriteProof(name, data):
                     self._store.save_proof(name, data)
 

@@ -1,8 +1,8 @@
 """What a seat has signed, and what that forbids. The records are stored before anything is sent.
 
 A record is one step's items. Besides its statements a seat keeps what it must not forget even if its
-log is lost: the entries that it made, the secrets that made a die which it revealed, and the Yeses that
-its own followed.
+log is lost: the entries that it made or Shared on at once, the secrets that made a die which it revealed,
+and the Yeses that its own followed.
 """
 
 from collections import Counter
@@ -87,6 +87,10 @@ class Journal:
             self._note(entry.turn)
         return "made", entry.wire
 
+    def hold(self, entry: TurnEntry) -> Value:
+        """Another seat's Turn, which the log may lose in a power cut."""
+        return "held", entry.wire
+
     def see(self, secrets: Iterable[tuple[bytes, bytes]]) -> Value:
         """Commitments of other seats, each with its secret."""
         self.seen_secrets = dict(secrets)
@@ -121,6 +125,8 @@ class Journal:
                     self.commit(Yes, statement.head, statement.attempt.number)
             case "made", (wire,) if isinstance(entry := read_entry(wire), TurnEntry | Regroup):
                 self.make(entry)
+                self.entries.setdefault(entry.parent, []).append(entry)
+            case "held", (wire,) if isinstance(entry := read_entry(wire), TurnEntry):
                 self.entries.setdefault(entry.parent, []).append(entry)
             case "followed", (wire,):
                 self.follow(read_statement(wire))

@@ -18,7 +18,7 @@ class WriteLog:
     links: list[Link]
     replace: bool
     journalled: bool
-    """The journal holds these entries too, so what is signed on them need not wait for the log."""
+    """The journal holds these entries too, and restores them after a power cut. Nothing waits for them."""
 
 
 @dataclass

@@ -173,14 +173,17 @@ class Seat:
         if target is not held:
             replace = not target.contains(held.head)
             links = target.since(-1 if replace else held.number)
-            self.outbox.writes.append(WriteLog(links, replace, journalled))
+            self.outbox.writes.append(
+                WriteLog(links, replace, journalled and not replace and len(links) == 1)
+            )
             self.held = target
 
     def _make(self, entry: TurnEntry | Regroup) -> None:
         self.outbox.journal(self.journal.make(entry))
         link = self._gossip.add_entry(entry)
         self._gossip.broadcast(entry)
-        self._follow(journalled=link.parent is self.held)
+        # A seat that has finished may never be started again, so its log must not depend on its journal.
+        self._follow(journalled=link.parent is self.held and self.number in link.racing)
 
     # A roll.
 
@@ -223,6 +226,13 @@ class Seat:
     def _share(self, others: list[Share]) -> None:
         """The roller sends the others' Shares again with its own, so that whoever gets it has the die."""
         link = self.held
+        match self.outbox.writes:
+            # A new entry and the Share on it take one durable write, not two.
+            case [*_, WriteLog([_], replace=False, journalled=False) as write] if isinstance(
+                link.entry, TurnEntry
+            ):
+                write.journalled = True
+                self.outbox.journal(self.journal.hold(link.entry))
         if link.roller == self.number:
             self.outbox.journal(self.journal.see((link.commitments[one.seat], one.secret) for one in others))
             for share in others:

@@ -170,12 +170,14 @@ class Appender:
             # A process that was killed between its write and its sync left bytes that we now rely on.
             _sync(self._file.fileno())
 
-    def append(self, data: bytes) -> None:
+    def append(self, data: bytes, *, sync: bool = True) -> None:
+        """Without `sync`, the bytes outlast this process, but a power cut only after the next sync."""
         try:
             written_bytes = self._file.write(data)
             while written_bytes < len(data):
                 written_bytes += self._file.write(data[written_bytes:])
-            _sync(self._file.fileno())
+            if sync:
+                _sync(self._file.fileno())
         except OSError as error:
             with suppress(OSError):
                 self._file.seek(self._size_bytes)

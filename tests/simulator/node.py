@@ -39,6 +39,8 @@ class Node:
         self._sent = self._worked = 0
         self._updated_at = None
         self._unseen = {}
+        self._unsynced = 0
+        """How many of the log's last entries a power cut can take."""
         self._shown = None
 
     def __str__(self):
@@ -56,11 +58,18 @@ class Node:
         self.patience = self.patience and Patience([self])
         self._sent = self._worked = 0
         world.note(self, "starts")
+        if self.honest and self.number not in world.oracle.lost_a_log:
+            anchor = self.seat.journal.anchor
+            demand(self.seat.tree.find(anchor), "G7", f"{self} has signed on a log that it has not stored")
 
     def kill(self, how="between steps"):
         self.driver = self.fuse = None
         self.inbox.clear()
         self._unseen.clear()
+        if lost := self.world.random.randint(0, self._unsynced):
+            self.world.counts["logs cut back by a power cut"] += 1
+            self._set_log(self.log[:-lost], [])
+        self._unsynced = 0
         self.world.note(self, "is killed", how)
         self.world.counts[f"killed {how}"] += 1
 
@@ -133,14 +142,17 @@ class Node:
             self.journal += kept
             self._let_out(b"".join(kept))
 
-    def append_log(self, entries):
+    def append_log(self, entries, journalled=False):
         for kept in self._write("log", entries):
+            self._unsynced += len(kept)
             self._set_log(self.log + kept, kept)
+        self._unsynced *= journalled
 
     def replace_log(self, entries):
         for kept in self._write("new log", entries):
             if len(kept) == len(entries):
                 self.world.counts["logs replaced"] += bool(self.log)
+                self._unsynced = 0
                 self._set_log(kept, kept)
 
     def save_proof(self, name, data):

@@ -4,6 +4,7 @@ import pytest
 
 from speedmade_protocol import vote, voter
 from speedmade_protocol.driver import Driver
+from speedmade_protocol.journal import Journal
 from speedmade_protocol.seat import Seat
 from speedmade_protocol.voter import Voter
 from tests.simulator.oracle import Broken
@@ -42,6 +43,10 @@ def send_before_storing(patch):
     patch.setattr(Driver, "_write_all", send_and_write)
 
 
+def journal_no_entry(patch):
+    patch.setattr(Journal, "hold", lambda journal, entry: ("seen", tuple(journal.seen_secrets.items())))
+
+
 def reveal_first(patch):
     patch.setattr(Seat, "_share_is_due", lambda seat, others: True)
 
@@ -61,6 +66,7 @@ def never_try_again(patch):
         (let_any_seats_stay, "G4"),
         (let_half_stay, "G4"),
         (send_before_storing, "G6"),
+        (journal_no_entry, "G7"),
         (reveal_first, "G3"),
         (carry_no_secrets, "G3"),
         (never_try_again, "G7"),

@@ -16,7 +16,7 @@ IN_STORMS = {
     *(f"{seats} seats" for seats in range(2, 7)),
     *(f"messages {fate}" for fate in ("lost", "late", "repeated")),
     *(f"junk: {kind}" for kind in ("noise", "garbled", "replay", "other game")),
-    *(f"logs {fate}" for fate in ("lost", "cut", "garbled", "replaced")),
+    *(f"logs {fate}" for fate in ("lost", "cut", "garbled", "replaced", "cut back by a power cut")),
     *(f"killed {moment} writing a {file}" for moment in MOMENTS for file in ("journal", "log", "new log")),
     *(f"healed to a {shape}" for shape in ("mesh", "line", "star", "tree")),
     *("killed while sending", "killed between steps", "partitions", "one-way links"),
