@@ -1,6 +1,7 @@
 """Ann and Ben are real processes on loopback. Mal is a mock seat that follows a script of the simulator."""
 
 import random
+import re
 import time
 from contextlib import ExitStack
 from functools import partial
@@ -98,5 +99,5 @@ def test_the_honest_seats_finish_and_only_the_spoiler_is_out(tmp_path, script, p
     seat = [seat["name"] for seat in start["seats"]].index("Mal")
     for node in ann, ben:
         assert [event["seats"] for event in node.events("removal")] == [[seat]]
-        assert {named for event in node.events("waiting") for named in event["seats"]} == {seat}
+        assert set(re.findall(r"(\w+) \((?:away|has not played) for", "\n".join(node.err))) == {"Mal"}
     assert [report["verdict"] for report in audited(end["log"])] == ["finished"]
