@@ -49,11 +49,12 @@ class LogStore:
         """What the log held when it was opened."""
         self._held = held.pop_all()
 
-    def append_log(self, entries: Sequence[bytes]) -> None:
+    def append_log(self, entries: Sequence[bytes], *, journalled: bool = False) -> None:
+        """Entries that a journal holds too are written, but not waited for."""
         if self._log is None:
             self._write_log(entries)
         else:
-            self._log.append(files.frame(entries))
+            self._log.append(files.frame(entries), sync=not journalled)
             self._restore_log()
         self._note_play()
 
