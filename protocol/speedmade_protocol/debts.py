@@ -43,9 +43,11 @@ def _of_the_vote(voter: Voter) -> dict[int, float]:
     ]
     if not waiting:
         return {}
-    top = max(waiting, key=lambda yes: (yes.attempt.number, yes.seat == yes.attempt.number.opener))
+    top = max(waiting, key=lambda yes: (yes.attempt.number, yes.opens))
     if top.head == link.head and not is_plain(link, top.attempt):
         return {voter.who_sees_through(top): 2 * REMOVAL_SECONDS}
-    if top.seat == top.attempt.number.opener and voter.deserves_answer(top):
-        return dict.fromkeys(voter.yet_to_answer(top), DEBT_SECONDS)
+    if top.opens and voter.deserves_answer(top):
+        # A seat that only watches cannot tell whether the others are putting off a repeat.
+        can_tell = voter.seat in link.racing or voter.is_seconded(top)
+        return dict.fromkeys(voter.yet_to_answer(top) if can_tell else (), DEBT_SECONDS)
     return {voter.who_sees_through(top): DEBT_SECONDS}

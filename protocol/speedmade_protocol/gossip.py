@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from speedmade_protocol.budget import Budget, Cost
 from speedmade_protocol.chain import Link
-from speedmade_protocol.entries import Entry, TableEntry
+from speedmade_protocol.entries import Entry, Regroup, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.journal import Journal
 from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES, MAX_ENTRIES, MAX_RELAYS
@@ -70,7 +70,10 @@ class Gossip:
 
     def add_entry(self, entry: Entry) -> Link:
         """Take an entry, and then whatever waited for it."""
-        link = self.tree.add(entry)
+        # Dead branches must not keep us from a Regroup of our own. But a cheat could vary one without end.
+        stay = entry.attempt.stay if isinstance(entry, Regroup) else ()
+        awaited = self._seat in stay and self.tree.witness.culprits.keys().isdisjoint(stay)
+        link = self.tree.add(entry, own=awaited)
         self.budget.grant(Cost.ROLL)
         self.settle(link)
         return link

@@ -15,6 +15,8 @@ class Pool:
     def __init__(self, tree: Tree) -> None:
         self.yeses: dict[int, Yes] = {}
         """Each seat's newest, whatever its count: it shows who waits, even if it deserves no answer."""
+        self._overtaken: list[Yes] = []
+        """Older Yeses that opened an attempt which is still some seat's newest. It can be completed."""
         self.secrets: dict[bytes, bytes] = {}
         """Revealed secrets, by the commitment that they open."""
         self._tree = tree
@@ -38,6 +40,21 @@ class Pool:
         yield from self.shares_on(link).values()
         yield from self.resigns_on(link).values()
         yield from self.yeses.values()
+        yield from self._overtaken
+
+    def openings(self) -> list[Yes]:
+        return [yes for yes in (*self.yeses.values(), *self._overtaken) if yes.opens]
+
+    def alike(self, yes: Yes) -> dict[int, Yes]:
+        """The Yeses to the same attempt on the same head, by seat."""
+        held = (*self.yeses.values(), *self._overtaken)
+        return {it.seat: it for it in held if it.attempt == yes.attempt and it.head == yes.head}
+
+    def completed(self) -> Iterator[list[Yes]]:
+        """The Yeses of each attempt to which all who stay have agreed."""
+        for opening in self.openings():
+            if len(alike := self.alike(opening)) == len(opening.attempt.stay):
+                yield [alike[seat] for seat in opening.attempt.stay]
 
     def add(self, statement: Statement, best: Link) -> bool:
         """Take a verified statement, and say whether it is news. An invalid Yes raises a Fault."""
@@ -75,6 +92,7 @@ class Pool:
             if commitment in self.secrets
         }
         self.yeses = {seat: yes for seat, yes in self.yeses.items() if yes.attempt.number > best.regroup}
+        self._keep_overtaken()
 
     def _keep_for_later(self, statement: Statement) -> None:
         waiting = self._future[statement.seat]
@@ -97,16 +115,32 @@ class Pool:
     def _add_yes(self, yes: Yes, link: Link, best: Link) -> bool:
         number = yes.attempt.number
         held = self.yeses.get(yes.seat)
-        if link.over or number <= best.regroup or (held and held.attempt.number >= number):
+        if held and held.attempt.number == number:
+            # The witness may have been flooded into forgetting the first.
+            self._tree.witness.charge(Cheat.TWO_FOR_ONE_ATTEMPT, held, yes)
+        if link.over or number <= best.regroup:
             return False
+        if held and held.attempt.number >= number:
+            if not (yes.opens and (alike := self.alike(yes)) and yes.seat not in alike):
+                return False
+            vote.check_yes(link, yes)
+            self._overtaken.append(yes)
+            return True
         vote.check_attempt(link, yes.attempt, self._tree.verifier)
         vote.check_yes(link, yes)
         self.yeses[yes.seat] = yes
+        self._overtaken += [held] if held and held.opens else []
+        self._keep_overtaken()
         for seat, secret in zip(vote.going(link, yes.attempt.stay), yes.attempt.secrets, strict=False):
             self._learn(link, seat, secret, best)
         for resignation in yes.attempt.resigns:
             self.add(resignation.statement(yes.game), best)
         return True
+
+    def _keep_overtaken(self) -> None:
+        if self._overtaken:
+            newest = {(yes.head, yes.attempt) for yes in self.yeses.values()}
+            self._overtaken = [yes for yes in self._overtaken if (yes.head, yes.attempt) in newest]
 
     def _add_resign(self, resign: Resign, best: Link) -> bool:
         held = self.resigns.get(resign.seat)

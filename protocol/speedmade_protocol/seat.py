@@ -9,6 +9,7 @@ Invariants, from which G6 follows:
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from speedmade_protocol import vote
@@ -265,15 +266,14 @@ class Seat:
     # Leaving.
 
     def _regroup(self) -> bool:
-        yeses = vote.completed(self.pool.yeses)
-        if yeses is None or self.tree.find((regroup := Regroup.of(yeses)).made):
-            return False
-        try:
-            self.tree.add(regroup)
-        except Fault:  # Its Yeses were checked, so only a limit can refuse it.
-            return False
-        self._make(regroup)
-        return True
+        for yeses in self.pool.completed() if self.pool.yeses else ():
+            if self.tree.find((regroup := Regroup.of(yeses)).made):
+                continue
+            with suppress(Fault):  # Its Yeses were checked, so only a limit can refuse it.
+                self._gossip.add_entry(regroup)
+                self._make(regroup)
+                return True
+        return False
 
     def _vote(self) -> bool:
         if not vote.must_wait(self.best, self.journal.newest_yes):
@@ -282,11 +282,12 @@ class Seat:
                 return False
         if not self._may_sign() or (attempt := (voter := self.voter).next_attempt()) is None:
             return False
+        followed = voter.followed_by(attempt)
+        self._say_yes(attempt)
         # Whoever gets our Yes can then see that we did not make up its count, even after our restart.
-        if followed := voter.followed_by(attempt):
+        if followed:
             self.outbox.journal(self.journal.follow(followed))
             self._gossip.broadcast(followed)
-        self._say_yes(attempt)
         return True
 
     def _say_yes(self, attempt: Attempt) -> None:

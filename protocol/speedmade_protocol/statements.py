@@ -159,6 +159,10 @@ class Yes(Statement):
     def fields(self) -> tuple[Value, ...]:
         return self.attempt, self.commitment
 
+    @property
+    def opens(self) -> bool:
+        return self.seat == self.attempt.number.opener
+
 
 @dataclass(frozen=True)
 class Resign(Statement):

@@ -64,6 +64,8 @@ class Tree:
         if known := self._links.get(link.head):
             return known
         if not (own or self._has_room(parent, link)):
+            for statement in link.statements:
+                self.witness.note(statement, self._links[statement.head])
             raise Fault(Reason.TOO_LARGE, "this game has too many branches")
         self._links[link.head] = link
         self._regroup_count += isinstance(entry, Regroup)

@@ -9,7 +9,7 @@ Voting a seat out races with that seat's late Turn, so attempts are numbered lik
 So at most one side of a split can go on, and it is the one with the higher-ranked log.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
@@ -67,17 +67,3 @@ def check_yes(link: Link, yes: Yes) -> None:
         raise Fault(Reason.WRONG_SIGNERS, "only a seat that stays says Yes")
     if bool(yes.commitment) == roll_stands(link, yes.attempt):
         raise Fault(Reason.BAD_COMMITMENT, "a Yes has a fresh commitment exactly if the roll is redone")
-
-
-def completed(yeses: Mapping[int, Yes]) -> list[Yes] | None:
-    """The Yeses of all who stay in one attempt, if they are among each seat's newest."""
-    for yes in yeses.values():
-        stay = yes.attempt.stay
-        alike = [
-            other
-            for seat in stay
-            if (other := yeses.get(seat)) and (other.head, other.attempt) == (yes.head, yes.attempt)
-        ]
-        if len(alike) == len(stay):
-            return alike
-    return None

@@ -87,9 +87,8 @@ class Voter:
         """The attempt that this seat, which races, should say Yes to now."""
         answerable = (
             yes.attempt
-            for seat, yes in self.pool.yeses.items()
-            if yes.attempt.number.opener == seat
-            and yes.attempt.number > self.journal.newest_yes
+            for yes in self.pool.openings()
+            if yes.attempt.number > self.journal.newest_yes
             and self.seat in yes.attempt.stay
             and set(going(self.link, yes.attempt.stay)) <= set(self.wishes[self.seat])
             and self._has_yeses_left(yes.attempt.stay)
@@ -100,7 +99,7 @@ class Voter:
     def followed_by(self, attempt: Attempt) -> Yes | None:
         """The other seat's Yes that the attempt answers, or counts on from."""
         if attempt.number.opener != self.seat:
-            return self.pool.yeses[attempt.number.opener]
+            return next(yes for yes in self.pool.openings() if yes.attempt == attempt)
         others = [yes for yes in self._within_reach(attempt.stay) if yes.seat != self.seat]
         return max(others, key=lambda yes: yes.attempt.number, default=None)
 
@@ -109,7 +108,7 @@ class Voter:
         attempt = opening.attempt
         if not self._is_current(opening):
             return False
-        if sum(self._is_yes_to(seat, opening) for seat in attempt.stay) > 1:
+        if self.is_seconded(opening):
             return attempt.number.tally <= MAX_COUNT
         return (
             attempt.number.tally <= self._reach
@@ -118,8 +117,11 @@ class Voter:
             and attempt.number.opener not in self._agreed_to_go
         )
 
-    def yet_to_answer(self, opening: Yes) -> list[int]:
-        return [seat for seat in opening.attempt.stay if not self._is_yes_to(seat, opening)]
+    def is_seconded(self, opening: Yes) -> bool:
+        return len(self.pool.alike(opening)) > 1
+
+    def yet_to_answer(self, yes: Yes) -> set[int]:
+        return set(yes.attempt.stay) - self.pool.alike(yes).keys()
 
     def who_sees_through(self, yes: Yes) -> int:
         """The seat that must open anew if this Yes comes to nothing: the opener, if it can be held to it."""
@@ -164,8 +166,8 @@ class Voter:
         out = going(link, attempt.stay)
         return (
             yes.head == link.head
-            # A seat that has resigned would never answer.
-            and self.resigns.keys() <= set(out)
+            # A seat that has resigned would never answer, and one voted out instead would remain a voter.
+            and self.resigns.keys() <= {resign.seat for resign in attempt.resigns}
             and (bool(out) or self._has_regroups_left(attempt.number.opener))
             # Otherwise a seat could leave in order to cancel a die that it has seen.
             and bool(attempt.secrets or not self._secrets_to_carry(out))
@@ -212,10 +214,6 @@ class Voter:
     def _within_reach(self, seats: Seats) -> list[Yes]:
         yeses = (yes for seat, yes in self.pool.yeses.items() if seat in seats)
         return [yes for yes in yeses if yes.attempt.number.tally <= self._reach]
-
-    def _is_yes_to(self, seat: int, opening: Yes) -> bool:
-        yes = self.pool.yeses.get(seat)
-        return yes is not None and (yes.head, yes.attempt) == (opening.head, opening.attempt)
 
     def _secrets_to_carry(self, out: Collection[int]) -> tuple[bytes, ...]:
         secrets = self.pool.secrets | self.journal.seen_secrets

@@ -3,6 +3,7 @@
 from itertools import count
 
 from speedmade_protocol import limits
+from speedmade_protocol.entries import Regroup
 from speedmade_protocol.messages import News, Status, Want
 from speedmade_protocol.statements import Attempt, AttemptNumber, Pulse, Resign
 
@@ -161,6 +162,31 @@ def gives_two_moves(mal):
     one, other = mal.turn(0), mal.turn(-1)
     mal.tell([mal.ben], entries=[one])
     mal.tell(set(mal.others) - {mal.ben}, entries=[other])
+
+
+@script
+def gives_two_yeses(mal):
+    """A flood of older Yeses makes each side forget the one that it was given."""
+    yield from mal.stall_at_its_roll()
+    older = [mal.yes(out=[mal.ben]) for _ in range(mal.random.choice([0, limits.MAX_REMEMBERED_YESES]))]
+    one = mal.yes()
+    other = mal.yes(attempt=one.attempt._replace(stay=tuple(set(one.attempt.stay) - {mal.ann})))
+    mal.tell([mal.ben], other, *older)
+    mal.tell(set(mal.others) - {mal.ben}, one, *older)
+    mal.seat.wish([mal.ben])
+
+
+@script
+def collects_regroups(mal):
+    """It overtakes each attempt of its own at once, and shows the Regroups late, to fill their trees."""
+    yield from mal.stall_at_its_roll()
+    for _ in range(mal.random.choice([5, 15])):
+        mal.tell(mal.others, opening := mal.yes())
+        yield
+        mal.tell(mal.others, mal.yes(out=[mal.ann]))
+        yield from mal.sleep(0.5)
+        if len(alike := mal.seat.pool.alike(opening) | {mal.row: opening}) == len(opening.attempt.stay):
+            mal.tell(mal.some(), entries=[Regroup.of([alike[row] for row in opening.attempt.stay])])
 
 
 @script

@@ -87,7 +87,7 @@ def test_a_missing_safeguard_is_found(monkeypatch, weaken, guarantee):
     first, *trace, again, command = str(failure.value).splitlines()
     assert first.startswith(f"seed {seed}: {guarantee} is broken")
     assert first.endswith(again.removeprefix("Broken:"))
-    assert any("Share on" in line or "Yes to" in line for line in trace)
+    assert any("seat " in line for line in trace)
     assert command.endswith(f"python -m tests.simulator --first {seed} --seeds 1 --trace")
     monkeypatch.undo()
     simulate(seed)

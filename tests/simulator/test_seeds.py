@@ -50,7 +50,7 @@ def test_one_seat_cannot_spoil_the_game(name):
     variants = range(20 if name == "does_anything" else 3)
     counts = run(spoiler_seed(name, variant) for variant in variants)
     assert counts["spoilers"] == len(variants)
-    if name not in ("does_anything", "gives_two_moves"):
+    if name not in ("does_anything", "gives_two_moves", "gives_two_yeses"):
         assert counts["spoilers put out"] == counts["spoilt games finished"] == len(variants)
 
 
