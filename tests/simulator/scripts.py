@@ -168,6 +168,7 @@ def gives_two_moves(mal):
 def gives_two_yeses(mal):
     """A flood of older Yeses makes each side forget the one that it was given."""
     yield from mal.stall_at_its_roll()
+    mal.stop_helping()
     older = [mal.yes(out=[mal.ben]) for _ in range(mal.random.choice([0, limits.MAX_REMEMBERED_YESES]))]
     one = mal.yes()
     other = mal.yes(attempt=one.attempt._replace(stay=tuple(set(one.attempt.stay) - {mal.ann})))
@@ -180,13 +181,19 @@ def gives_two_yeses(mal):
 def collects_regroups(mal):
     """It overtakes each attempt of its own at once, and shows the Regroups late, to fill their trees."""
     yield from mal.stall_at_its_roll()
-    for _ in range(mal.random.choice([5, 15])):
-        mal.tell(mal.others, opening := mal.yes())
-        yield
-        mal.tell(mal.others, mal.yes(out=[mal.ann]))
+    mal.stop_helping()
+    for _ in range(10):
+        regroups = []
+        for repeat in 1, 2:
+            opening, hopeless = mal.yes(), mal.yes(out=[mal.ann])
+            mal.tell(mal.others, opening)
+            mal.tell(mal.others, hopeless)
+            yield from mal.sleep(repeat * limits.RETRY_SECONDS)
+            if len(alike := mal.seat.pool.alike(opening) | {mal.row: opening}) == len(opening.attempt.stay):
+                regroups.append(Regroup.of([alike[row] for row in opening.attempt.stay]))
+        for regroup in regroups:
+            mal.tell(mal.others, entries=[regroup])
         yield from mal.sleep(0.5)
-        if len(alike := mal.seat.pool.alike(opening) | {mal.row: opening}) == len(opening.attempt.stay):
-            mal.tell(mal.some(), entries=[Regroup.of([alike[row] for row in opening.attempt.stay])])
 
 
 @script

@@ -77,6 +77,12 @@ class Spoiler:
     def leave(self):
         self.heard_by = set()
 
+    def stop_helping(self):
+        """Its honest seat no longer passes anything on, makes Regroups, or tells of its own cheats."""
+        gossip = self.seat._gossip
+        self.seat._regroup = self.seat._store_proofs = lambda: False
+        gossip._pass_on = gossip._answer_status = lambda *message: None
+
     def some(self):
         return self.random.sample(self.others, self.random.randint(1, len(self.others)))
 

@@ -1,5 +1,7 @@
 """G8: one seat follows a script, while the others decide by the node's own absences, clocks and wishes."""
 
+from itertools import pairwise
+
 from speedmade_protocol import limits
 from speedmade_protocol.patience import Patience
 from tests.simulator import scripts
@@ -32,9 +34,18 @@ class Spoiling:
             node.grace_seconds, node.clock_seconds = random.choice([6, 10]), self.clock_seconds
             node.patience = Patience([node])
         self.mal = self.crook.spoiler = Spoiler(self.crook.seat, self.crook, self.crook.put_on_wire, random)
+        # One that may behave in the end must be able to.
+        if script is not scripts.does_anything and random.random() < 0.5:
+            self.mal.stop_helping()
+        if not world.loss and random.random() < 0.25:
+            world.connect(*pairwise(self.honest), *((self.crook, node) for node in self.honest))
+        self._resigns = (
+            len(self.honest) > 2 and script is not scripts.gives_two_moves and random.random() < 0.3
+        )
         self._rushes = random.random() < 0.5
         if self._rushes:
             self.mal.deliver = lambda peer, data: world.nodes[peer].step([(self.mal.row, data)])
+        self._restart_chance = random.choice([0.2, 0.05])
         self._restarts = self._may_restart = random.random() < 0.3
         self._think_seconds = random.choice(
             [TICK_SECONDS, 0.5, 1.0] if self.clock_seconds else [TICK_SECONDS]
@@ -67,12 +78,20 @@ class Spoiling:
             node.rolls = node.moves = not thinks
             if node.patience.voters and world.random.random() < 0.3:
                 node.patience.vote_out([node], node.patience.awaited)
+        if self._resigns and world.random.random() < 0.1:
+            leaver = next(node for node in self.honest if node.row not in (self.mal.ann, self.mal.ben))
+            leaver.resigns = True
         # A restart loses a seat's clocks and all that it had heard, so it happens only once.
         node = world.nodes[self.mal.ann]
-        if self._may_restart and node.seat.journal.yes_counts and world.random.random() < 0.2:
+        if (
+            self._may_restart
+            and node.seat.journal.yes_counts
+            and world.random.random() < self._restart_chance
+        ):
             self._may_restart, self._turn_at = False, world.now
             node.kill()
             node.start()
+            node.patience.patient = True
 
     def _has_ended(self):
         links = [node.seat.held for node in self.honest]
@@ -80,35 +99,37 @@ class Spoiling:
             self.world.counts["spoilt games finished"] += 1
         elif all(len(link.racing) == 2 and self.mal.row in link.racing for link in links):
             self.world.counts["spoilt games with one honest racer left"] += 1
-        elif self._may_freeze() and self.world.now > self._turn_at + 2 * self.clock_seconds + 10:
+        elif (
+            self.script is scripts.gives_two_moves
+            and self.world.now > self._turn_at + 2 * self.clock_seconds + 10
+        ):
             demand(all(node.proofs for node in self.honest), "G8", "a frozen game has no proof at some seat")
             self.world.counts["spoilt games frozen by a proved cheat"] += 1
         else:
             return False
         return True
 
-    def _may_freeze(self):
-        cheats = self.world.oracle.cheats
-        return (self.mal.row, "C1") in cheats or (self.mal.row, "C2") in cheats
-
     def _check(self):
         world, top = self.world, self.world.oracle.top
         for node in self.honest:
             link = node.seat.best
-            named = (node.patience.awaited.keys() | node.seat.wishes) - {self.mal.row}
+            named = (node.patience.awaited.keys() | node.seat.wishes) - {self.mal.row} - world.oracle.resigned
             demand(not named, "G8", f"{node} names honest seats {sorted(named)}")
-            out = world.honest - {*link.racing, *link.standing.places}
+            out = world.honest - {*link.racing, *link.standing.places, *world.oracle.resigned}
             demand(link.over or not out, "G8", f"honest seats {sorted(out)} are put out")
             used = len(link.openers) - link.openers.count(self.mal.row)
             demand(used <= 4, "G8", f"honest seats were made to open {used} Regroups")
             demand(len(link.openers) < limits.MAX_REGROUPS // 2, "G8", "the log's Regroups are being used up")
+            demand(len(node.seat.tree.tips) < 8, "G8", f"the room for branches is being used up at {node}")
             spare = node.seat.journal.yes_counts.total() - 2 * len(link.openers)
             demand(spare <= 12 + 3 * world.now**0.5, "G8", f"{node} is made to use up its Yeses")
         if top.last_turn != self._turns:
             self._turns, self._turn_at = top.last_turn, world.now
         demand(world.now < self._turn_at + self._deadline_seconds(), "G8", "the spoiler holds up the game")
         if self.script in (scripts.dodges_the_vote, scripts.outbids_the_vote):
-            undone = len(self.honest[0].seat.best.openers) > 1
+            # One attempt may reach a seat just before it learns that all agree.
+            allowed = 1 + self._resigns + 2 * (self.script is scripts.outbids_the_vote)
+            undone = len(self.honest[0].seat.best.openers) > allowed
             demand(not undone or self._restarts or world.loss, "G8", "the spoiler slips away from a vote")
 
     def _deadline_seconds(self):

@@ -8,6 +8,7 @@ import pytest
 from speedmade_protocol import debts, gossip, patience, voter
 from speedmade_protocol.budget import Budget
 from speedmade_protocol.patience import Clock, Patience
+from speedmade_protocol.pool import Pool
 from speedmade_protocol.voter import Pace, Voter
 from tests.simulator.oracle import Broken
 from tests.simulator.runs import simulate, spoiler_seed
@@ -97,6 +98,24 @@ def answer_a_seat_that_is_to_go(patch):
     patch.setattr(Voter, "deserves_answer", as_if_none_were_agreed)
 
 
+def leave_two_yeses_to_the_witness(patch):
+    add_yes = Pool._add_yes
+
+    def add_unless_the_number_is_held(pool, yes, link, best):
+        held = pool.yeses.get(yes.seat)
+        return not (held and held.attempt.number == yes.attempt.number) and add_yes(pool, yes, link, best)
+
+    patch.setattr(Pool, "_add_yes", add_unless_the_number_is_held)
+
+
+def let_an_opener_overtake_its_attempt(patch):
+    patch.setattr(Pool, "_overtaken", property(lambda pool: [], lambda pool, yeses: None), raising=False)
+
+
+def be_patient_whatever_others_wish(patch):
+    patch.setattr(Patience, "_has_come", lambda patience, row, seat: row in patience.seen)
+
+
 def give_no_peer_a_budget(patch):
     patch.setattr(Budget, "spend", lambda budget, peer, work: True)
 
@@ -120,6 +139,9 @@ CASES = [
     (let_one_seat_open_every_regroup, "makes_endless_regroups", "Regroups are being used up"),
     (let_whoever_answered_open_anew, "makes_others_open", "(made to open|names honest)"),
     (answer_a_seat_that_is_to_go, "outbids_the_vote", "slips away"),
+    (leave_two_yeses_to_the_witness, "gives_two_yeses", ""),
+    (let_an_opener_overtake_its_attempt, "collects_regroups", ""),
+    (be_patient_whatever_others_wish, "opens_endless_attempts", "holds up"),
     (give_no_peer_a_budget, "floods", "checks and answers"),
     (pass_on_a_flood, "floods", "no time left"),
 ]

@@ -1,21 +1,24 @@
 """Safeguards against a spoiler that matter only after a crash, or after days. Each is also taken out."""
 
 import math
+from dataclasses import replace
 
 import pytest
 
-from speedmade_protocol import limits, voter
+from speedmade_protocol import limits, tree, voter
 from speedmade_protocol.journal import Journal
+from speedmade_protocol.messages import News, encode_message
+from speedmade_protocol.statements import Attempt, AttemptNumber, Resignation
 from speedmade_protocol.voter import Voter
 from tests.simulator.oracle import Broken, demand
 from tests.simulator.spoiler import Spoiler
 from tests.simulator.world import World
 
 
-def table():
+def table(seats=3):
     """Mal is to roll. Nobody plays unless told to."""
-    world = World(1, 3, dishonest=[2], length=1000)
-    crook = world.nodes[2]
+    world = World(1, seats, dishonest=[seats - 1], length=1000)
+    crook = world.nodes[-1]
     mal = crook.spoiler = Spoiler(crook.seat, crook, crook.put_on_wire, world.random)
     mal.plays = False
     world.run(mal.could_roll)
@@ -96,7 +99,51 @@ def never_take_an_attempt_back(patch):
     patch.setattr(voter, "REMOVAL_SECONDS", math.inf)
 
 
+def a_spoiler_would_vote_out_a_seat_that_has_resigned(patch):
+    """That seat would remain a voter, and two of four could not put Mal out."""
+    world, mal, ann, ben = table(4)
+    (leaver,) = set(world.nodes[:3]) - {ann, ben}
+    leaver.resigns = True
+    leaver.step()
+    secrets = mal.seat.voter._secrets_to_carry([leaver.row])
+    stay = tuple(row for row in world.seats if row != leaver.row)
+    mal.tell(mal.others, mal.yes(attempt=Attempt(AttemptNumber(100, mal.row), stay, (), secrets)))
+    world.wait(2)
+    put_out(world, mal, ann, ben)
+
+
+def answer_whether_or_not_it_relies_on_resigns(patch):
+    is_current = Voter._is_current
+
+    def as_if_it_did(it, yes):
+        resigns = tuple(Resignation(row, resign.head, b"") for row, resign in it.resigns.items())
+        return is_current(it, replace(yes, attempt=yes.attempt._replace(resigns=resigns)))
+
+    patch.setattr(Voter, "_is_current", as_if_it_did)
+
+
+def a_vote_forks_a_tree_that_is_full(patch):
+    patch.setattr(tree, "MAX_BRANCHES", 1)
+    patch.setattr(tree, "MAX_OUTRANKING_BRANCHES", 1)
+    world, mal, ann, ben = table()
+    mal.leave()
+    world.connect([ann, ben])
+    ann.wishes = ben.wishes = {mal.row}
+    world.run(lambda: ann.seat.journal.yes_counts or ben.seat.journal.yes_counts)
+    first, second = (ann, ben) if ann.seat.journal.yes_counts else (ben, ann)
+    second.step(second.inbox)
+    first.step([(mal.row, encode_message(world.table.game, News((mal.turn(),))))])
+    put_out(world, mal, ann, ben)
+
+
+def give_our_own_regroup_no_more_room(patch):
+    add = tree.Tree.add
+    patch.setattr(tree.Tree, "add", lambda it, entry, own=False: add(it, entry))
+
+
 CASES = [
+    (a_spoiler_would_vote_out_a_seat_that_has_resigned, answer_whether_or_not_it_relies_on_resigns),
+    (a_vote_forks_a_tree_that_is_full, give_our_own_regroup_no_more_room),
     (a_seat_is_restarted_after_its_count_was_drawn_up, forget_the_followed_yes),
     (a_spoiler_uses_up_the_yeses_to_its_attempts, count_all_yeses_together),
     (a_spoiler_returns_just_as_each_vote_begins, never_slow_down),

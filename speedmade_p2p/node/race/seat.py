@@ -12,6 +12,7 @@ from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
 from speedmade_protocol import codec
+from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import SigningKey, Verifier
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.driver import Driver, Stored
@@ -23,6 +24,9 @@ from speedmade_protocol.table import Table
 
 DEFAULT_LEVEL = "normal"
 DEFAULT_GRACE_SECONDS = 60.0
+
+Turn = tuple[bytes | None, tuple[int, ...]]
+"""Tells one turn of a seat from another: its open commitment, and who races."""
 
 
 class LocalSeat:
@@ -57,7 +61,9 @@ class LocalSeat:
             ) from fault
         self._wake = wake
         self._pace_seconds = _given(settings.pace_seconds, 0.0)
-        self._turn: tuple[bytes, tuple[int, ...]] | None = None
+        self._turn: Turn | None = None
+        self._dice: dict[Turn, int] = {}
+        self._chosen: dict[Turn, Move] = {}
         self._rolled: bytes | None = None
         self._thought: Future[Move] | None = None
         level = settings.level or DEFAULT_LEVEL
@@ -81,9 +87,11 @@ class LocalSeat:
         return self.seat is not None and self._rolled == self.seat.held.commitments.get(self.row, b"")
 
     def is_rolling(self, entry: int) -> bool:
-        return (
-            self.seat is not None and self.seat.held.roller == self.row and self.seat.held.number + 1 == entry
-        )
+        """Whether that entry is ours to make. An answer outlasts Regroups in which nobody went."""
+        link = self.seat and self.seat.held
+        if not link or link.roller != self.row or not 0 < entry <= link.number + 1:
+            return False
+        return self._turn_on(link.ancestor(entry - 1)) == self._turn_on(link)
 
     def read_log(self, records: Sequence[bytes]) -> None:
         """Learn from another copy of the log, exactly as from a peer."""
@@ -102,11 +110,16 @@ class LocalSeat:
             self.seat.roll()
 
     def play(self, move: Move) -> bool:
-        """Make the move. Return False, having done nothing, if it is not legal now."""
-        try:
-            return self.seat is not None and self.seat.play(tuple(move))
-        except ValueError:
+        """Make the move, as soon as no vote is in the way. Return False if it is not legal now."""
+        if self.seat is None:
             return False
+        turn = self._turn_on(self.seat.held)
+        die = self.seat.die or self._dice.get(turn)
+        if die is None or self.seat.held.standing.after(die, tuple(move)) is None:
+            return False
+        if not self.seat.play(tuple(move)):
+            self._chosen = {turn: move}
+        return True
 
     def resign(self) -> None:
         if self.seat and self.row in self.seat.best.racing:
@@ -119,6 +132,7 @@ class LocalSeat:
             self._let_bot_act(self.seat, now)
         else:
             self.roll_at = None
+            self._play_what_was_chosen()
         self.driver.flush()
         if self.seat and self.seat.forgotten:
             raise SpeedmadeError(
@@ -131,6 +145,19 @@ class LocalSeat:
         if self._thinker:
             self._thinker.shutdown(wait=False, cancel_futures=True)
 
+    def _turn_on(self, link: Link) -> Turn:
+        return link.commitments.get(self.row), link.racing
+
+    def _play_what_was_chosen(self) -> None:
+        """Or a spoiler could have the person asked again and again, until her clock ran out."""
+        if self.seat and self.seat.held.roller == self.row:
+            self.seat.step()
+            turn = self._turn_on(self.seat.held)
+            if die := self.seat.die:
+                self._dice = {turn: die}
+                if turn in self._chosen:
+                    self.seat.play(tuple(self._chosen[turn]))
+
     def _let_bot_act(self, seat: Seat, now: float) -> None:
         seat.step()
         link = seat.held
@@ -138,7 +165,7 @@ class LocalSeat:
             self.roll_at = None
             return
         # A Regroup that changes nothing must not start the pause or the thought again: our clock runs on.
-        if self._turn != (turn := (link.commitments[self.row], link.racing)):
+        if self._turn != (turn := self._turn_on(link)):
             self._turn, self._thought, self.roll_at = turn, None, now + self._pace_seconds
         if self.roll_at is not None and now < self.roll_at:
             return

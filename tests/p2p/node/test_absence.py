@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 from speedmade_p2p.events import VoteWanted, Waiting
 from speedmade_p2p.node.race.absence import Absences
 from speedmade_protocol.limits import ABSENT_SECONDS, IDLE_SECONDS
@@ -148,3 +150,27 @@ def test_a_person_who_holds_up_her_own_node_is_named_to_the_others_there():
     node.vote_out(seats.values(), [sulker])
     here.wait(2)
     assert list(table.head.racing) == rest
+
+
+@pytest.mark.parametrize("person", [True, False])
+def test_a_clock_puts_out_a_seat_that_is_there_or_has_people_asked(person):
+    table = MemoryTable(3).play(4)
+    sulker = table.head.roller
+    rest = Watchers(table, others(table, sulker), person=person, clock=10)
+    rest.wait(9)
+    assert (table.head.racing, rest.events) == ((0, 1, 2), [])
+    rest.wait(4)
+    assert rest.questions() == [(NAMES[sulker], True)] * 2 * person
+    assert (sulker in table.head.racing) == person
+
+
+def test_a_seat_that_cannot_be_reached_has_its_grace_however_short_the_clock():
+    table = MemoryTable(3).play(4)
+    sleeper = table.head.roller
+    bots = Watchers(table, others(table, sleeper), person=False, clock=1)
+    bots.wait(1)
+    table.stop(sleeper)
+    bots.wait(GRACE_SECONDS - 2)
+    table.start(sleeper)
+    bots.wait(1)
+    assert not any(table[row].wishes for row in bots.nodes)

@@ -2,6 +2,7 @@ import secrets
 from contextlib import ExitStack
 from dataclasses import replace
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,10 +14,13 @@ from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, 
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.referee import standing_of
 from speedmade_p2p.storage import DataFolder, Settings
+from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.messages import News, encode_message
-from speedmade_protocol.statements import Share
+from speedmade_protocol.statements import Attempt, AttemptNumber, Share
 from tests.p2p.node.parties import ANN, TINY
 from tests.tables import MemoryTable
 
@@ -94,3 +98,39 @@ def test_resume_prefers_a_paused_game_to_a_later_one_that_was_resigned(party, tm
     assert guest.all(Removed)
 
     assert party.resume(autopilot=True).finish().game == paused.all(Ended)[0].game
+
+
+@pytest.mark.parametrize("completed", [True, False])
+def test_a_move_outlasts_a_vote_in_which_nobody_goes(completed):
+    table = MemoryTable(3, TINY).play(1)
+    row, link = table.head.roller, table.head
+    with ExitStack() as stack:
+        store = DataFolder(None).create_seat(
+            table.table.game,
+            row,
+            signing_secret=table.secrets[row],
+            seed=table.seed_bytes[row],
+            table_body=table.table.payload,
+            settings=Settings(),
+        )
+        endpoint = SimpleNamespace(send=None)
+        local = LocalSeat(stack.enter_context(store), endpoint, Verifier(), Engines(print), print)
+        local.driver = table.drivers[row]
+        move = standing_of(link).position.moves(table.roll())[0]
+        local.advance(table.now)
+
+        opener, third = (other for other in range(3) if other != row)
+        if not completed:
+            table.stop(third)
+        table[opener]._say_yes(Attempt(AttemptNumber(1, opener), (0, 1, 2), (), ()))
+        table.settle()
+        assert local.is_rolling(link.number + 1)
+        assert not local.play((99,))
+        assert local.play(move)
+        if not completed:
+            table.start(third)
+        table.wait()
+        local.advance(table.now)
+    regroup, turn = table.head.since(link.number)
+    assert (regroup.openers, turn.entry.turn.move) == ((opener,), tuple(move))
+    assert not local.is_rolling(link.number + 1)
