@@ -81,7 +81,8 @@ class Spoiler:
         """Its honest seat no longer passes anything on, makes Regroups, or tells of its own cheats."""
         gossip = self.seat._gossip
         self.seat._regroup = self.seat._store_proofs = lambda: False
-        gossip._pass_on = gossip._answer_status = lambda *message: None
+        gossip._pass_on = lambda *item: None
+        gossip._answer_status = lambda peer, status: gossip._ask(peer, status.head)
 
     def some(self):
         return self.random.sample(self.others, self.random.randint(1, len(self.others)))
