@@ -55,7 +55,7 @@ def main(file=Path(__file__).parents[3] / "docs" / "phones.png"):
     for left, shot in zip(range(0, picture.width, width + GAP), shots, strict=True):
         ImageDraw.Draw(picture).rounded_rectangle((left, 0, left + width - 1, height - 1), 36, fill="#3d4250")
         picture.paste(shot, (left + RIM, RIM), corners)
-    picture.save(file, optimize=True)
+    picture.quantize().save(file, optimize=True)
     print(f"Wrote {file}")
 
 

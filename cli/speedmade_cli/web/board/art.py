@@ -57,11 +57,13 @@ def shapes() -> Element:
     def star(rays: int, radius: float, dent: float) -> Element:
         return tag("polygon", points=" ".join(f"{x},{y}" for x, y in ring(2 * rays, radius, dent)))
 
+    feelers = "M14-14q0-6-3-8M20-14q1-6 4-7"
     inked = {
         "maggot": [
             *circles((-21, 6, 4.5), (-13, 4, 8)),
-            tag("path", d="M14-14q0-6-3-8M20-14q1-6 4-7", fill="none"),
-            *circles((11, -22, 1.8), (24, -21, 1.8), (0, 0, 12.5), (17, -6, 9.5)),
+            tag("path", d=feelers, fill="none", stroke_width=2.8),
+            tag("path", d=feelers, fill="none", stroke="currentColor", stroke_width=1.2),
+            *circles((11, -22, 2.4), (24, -21, 2.4), (0, 0, 12.5), (17, -6, 9.5)),
             *eyes(-8.5, 14.2, 21),
             tag("path", d="M14.5-2.5q3.5 3.5 7 0", fill="none", stroke_width=1.3),
         ],
