@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -19,7 +18,7 @@ from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import ACTIONS, Race
 from speedmade_p2p.storage import DataFolder
-from speedmade_p2p.storage.disk import write_file
+from speedmade_p2p.storage.tracebacks import with_details
 
 # Windows delivers Ctrl-C only between waits.
 _WAIT_SLICE_SECONDS = 0.25
@@ -178,8 +177,4 @@ class Session:
             "If a game was under way, `speedmade resume` goes on with it.",
             error=repr(error),
         )
-        path = self.folder.path / time.strftime("error-%Y%m%d-%H%M%S.txt")
-        with suppress(SpeedmadeError):
-            write_file(path, "".join(traceback.format_exception(error)).encode(errors="replace"))
-            return SpeedmadeError("{trouble} The details are in {path}.", trouble=failure, path=path)
-        return failure
+        return with_details(failure, error, self.folder)

@@ -75,8 +75,10 @@ async def _serve(requests):
     known = StoredPage(
         secret=PAGE.secret, words=PAGE.words, devices=(StoredDevice(OWN, "iPad", 1, ("Rosalind",)),)
     )
-    room = Room(hub, known, watching=False)
-    runner = web.AppRunner(Routes(room, Guards(room)).application(), logger=Mock(), handler_cancellation=True)
+    room, errors = Room(hub, known, watching=False), []
+    runner = web.AppRunner(
+        Routes(room, Guards(room, errors.append)).application(), logger=Mock(), handler_cancellation=True
+    )
     await runner.setup()
     transport = Mock(
         get_extra_info={"sockname": ADDRESS, "peername": ADDRESS}.get,
@@ -92,4 +94,5 @@ async def _serve(requests):
             await asyncio.sleep(0)
         connection.connection_lost(None)
     await runner.cleanup()
+    assert errors == []
     return bytes(replies), script.done

@@ -10,6 +10,8 @@ from speedmade_cli.web.live import stored
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.tasks import either
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.tracebacks import with_details
 
 
 class Phones:
@@ -30,6 +32,7 @@ class Phones:
     ) -> None:
         self._hub, self._data_dir, self._bind = hub, data_dir, bind
         self._resuming, self._watching = resuming, watching
+        self._failed = False
         self._stopped: Future[None] = Future()
         self._stopped.set_running_or_notify_cancel()
         self._thread = threading.Thread(target=self._run, name="phones", daemon=True)
@@ -46,9 +49,22 @@ class Phones:
 
     def _run(self) -> None:
         try:
-            asyncio.run(self._serve())
+            # Windows's default loop closes a listener if a connection is reset before it is accepted.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(self._serve())
         except SpeedmadeError as error:
             self._hub.tell(Notice.of(error))
+        except Exception as error:
+            self._report(error)
+
+    def _report(self, error: Exception) -> None:
+        """Only the first, since a page that tries again would bring the same one every second."""
+        if not self._failed:
+            self._failed = True
+            failure = SpeedmadeError(
+                "The page for phones met an unexpected error ({error}). The game goes on.", error=repr(error)
+            )
+            self._hub.tell(Notice.of(with_details(failure, error, DataFolder(self._data_dir))))
 
     async def _serve(self) -> None:
         from speedmade_cli.web.live.server import Server
@@ -61,7 +77,7 @@ class Phones:
             await either(known.wait(), asyncio.wrap_future(self._stopped))
             self._hub.unfollow(follower)
         if not self._stopped.done():
-            server = Server(self._hub, self._data_dir, self._bind, watching=self._watching)
+            server = Server(self._hub, self._data_dir, self._bind, self._report, watching=self._watching)
             await server.serve(until=asyncio.wrap_future(self._stopped))
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from speedmade_cli.model.questions import questions, token
-from speedmade_cli.web.live import limits
+from speedmade_cli.web.live import limits, snapshot
 from speedmade_p2p import actions, events, node
 from speedmade_p2p.net import ports
 from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE
@@ -63,7 +63,7 @@ def test_a_stranger_learns_no_name_and_cannot_act(laptop):
 
 def test_wrong_words_are_slowed_and_the_right_ones_get_in_however_they_are_typed(laptop, monkeypatch):
     typist = Client(laptop.page.url)
-    assert typist.post("enter", words=f" {laptop.page.words.title().replace(' ', '-')} ")[0] == 200
+    assert typist.post("enter", words=f" {laptop.page.words.title().replace(' ', '-')}. ")[0] == 200
     monkeypatch.setattr(limits, "WORDS_QUEUE_SECONDS", 0.01)
     with ThreadPoolExecutor(20) as pool:
         tries = list(pool.map(lambda n: Client(laptop.page.url).post("enter", words=f"a b {n}"), range(20)))
@@ -107,7 +107,7 @@ def test_no_key_seed_secret_or_code_reaches_the_page(data_dir):
         ann.post("answer", answer=ann.race(lambda race: race["roll"])["roll"])
         ann.race(lambda race: race["moves"])
         ann.heard += ann.post("board")[1]
-        files = [json.loads(path.read_text()) for path in data_dir.glob("private/games/*/*/seat.json")]
+        files = [json.loads(path.read_text("utf-8")) for path in data_dir.glob("private/games/*/*/seat.json")]
         hidden = [file[name] for file in files for name in ("seed", "signing_secret")]
         assert len(hidden) == 4
         state = laptop.hub.state
@@ -226,6 +226,15 @@ def test_a_device_that_reads_nothing_holds_up_nobody(laptop, monkeypatch):
 @pytest.mark.parametrize("board", [GARDEN, LARGEST], ids=lambda board: board.name)
 def test_the_page_is_under_150_kilobytes(board):
     assert loaded_bytes(board) < 150_000
+
+
+def test_an_error_of_ours_is_told_once_on_the_laptop_and_the_page_lives_on(laptop, monkeypatch, data_dir):
+    monkeypatch.setattr(snapshot, "lawn", lambda game: 1 / 0)
+    laptop.tell(started())
+    client = Client(laptop.page.url).enter()
+    assert [client.post(route)[0] for route in ("board", "board", "here")] == [500, 500, 200]
+    (notice,), (details,) = laptop.hub.state.notices, data_dir.glob("error-*.txt")
+    assert str(details) in str(notice) and "ZeroDivisionError" in details.read_text("utf-8")
 
 
 def test_a_notice_about_the_laptop_stays_on_it(laptop):

@@ -32,8 +32,9 @@ _FULL = (
 
 
 class Guards:
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, room: Room, report: Callable[[Exception], None]) -> None:
+        """`report` gets any error of ours that a request runs into."""
+        self._room, self._report = room, report
         self._busy_at: dict[asyncio.Transport, float] = {}
         self._allowances: dict[str, Allowance] = {}
 
@@ -77,6 +78,10 @@ class Guards:
                 return await handler(request)
             except SpeedmadeError as error:
                 raise web.HTTPConflict(text=explain(error)) from None
+            except Exception as error:
+                if not isinstance(error, web.HTTPException | ConnectionError):
+                    self._report(error)
+                raise
 
     def _allowance(self, request: web.Request) -> Allowance:
         token = request.query.get("device", "")

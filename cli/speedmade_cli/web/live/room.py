@@ -11,11 +11,12 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.live import limits
 from speedmade_cli.web.live.stored import StoredDevice, StoredPage
+from speedmade_cli.wording.i18n import language
 from speedmade_p2p import actions
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Notice
 from speedmade_p2p.names import check_name
-from speedmade_p2p.net.door.codes import new_code, parse_code
+from speedmade_p2p.net.door.codes import new_code, read_typed
 
 
 @dataclass(eq=False)
@@ -65,7 +66,7 @@ class Device:
 class Room:
     def __init__(self, hub: Hub, stored: StoredPage, *, watching: bool) -> None:
         self.hub, self.watching = hub, watching
-        self.secret, self.words = stored.secret or _new_secret(), stored.words or new_code().text
+        self.secret, self.words = stored.secret or _new_secret(), stored.words or _new_words()
         self.devices = {each.token: Device(self, each) for each in stored.devices if each.token}
         self.changed = asyncio.Event()
         """Set when the laptop's screen may have something new to show."""
@@ -76,7 +77,7 @@ class Room:
         return _same(tried, self.secret)
 
     def has_words(self, tried: str) -> bool:
-        return _same(parse_code(tried).text, self.words)
+        return _same(read_typed(tried)[0][-1], self.words)
 
     def admit(self, token: str, kind: str) -> None:
         if token in self.devices:
@@ -157,7 +158,7 @@ class Room:
         racing = state.game.racing_people if state.game and not state.game.ended else {}
         device.follower.do(*(actions.Leave(who=who) for who in self._playing(device) if who not in racing))
         self._forget(device)
-        self.secret, self.words = _new_secret(), new_code().text
+        self.secret, self.words = _new_secret(), _new_words()
 
     def _forget(self, device: Device) -> None:
         self.devices.pop(device.token).dismiss("turned-away")
@@ -166,6 +167,10 @@ class Room:
 def _new_secret() -> str:
     """128 bits in 22 characters, which keeps the QR code within 80 by 24."""
     return secrets.token_urlsafe(16)
+
+
+def _new_words() -> str:
+    return new_code(language()).text
 
 
 def _same(tried: str, right: str) -> bool:

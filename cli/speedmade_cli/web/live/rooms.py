@@ -17,7 +17,7 @@ from speedmade_p2p.rules import COLOURS, HOUSE_RULES
 
 Asked = Mapping[str, Question]
 
-_FOR_THE_LAPTOP = {"address", "code", "port"}
+_FOR_THE_LAPTOP = {"address", "code", "error", "path", "port"}
 _CONFETTI = 18
 
 

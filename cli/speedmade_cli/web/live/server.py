@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 from aiohttp import web
 
@@ -27,7 +27,15 @@ _LOG.addHandler(logging.NullHandler())
 
 
 class Server:
-    def __init__(self, hub: Hub, data_dir: stored.DataDir, bind: str | None, *, watching: bool) -> None:
+    def __init__(
+        self,
+        hub: Hub,
+        data_dir: stored.DataDir,
+        bind: str | None,
+        report: Callable[[Exception], None],
+        *,
+        watching: bool,
+    ) -> None:
         self._hub, self._data_dir, self._bind = hub, data_dir, bind
         game = hub.state.game
         before = stored.load(data_dir, game.started.game) if game and not watching else stored.StoredPage()
@@ -36,7 +44,7 @@ class Server:
         self._listener = ports.listen("page", bind, before.port)
         self._port = self._listener.getsockname()[1]
         self._room = Room(hub, before, watching=watching)
-        self._guards = Guards(self._room)
+        self._guards = Guards(self._room, report)
         self._saved: tuple[str, stored.StoredPage] | None = None
         if any(each.people for each in before.devices) and (before.host, before.port) != (
             self._host,
@@ -65,7 +73,7 @@ class Server:
             self._publish()
             if warning := addresses.shown_address(self._bind)[1]:
                 self._hub.tell(warning)
-            await either(until, self._report(), self._watch())
+            await either(until, self._tell_changes(), self._watch())
             await self._save()
         finally:
             self._hub.unfollow(follower)
@@ -78,7 +86,7 @@ class Server:
             self._host = self._hosts[(self._hosts.index(self._host) + 1) % len(self._hosts)]
         self._room.follow(state)
 
-    async def _report(self) -> None:
+    async def _tell_changes(self) -> None:
         while await self._room.changed.wait():
             self._room.changed.clear()
             self._publish()

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from speedmade_cli.model.questions import Answer, Question, token
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
+from speedmade_cli.web.board.rules import rules
 from speedmade_cli.web.markup import Child, html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import LANGUAGES, _, language
@@ -33,7 +34,7 @@ def sheets(state: TableState, asked: Mapping[str, Question], label: str, *, may_
         if kind not in _IN_THE_TRAY
         for name, sheet in _asking(state, kind, question)
     }
-    found["rules"] = _sheet(_("The rules"), *(tag("p", rule) for rule in words.rules(state.board)))
+    found["rules"] = _sheet(_("The rules"), *rules(state.board))
     menu = [opening("rules", _("The rules"))]
     if game := state.game:
         told = (tag("p", line) for line in words.overview(game.position, game.players))

@@ -84,7 +84,7 @@ def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[s
 def _race(
     state: TableState, game: Game, asked: Mapping[str, Question], mine: Collection[str], *, may_sit: bool
 ) -> Data:
-    notes = {each.seat: _("away") for each in state.waiting.absent if not each.idle}
+    notes: dict[int, str] = {each.seat: _("away") for each in state.waiting.absent if not each.idle}
     for seat, player in enumerate(game.players):
         if player.who in state.autopilot:
             notes[seat] = _("autopilot")

@@ -11,6 +11,7 @@ from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.board.frames import frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
+from speedmade_cli.web.board.rules import rules
 from speedmade_cli.web.markup import Child, compact, page, tag
 from speedmade_cli.web.replay.chart import chart
 from speedmade_cli.wording import verdict, words
@@ -49,7 +50,7 @@ def render_page(replay: Replay, file_name: str) -> str:
         _card("race", _("The race"), chart(game)),
         _fairness(report, file_name) if report.signed else None,
         _folded("every", _("Every move"), _moves(game)),
-        _folded("rules", _("The rules"), *(tag("p", rule) for rule in words.rules(start.board))),
+        _folded("rules", _("The rules"), *rules(start.board)),
         tag(
             "small", _("Speed Made is a game by HR Deml. This board and page are not endorsed by the author.")
         ),

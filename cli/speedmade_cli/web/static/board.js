@@ -247,7 +247,7 @@ export class Board {
       const [x, y, heading] = this.spot(place);
       const across = ((rank % columns) - (columns - 1) / 2) * (curled ? (onTrack ? 28 : 31) : 51);
       const down = (Math.floor(rank / columns) - (rows - 1) / 2) * (curled ? 29 : 27) + 2;
-      const scale = seats.length === 1 ? 1.15 : 1;
+      const scale = seats.length === 1 ? 1.08 : 1;
       element.style.transform = `translate(${x + across}px, ${y + down}px) scale(${scale})`;
       element.classList.toggle("small", curled);
       element.classList.toggle("leftwards", heading > 90);
