@@ -28,7 +28,7 @@ def test_a_game_whose_host_never_returns_is_offered_to_be_forgotten(nodes, tmp_p
     pause(script)
     with at_terminal("resume", "--data-dir", folder, program=hasty) as person:
         person.expect("Forget this game")
-        person.sendline("yes")
+        person.sendline("forget")
         person.expect(f"Game {game} is forgotten")
         assert "To go on with it" not in person.before and person.wait() == 0
     assert has_nothing_to_resume(nodes.run("resume", "--data-dir", folder))
@@ -44,7 +44,8 @@ def test_the_screen_offers_to_forget_too(nodes, tmp_path):
         screen.shows("Waiting for Ben")
         screen.shows("Forget this game")
         screen.tmux("send-keys", "Down", "Enter")
-        assert "To go on with it" not in screen.shows("exit=0.")
+        last_words = screen.shows("exit=0.")
+        assert "is forgotten" in last_words and "To go on with it" not in last_words
     assert not DataFolder().games()
 
 
@@ -131,7 +132,7 @@ def test_a_game_whose_host_died_while_the_table_was_signed_never_began(nodes, tm
     ben = nodes.start("resume", *own)
     ben.line("or say that it never began")
     for node in nodes.start("resume"), ben:
-        assert node.wait() == 0 and "never began, so there is nothing to go on with" in node.out[-1]
+        assert node.wait() == 1 and "never began, so there is nothing to go on with" in node.err[-1]
     assert not DataFolder().games() and not DataFolder(own[1]).games()
 
 

@@ -13,7 +13,7 @@ from speedmade_cli import output
 from speedmade_cli.commands import options
 from speedmade_cli.commands.command import given
 from speedmade_cli.signals import INTERRUPTED, TERMINATED, on_hangup, on_signals
-from speedmade_cli.wording.i18n import _
+from speedmade_cli.wording.i18n import _, explain
 
 if TYPE_CHECKING:
     from speedmade_cli.model.hub import Hub
@@ -118,7 +118,7 @@ def _show_plain_menu(ctx: click.Context) -> None:
 def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
     """Give a function that makes a session's hub, and close every hub at the end.
 
-    `summing_up` then prints the games' results, which would otherwise vanish with the full screen.
+    `summing_up` then prints the results and the last news, which would vanish with the full screen.
     """
     from speedmade_cli.plain.reporter import Reporter
 
@@ -140,6 +140,9 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
         games = {game.started.game: game for hub in hubs for game in hub.state.ended_games}
         for game in games.values() if summing_up else ():
             Reporter().sum_up(game)
+        for state in (hub.state for hub in hubs if summing_up):
+            if state.stage == "podium" or not (state.leaving or (state.closed and state.closed.error)):
+                Reporter().tell(*map(explain, state.notices[-1:]))
 
 
 def _hub(

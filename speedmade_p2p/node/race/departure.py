@@ -121,11 +121,14 @@ class Departure:
         self.is_deserted = bool(unseen) and (absences.stalled or not self.has_reached_anyone)
         # Nobody wishes out a seat that has not been seen since the pause.
         self.is_stuck = absences.stalled or (absences.patient and HOST_ROW in unseen)
-        if any(local.row in racing and _has_resigned(local) for local in self._seats):
-            if self._absences.seconds_alone:
-                template = N_("Your resignation has reached nobody yet. Waiting to hand it to {names}.")
-                self._tell(template, set(racing).intersection(self._others))
-        elif self._seats[0].who and not any(local.row in racing for local in self._seats):
+        here, elsewhere = [it for it in self._seats if it.row in racing], set(racing) & set(self._others)
+        if absences.seconds_alone and any(map(_has_resigned, here)):
+            self._tell(
+                N_("Your resignation has reached nobody yet. Waiting to hand it to {names}."), elsewhere
+            )
+        elif absences.seconds_alone and not here and self._has_last_word():
+            self._tell(N_("Your last move has reached nobody yet. Waiting to hand it to {names}."), elsewhere)
+        elif self._seats[0].who and not here:
             all_know = all(map(seat.presence.is_present, racing)) and self._has_handed_over(seat)
             if all_know and MayLeave.__name__ not in self._told:
                 self._told.add(MayLeave.__name__)

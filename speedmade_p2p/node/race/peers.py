@@ -27,7 +27,7 @@ class Peers:
             for row, addresses in local.store.settings.addresses.items():
                 local.endpoint.dial(row, addresses)
         if discovery and self.rows:
-            for local in seats:
+            for local in (local for local in seats if local.endpoint.port):
                 discovery.announce_seat(self._game, local.row, local.endpoint.port)
             discovery.browse()
 
@@ -46,7 +46,7 @@ class Peers:
             self._look_at = now + OWN_ADDRESSES_SECONDS
             hosts = local_addresses(self._bind)
             for local in self._seats:
-                if local.seat:
+                if local.seat and local.endpoint.port:
                     local.seat.addresses = [format_address(host, local.endpoint.port) for host in hosts]
         seat = self._seats[0].seat
         linked = seat.presence.neighbours() if seat else ()

@@ -19,9 +19,9 @@ from speedmade_p2p.storage.layout import GameFolders
 from speedmade_p2p.storage.logs import read_records
 from speedmade_p2p.text import N_
 from speedmade_protocol.dice import Seed
-from speedmade_protocol.limits import PULSE_SECONDS
+from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
 
-# Each takes a thread, and a port for every seat.
+# Each takes a thread and a port.
 _ENDS_AT_ONCE = 2
 
 
@@ -32,15 +32,15 @@ def reopened(
     stores: Sequence[SeatStore],
     emit: Callable[[Event], None],
     *,
-    online: bool = True,
+    listeners: int = MAX_SEATS,
 ) -> Iterator[Race]:
-    """A race of these seats at their old ports, or at none. If they hold the end, it only serves that."""
+    """A race of these seats, so many of which listen. If they hold the end, it only serves that."""
     up_to_date = all(len(store.entries) == game.entries for store in stores)
-    with Seats(session.options.bind if online else LOOPBACK) as seats:
-        for store in stores:
+    with Seats(session.options.bind if listeners else LOOPBACK) as seats:
+        for number, store in enumerate(stores):
             if game.finished:
                 store.settings, store.is_played = replace(store.settings, engine=None, level=None), False
-            port = (store.settings.mesh_port or 0) if online else None
+            port = (store.settings.mesh_port or 0) if number < listeners else None
             endpoint = seats.network.listen(Seed(store.seed).link_secret(), port)
             seats.stores[endpoint] = store
             store.save_settings(replace(store.settings, mesh_port=endpoint.port or None))
@@ -48,7 +48,7 @@ def reopened(
             seats,
             emit,
             session.engines,
-            session.discovery if online else None,
+            session.discovery if listeners else None,
             other_logs=[] if up_to_date else _best_copy(game),
             patient=session.options.grace_seconds is None,
         )
@@ -65,7 +65,7 @@ async def run_with_dues(session: Session, race: Race) -> bool:
     folders, departure = _folders(session, race), race.departure
     if departure.serve_seconds is None:
         dues.begin(folders)
-    serve_ends(session)
+    serve_ends(session, is_wanted=is_pressing)
     try:
         finished = await session.run_race(race)
     finally:
@@ -76,15 +76,25 @@ async def run_with_dues(session: Session, race: Race) -> bool:
             " speedmade is open, and later with `speedmade resume`."
         )
         session.emit(replace(departure.notice(template, departure.awaited), warning=True))
-    serve_ends(session)
+    serve_ends(session, is_wanted=lambda game: game.folders.name == folders.name)
     return finished
 
 
-def serve_ends(session: Session, seconds: float = math.inf) -> None:
-    """Offer the latest ends that are owed, in the background. Each task says whether it handed one over."""
-    for game in [game for game in session.folder.with_dues() if game.finished][:_ENDS_AT_ONCE]:
-        if game.game not in session.serving or session.serving[game.game].done():
-            session.serving[game.game] = asyncio.create_task(_serve(session, game, seconds))
+def serve_ends(
+    session: Session, seconds: float = math.inf, is_wanted: Callable[[StoredGame], bool] = lambda _: True
+) -> None:
+    """Offer the latest ends that are owed, in the background. Each task says whether it reached anyone."""
+    serving = session.serving
+    owed = [game for game in session.folder.with_dues() if game.finished and is_wanted(game)]
+    for game in reversed(owed[:_ENDS_AT_ONCE]):
+        if game.game not in serving or serving[game.game].done():
+            serving[game.game] = asyncio.create_task(_serve(session, game, seconds))
+    for task in [task for task in serving.values() if not task.done()][:-_ENDS_AT_ONCE]:
+        task.cancel()
+
+
+def is_pressing(game: StoredGame) -> bool:
+    return bool((owed := dues.load(game.folders)) and owed.pressing)
 
 
 async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
@@ -99,7 +109,7 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
             return False
         rows, game_id = owed.own or game.folders.rows(), bytes.fromhex(game.game)
         stores = [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
-        race = held.enter_context(reopened(session, game, stores, tell))
+        race = held.enter_context(reopened(session, game, stores, tell, listeners=1))
         race.departure.serve_seconds, race.departure.serves_all = seconds, True
         held.callback(_settle, session, race, pressing=owed.pressing)
         await session.run_race(race, aside=True)

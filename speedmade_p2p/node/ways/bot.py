@@ -22,7 +22,7 @@ from speedmade_p2p.node.serving.ends import serve_ends
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.join import play_as_guest
-from speedmade_p2p.node.ways.paused import PausedGame
+from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame
 from speedmade_p2p.storage import Settings, dues
 from speedmade_protocol.limits import PULSE_SECONDS
 
@@ -75,7 +75,8 @@ class _ForeverBot:
                 return
             if stores and held.enter_context(stores[0]).settings.code in self._search.codes:
                 addresses = [self._search.address] if self._search.address else []
-                await PausedGame(self._session, game, stores, addresses).rejoin(self._run)
+                with suppress(NeverBegan):
+                    await PausedGame(self._session, game, stores, addresses).rejoin(self._run)
 
     async def _run(self, router: Router, race: Race) -> bool:
         """Play, unless the game is stuck and its host offers a seat at the next."""

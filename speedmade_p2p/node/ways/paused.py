@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from speedmade_p2p.actions import Forget
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ForgetOffered, Notice
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.tasks import cancel
@@ -16,7 +17,11 @@ from speedmade_p2p.node.serving.router import Router, RunRace
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.storage import SeatStore, StoredGame
 from speedmade_p2p.text import N_
-from speedmade_protocol.limits import PULSE_SECONDS
+from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
+
+
+class NeverBegan(SpeedmadeError):
+    """The Table was signed here, but never by all. Its seats have been deleted."""
 
 
 class PausedGame:
@@ -40,16 +45,18 @@ class PausedGame:
     async def play(self, router: Router | None, run: RunRace = Router.run_race) -> bool:
         """Play on at the old ports, or without a `router` at none. Return True if the game was finished."""
         session, game = self._session, self._game
-        with reopened(session, game, self._stores, session.emit, online=router is not None) as race:
+        with reopened(
+            session, game, self._stores, session.emit, listeners=MAX_SEATS if router else 0
+        ) as race:
             finished = await (self._play_online(router, race, run) if router else session.run_race(race))
-        short, departure = {"game": game.game[:8]}, race.departure
+        short, departure = game.game[:8], race.departure
         if departure.never_began:
             for store in self._stores:
                 store.discard()
-            session.emit(Notice("Game {game} never began, so there is nothing to go on with.", {**short}))
-        elif race.forgotten:
+            raise NeverBegan("Game {game} never began, so there is nothing to go on with.", game=short)
+        if race.forgotten:
             session.folder.forget(game)
-            session.emit(Notice("Game {game} is forgotten.", {**short}))
+            session.emit(Notice("Game {game} is forgotten.", {"game": short}))
         elif departure.serve_seconds is not None and departure.awaited:
             template = N_(
                 "Nothing was heard of {names}. If the end is still missing there, type"

@@ -13,7 +13,7 @@ from speedmade_p2p.node.finding.search import Search, check_addresses
 from speedmade_p2p.node.lobby.players import Players
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.serving.ends import serve_ends
+from speedmade_p2p.node.serving.ends import is_pressing, serve_ends
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
 from speedmade_p2p.node.ways.join import play_rematches
@@ -21,7 +21,7 @@ from speedmade_p2p.node.ways.paused import PausedGame
 from speedmade_p2p.node.ways.series import Series, open_table
 from speedmade_p2p.referee import read_settings
 from speedmade_p2p.roster import Roster
-from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame, dues
+from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame
 from speedmade_protocol import codec
 from speedmade_protocol.limits import ABSENT_SECONDS
 from speedmade_protocol.table import Table
@@ -55,7 +55,7 @@ def _latest_game(folder: DataFolder) -> StoredGame | None:
     played = folder.resumable()
     # A game that may never have begun must not hide an older one that waits for us.
     for game in sorted(played, key=lambda game: game.log is None):
-        if (game.racing and not game.finished) or ((owed := dues.load(game.folders)) and owed.pressing):
+        if (game.racing and not game.finished) or is_pressing(game):
             return game
     # As when others in this folder have voted a seat out, and finished without it.
     return played[0] if played and played[0].finished and played[0].behind else None

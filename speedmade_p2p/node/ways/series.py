@@ -18,7 +18,7 @@ from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.serving.ends import serve_ends
 from speedmade_p2p.node.serving.router import Router
-from speedmade_p2p.node.ways.paused import PausedGame
+from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import DataFolder, StoredGame, dues
 from speedmade_p2p.text import N_
@@ -131,10 +131,11 @@ class Series:
                 session.emit(Notice.of(error))
                 return None
             Invitation(session, router).show()
-            await PausedGame(session, game, stores).play(router, run)
+            try:
+                await PausedGame(session, game, stores).play(router, run)
+            except NeverBegan:
+                return progress.number - 1
         (race,) = races
-        if race.departure.never_began:
-            return progress.number - 1
         if race.log is None or race.departure.gave_up or race.forgotten:
             return None
         self._lobby.await_end(race.log.table, len(stores))
