@@ -70,4 +70,4 @@ def test_the_readme_lists_every_page():
 
 def test_ci_runs_the_readmes_test_command():
     (command,) = (block for block in blocks(PAGES[0], "sh") if "pytest" in block)
-    assert command in text(ROOT / ".ci" / "run")
+    assert command in text(ROOT / ".ci" / "quick")
