@@ -68,7 +68,7 @@ class Clock:
 class Patience(Generic[P]):
     """The absences, clocks and wishes of one node.
 
-    A `patient` one starts a seat's grace only once it has seen that seat, or another wishes it out.
+    A `patient` one starts a seat's grace only once it has seen that seat.
     """
 
     def __init__(self, players: Sequence[P], *, patient: bool = False) -> None:
@@ -118,23 +118,17 @@ class Patience(Generic[P]):
             vote &= self.absent.keys() | overdue
         for player in self._players:
             if player.seat:
-                player.seat.wish(self._wishes(player, seat, now) - {player.row})
+                player.seat.wish(self._wishes(player, now) - {player.row})
 
-    def _wishes(self, player: P, seat: Seat, now: float) -> set[int]:
+    def _wishes(self, player: P, now: float) -> set[int]:
         own = self.votes[player.row]
         if player in self.voters:
             return own
         if self.voters:
             return own | set.intersection(*(self.votes[voter.row] for voter in self.voters))
-        counted = (row for row in self.absent if not self.patient or self._has_come(row, seat))
+        counted = (row for row in self.absent if row in self.seen or not self.patient)
         gone = {row for row in counted if self.absent[row] >= player.grace_seconds}
         return own | gone | self._overdue(_limit(player, False), now)
-
-    def _has_come(self, row: int, seat: Seat) -> bool:
-        """Whether we have seen it. A seat that left before we were started again, another must vouch for."""
-        presence = seat.presence
-        others = (presence.pulses[other] for other in self.seen if presence.is_present(other))
-        return row in self.seen or any(row in pulse.wishes for pulse in others)
 
     def _find_absent(self, seat: Seat, now: float) -> None:
         # Only a seat's own link shows that it is back: anyone can pass on yesterday's Pulses.

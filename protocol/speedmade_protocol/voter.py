@@ -139,8 +139,8 @@ class Voter:
             elif self.who_sees_through(own) == self.seat:
                 if self.now < self.pace.signed_at + RETRY_SECONDS:
                     return None
-                failed = own.head == link.head and not is_plain(link, own.attempt)
-                return self._attempt(out if out and not failed else tuple(self.resigns))
+                unanswered = self._is_current(own)
+                return self._attempt(out if out and not unanswered else tuple(self.resigns))
         return self._attempt(out) if len(out) > len(going_already) and self._may_begin(out) else None
 
     def _may_begin(self, out: Seats) -> bool:

@@ -91,7 +91,6 @@ class Spoiling:
             self._may_restart, self._turn_at = False, world.now
             node.kill()
             node.start()
-            node.patience.patient = True
 
     def _has_ended(self):
         links = [node.seat.held for node in self.honest]
@@ -122,7 +121,9 @@ class Spoiling:
             demand(len(link.openers) < limits.MAX_REGROUPS // 2, "G8", "the log's Regroups are being used up")
             demand(len(node.seat.tree.tips) < 8, "G8", f"the room for branches is being used up at {node}")
             spare = node.seat.journal.yes_counts.total() - 2 * len(link.openers)
-            demand(spare <= 12 + 3 * world.now**0.5, "G8", f"{node} is made to use up its Yeses")
+            # Where two moves have frozen the game, honest seats go on trying, ever more seldom.
+            most = 12 + (8 if self.script is scripts.gives_two_moves else 3) * world.now**0.5
+            demand(spare <= most, "G8", f"{node} is made to use up its Yeses")
         if top.last_turn != self._turns:
             self._turns, self._turn_at = top.last_turn, world.now
         demand(world.now < self._turn_at + self._deadline_seconds(), "G8", "the spoiler holds up the game")

@@ -112,10 +112,6 @@ def let_an_opener_overtake_its_attempt(patch):
     patch.setattr(Pool, "_overtaken", property(lambda pool: [], lambda pool, yeses: None), raising=False)
 
 
-def be_patient_whatever_others_wish(patch):
-    patch.setattr(Patience, "_has_come", lambda patience, row, seat: row in patience.seen)
-
-
 def give_no_peer_a_budget(patch):
     patch.setattr(Budget, "spend", lambda budget, peer, work: True)
 
@@ -139,9 +135,8 @@ CASES = [
     (let_one_seat_open_every_regroup, "makes_endless_regroups", "Regroups are being used up"),
     (let_whoever_answered_open_anew, "makes_others_open", "(made to open|names honest)"),
     (answer_a_seat_that_is_to_go, "outbids_the_vote", "slips away"),
-    (leave_two_yeses_to_the_witness, "gives_two_yeses", ""),
-    (let_an_opener_overtake_its_attempt, "collects_regroups", ""),
-    (be_patient_whatever_others_wish, "opens_endless_attempts", "holds up"),
+    (leave_two_yeses_to_the_witness, "gives_two_yeses", "names honest"),
+    (let_an_opener_overtake_its_attempt, "collects_regroups", "room for branches"),
     (give_no_peer_a_budget, "floods", "checks and answers"),
     (pass_on_a_flood, "floods", "no time left"),
 ]

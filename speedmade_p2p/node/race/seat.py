@@ -114,7 +114,11 @@ class LocalSeat:
         if self.seat is None:
             return False
         turn = self._turn_on(self.seat.held)
+        # What has just arrived may have changed the position that the move was chosen for.
+        self.seat.step()
         die = self.seat.die or self._dice.get(turn)
+        if turn != self._turn_on(self.seat.held):
+            return False
         if die is None or self.seat.held.standing.after(die, tuple(move)) is None:
             return False
         if not self.seat.play(tuple(move)):
