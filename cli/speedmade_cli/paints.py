@@ -1,12 +1,13 @@
 """The colours of the board, for the screen and the web pages alike."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from textual.color import Color, ColorParseError
 
 from speedmade_cli.model.looks import initials
 from speedmade_cli.wording import words
+from speedmade_cli.wording.i18n import language
 from speedmade_p2p.rules import Board
 
 BLACK = "#16181d"
@@ -44,6 +45,12 @@ def bay_colour(name: str, index: int) -> str:
 
 def bay_looks(board: Board) -> dict[str, BayLook]:
     """By the place of each bay, in the board's order."""
+    return _bay_looks(board, language())
+
+
+@lru_cache(maxsize=8)
+def _bay_looks(board: Board, language: str) -> dict[str, BayLook]:
+    """`language` only keeps those of two languages apart."""
     names = [words.colour(bay.colour) for bay in board.bays]
     return {
         bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
