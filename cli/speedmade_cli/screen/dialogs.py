@@ -1,27 +1,21 @@
 """Questions and the rules, shown on top of whatever goes on."""
 
-import textwrap
+import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
-from typing import ClassVar
+from itertools import zip_longest
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual import events
 from textual.content import Content
-from textual.geometry import Size
 from textual.screen import ModalScreen
-from textual.widget import Widget
-from textual.widgets import Input, Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.questions import Answer, Question
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import BLACK, CONES, GOLD, Paints, bay_colour
+from speedmade_cli.paints import BLACK, GOLD, bay_colour
+from speedmade_cli.screen.art.palette import CONES, Paints
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.phones import QrCode
-from speedmade_cli.screen.widgets import Choices, Entry, Key, lines, on_top, patch
+from speedmade_cli.screen.widgets import SELECTED, Key, lines, on_top, patch, qr_code, tagged
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
@@ -29,15 +23,73 @@ from speedmade_p2p.rules import Board
 Part = Content | tuple[Content, str]
 """A paragraph, or a sign with its meaning beside it."""
 
+_FAR = 1000
+_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -_FAR, "end": _FAR}
+
 
 class Dialog(ModalScreen[None]):
+    """A framed text that draws itself. Made of widgets, it would take three times as long to open."""
+
     # It looks the same in any window. Classes for the size would have it styled and drawn twice.
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    WIDTH = 64
 
-    def __init__(self, classes: str | None = None) -> None:
-        super().__init__(classes=classes)
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self.heading, self.footing, self.beside = heading, "", list[Content]()
+        self.top = 0
+        """The first row that is in sight."""
         self._withdrawn = False
+
+    def rows(self, width: int, height: int) -> list[Content]:
+        """All rows, of which `height` will be shown."""
+        raise NotImplementedError
+
+    def step(self, by: int) -> None:
+        self.top += by
+
+    def press(self, event: events.Key) -> None:
+        raise NotImplementedError
+
+    def render(self) -> Content:
+        left = self.beside[0].cell_length if self.beside else 0
+        width, height = max(min(self.size.width - left, self.WIDTH) - 4, 2), max(self.size.height - 2, 1)
+        rows = self.rows(width, height)
+        self.top = max(min(self.top, len(rows) - height), 0)
+        edge = Content.styled("┃", "$accent")
+        box = [
+            _rule("┏━", self.heading, "▲┓" if self.top else "━┓", width),
+            *(
+                Content.assemble(edge, " ", row.truncate(width, pad=True), " ", edge)
+                for row in rows[self.top : self.top + height]
+            ),
+            _rule("┗━", self.footing, "▼┛" if self.top + height < len(rows) else "━┛", width),
+        ]
+        pairs = zip_longest(
+            self.beside, [row.stylize_before("on $surface") for row in box], fillvalue=Content()
+        )
+        whole = [side.truncate(left, pad=True) + row for side, row in pairs]
+        margin = " " * ((self.size.width - left - width - 4) // 2)
+        return lines(
+            [*[Content()] * ((self.size.height - len(whole)) // 2), *(margin + row for row in whole)]
+        )
+
+    def on_key(self, event: events.Key) -> None:
+        # Otherwise the key that closes the dialog would also reach the screen below.
+        event.stop()
+        if event.key == "escape":
+            self.withdraw()
+        elif event.key in _STEPS:
+            self.step(_STEPS[event.key])
+        elif on_top(self):
+            self.press(event)
+        self.refresh()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.app.simulate_key("up")
+
+    def on_mouse_scroll_down(self) -> None:
+        self.app.simulate_key("down")
 
     def withdraw(self) -> None:
         """Close now, or as soon as no other dialog is on top."""
@@ -45,130 +97,133 @@ class Dialog(ModalScreen[None]):
         self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
-        if self._withdrawn:
-            self.action_close()
-
-    def action_close(self) -> None:
-        if on_top(self):
+        if self._withdrawn and on_top(self):
             self.dismiss()
+
+
+def _rule(start: str, text: str, end: str, width: int) -> Content:
+    label = Content.styled(f" {text} " if text else "", "bold").truncate(width, ellipsis=True)
+    return Content.assemble(start, label, "━" * (width - label.cell_length), end).stylize_before("$accent")
+
+
+def _wrap(part: Part, width: int) -> list[Content]:
+    if isinstance(part, Content):
+        return part.wrap(width)
+    sign, meaning = part
+    first, *rest = Content(meaning).wrap(max(width - sign.cell_length - 1, 2))
+    return [sign + " " + first, *(row.pad_left(sign.cell_length + 1) for row in rest)]
 
 
 class Ask(Dialog):
     """One of the model's questions. It begins with a harmless answer, which a stray Space would pick."""
 
-    AUTO_FOCUS = "Choices"
-
     def __init__(
         self, question: Question, state: TableState, do: Callable[..., None], paints: Paints
     ) -> None:
-        super().__init__(classes=question.kind)
-        self._code = QrCode(paints)
-        if question.kind == "phones":
-            self._code.show(state)
-        self._root = self._question = question
-        self._do = do
-        self._text = Static(_text(question, state))
-        self._text.display = bool(question.text)
-        self._choices = Choices(self._entries())
-        self._box = Vertical(self._text, self._choices, classes="dialog")
-        self._box.border_title = Content(question.title)
-
-    def compose(self) -> ComposeResult:
-        yield from (self._code, self._box)
+        super().__init__(question.title)
+        self._root, self._state, self._do = question, state, do
+        self._marked = 0
+        self.beside = qr_code(state, paints) if question.kind == "phones" else []
+        self._put(question)
 
     def follow(self, asked: Mapping[str, Question], state: TableState) -> bool:
         """Keep the text up to date. Close, and return False, once the question is no longer the same."""
-        now = asked.get(self._root.kind)
+        now, before, self._state = asked.get(self._root.kind), self._state, state
         if not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
-        elif self._question is self._root and self._text.content != _text(now, state):
-            self._text.update(_text(now, state))
+        elif state.waiting != before.waiting:
+            self.refresh()
         return not self._withdrawn
 
-    def _entries(self) -> list[Entry]:
-        answers = sorted(self._question.answers, key=lambda answer: not answer.harmless)
-        back = [] if answers and answers[0].harmless else [Answer("", _("Back"))]
-        return [(answer.label, partial(self._answer, answer)) for answer in (*back, *answers)]
+    def rows(self, width: int, height: int) -> list[Content]:
+        waits = " ".join(texts.waits(self._state)) if self._question.kind == "vote" else ""
+        rows = [Content()]
+        for text in filter(None, (waits, self._question.text)):
+            rows += [*Content(text).wrap(width), Content()]
+        for index, answer in enumerate(self._answers):
+            marked = index == self._marked
+            for row in _wrap((Content("►" if marked else " "), answer.label), width):
+                rows.append(tagged(row.truncate(width, pad=True).stylize(SELECTED * marked), answer=index))
+            if marked:
+                self.top = len(rows) + 1 - height
+        return [*rows, Content()]
 
-    def _answer(self, answer: Answer) -> None:
+    def step(self, by: int) -> None:
+        count = len(self._answers)
+        self._marked = (
+            (self._marked + by) % count if abs(by) == 1 else min(max(self._marked + by, 0), count - 1)
+        )
+
+    def press(self, event: events.Key) -> None:
+        if event.key in ("enter", "space"):
+            self._give(self._answers[self._marked])
+
+    def on_click(self, event: events.Click) -> None:
+        if "answer" in event.style.meta and on_top(self):
+            self._give(self._answers[event.style.meta["answer"]])
+
+    def _put(self, question: Question) -> None:
+        answers = sorted(question.answers, key=lambda answer: not answer.harmless)
+        self._answers = answers if answers[0].harmless else [Answer("", _("Back")), *answers]
+        self._question, self.heading, self._marked = question, question.title, 0
+        self.refresh()
+
+    def _give(self, answer: Answer) -> None:
         if answer.then:
-            self._question, self._box.border_title = answer.then, Content(answer.then.title)
-            self._choices.highlighted = 0
-            self._choices.offer(self._entries())
+            self._put(answer.then)
         else:
             self.withdraw()
             self._do(*answer.actions)
 
 
-def _text(question: Question, state: TableState) -> Content:
-    waits = " ".join(texts.waits(state)) + "\n\n" if question.kind == "vote" else ""
-    return Content(waits + question.text)
-
-
 class Prompt(Dialog):
-    """Asks for one line of text."""
-
-    AUTO_FOCUS = "Input"
+    """Asks for one short line of text, which `only` must match."""
 
     def __init__(
-        self, title: str, example: str, answered: Callable[[str], None], only: str | None = None
+        self, title: str, example: str, answered: Callable[[str], None], only: str = ".{0,56}"
     ) -> None:
-        """`only` is a pattern for what can be typed."""
-        super().__init__()
-        self._box = Vertical(Input(placeholder=example, restrict=only), classes="dialog")
-        self._box.border_title = Content(title)
-        self._answered = answered
+        super().__init__(title)
+        self._example, self._answered, self._only, self._typed = example, answered, only, ""
 
-    def compose(self) -> ComposeResult:
-        yield self._box
+    def rows(self, width: int, height: int) -> list[Content]:
+        example = "" if self._typed else self._example
+        return [Content(), Content.assemble(self._typed, (" ", "reverse"), (example, "$muted")), Content()]
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_close()
-        if event.value.strip():
-            self._answered(event.value.strip())
+    def press(self, event: events.Key) -> None:
+        if event.key == "enter":
+            self.withdraw()
+            if self._typed.strip():
+                self._answered(self._typed.strip())
+        elif event.key == "backspace":
+            self._typed = self._typed[:-1]
+        else:
+            self.on_paste(events.Paste(event.character or ""))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if event.text.isprintable() and re.fullmatch(self._only, self._typed + event.text):
+            self._typed += event.text
+            self.refresh()
 
 
 class Page(Dialog):
     """Something to read."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
+    WIDTH = 96
 
     def __init__(self, title: str, parts: Sequence[Part]) -> None:
-        super().__init__()
-        self._title = title
-        self._parts = parts
+        super().__init__(title)
+        self.footing, self._parts = _("↑↓ scrolls, Esc closes"), parts
 
-    def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="dialog page") as dialog:
-            dialog.border_title = Content(self._title)
-            dialog.border_subtitle = Content(_("↑↓ scrolls, Esc closes"))
-            yield _Paragraphs(self._parts)
+    def rows(self, width: int, height: int) -> list[Content]:
+        return [row for part in self._parts for row in _wrap(part, width)]
+
+    def press(self, event: events.Key) -> None:
+        if event.key in ("enter", "space", "q", "question_mark"):
+            self.withdraw()
 
     def on_click(self) -> None:
         if not self.selections:
-            self.action_close()
-
-
-class _Paragraphs(Widget):
-    """One widget for a whole page, which opens several times faster than one for each line."""
-
-    def __init__(self, parts: Sequence[Part]) -> None:
-        super().__init__()
-        self._wrapped = lru_cache(maxsize=2)(lambda width: lines([_wrap(part, width) for part in parts]))
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self._wrapped(width).get_height({}, max(width, 1))
-
-    def render(self) -> Content:
-        return self._wrapped(self.size.width)
-
-
-def _wrap(part: Part, width: int) -> Content:
-    if isinstance(part, Content):
-        return part
-    sign, meaning = part
-    indent = sign.cell_length + 1
-    return sign + " " + ("\n" + " " * indent).join(textwrap.wrap(meaning, max(width - indent, 1)))
+            self.withdraw()
 
 
 def rules_page(keys: Sequence[Key], board: Board | None = None) -> Page:

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
+from textual.widgets import Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.table import TableState
@@ -14,8 +15,7 @@ from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import KERB, ROAD, Paints, chip
 from speedmade_cli.screen.game.scene import maggots_of
-from speedmade_cli.screen.phones import QrCode
-from speedmade_cli.screen.widgets import Drawn, lines, picture
+from speedmade_cli.screen.widgets import Drawn, lines, picture, qr_code
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 
@@ -54,7 +54,7 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
 class LobbyView(Vertical):
     def __init__(self, paints: Paints) -> None:
         super().__init__(id="lobby")
-        self._paints, self._qr = paints, QrCode(paints)
+        self._paints, self._qr = paints, Static(id="qr")
         self._heading, self._code, self._seats, self._help = (
             Drawn(id=name) for name in ("heading", "code", "seats", "help")
         )
@@ -66,8 +66,8 @@ class LobbyView(Vertical):
     def show(self, state: TableState) -> None:
         table, paints = state.invitation, self._paints
         heading = _("Tell the others these three words") if table else _status(state)
-        self._qr.show(state)
-        self.set_class(self._qr.display, "-coded")
+        self._qr.update(lines(code := qr_code(state, paints)))
+        self.set_class(bool(code), "-coded")
         self._heading.draw(lambda size: Content(heading))
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(_places(state), size, paints))

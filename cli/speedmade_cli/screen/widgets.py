@@ -16,8 +16,10 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
+from speedmade_cli.model.qr import qr_lines
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.canvas import Canvas, style_of
-from speedmade_cli.screen.art.palette import chip
+from speedmade_cli.screen.art.palette import Paints, chip
 
 Key = tuple[str, str, str]
 """A key as Textual names it, as people read it, and what it does."""
@@ -46,6 +48,15 @@ def tagged(content: Content, **meta: object) -> Content:
 
 def picture(canvas: Canvas) -> Content:
     return Content.from_rich_text(canvas.text())
+
+
+def qr_code(state: TableState, paints: Paints) -> list[Content]:
+    """The lines of the code for phones. None until the page is served, or where only ASCII can be drawn."""
+    if not state.phones or paints.ascii:
+        return []
+    # The ink is the theme's, so that the code still reads where the colours are dropped.
+    style = "#ffffff on #000000" if paints.dark else "#000000 on #ffffff"
+    return [Content.styled(line, style) for line in qr_lines(state.phones.url, light_ink=paints.dark)]
 
 
 def lines(parts: Sequence[Content]) -> Content:

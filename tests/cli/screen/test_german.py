@@ -10,6 +10,7 @@ from textual.geometry import Size
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import Device, PhonesChanged
 from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.dialogs import Dialog
 from speedmade_cli.screen.game.prompt import prompt
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.menu.main import MenuScreen
@@ -52,11 +53,12 @@ def german(monkeypatch):
 
 def assert_all_in_sight(stage):
     screen = stage.app.screen
+    if isinstance(screen, Dialog):
+        assert screen.heading in stage.text and "▼┛" not in stage.text and "▲┓" not in stage.text, stage.text
     for widget in screen.query("*"):
         if widget.region and widget.visible:
             assert screen.region.contains_region(widget.region), stage.text
             assert not widget.show_vertical_scrollbar, stage.text
-            assert str(widget.border_title or "") in stage.text, stage.text
             if isinstance(widget, Drawn) and widget.id in ("help", "heading", "prompt"):
                 assert widget.render().get_height({}, widget.size.width) <= widget.size.height, stage.text
 

@@ -89,7 +89,7 @@ async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
         assert "You voted to go on without Ben." in stage.text
         await stage.press("v")
         await stage.tell(events.Waiting(BEN_IS_AWAY, True, ("Cem",)))
-        assert "┃  Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
+        assert "┃ Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
         await stage.tell(events.Waiting((), False, ()))
         await stage.hides("Go on without Ben?")
         assert "Everyone is here again." in stage.text
