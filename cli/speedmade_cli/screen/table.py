@@ -36,6 +36,8 @@ ONLY_MOVE_SECONDS = 1.0
 """How long the only legal move is shown before it is made, and as long again for each blocked cone."""
 # After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
+# These keys answer no question, so they need not wait for the board to be drawn.
+_SETTINGS = ("q", "question_mark", "f1", "b", "m", "n", "p")
 
 
 class TableScreen(PacedScreen):
@@ -75,7 +77,9 @@ class TableScreen(PacedScreen):
         async def follow() -> None:
             while await woken.wait():
                 woken.clear()
-                await asyncio.sleep(min(self._take_arrivals(), 3) * _REST_SECONDS)
+                moves = self._take_arrivals()
+                self.play()
+                await asyncio.sleep(min(moves, 3) * _REST_SECONDS)
 
         self._view = self.hub.follow(arrive)
         self.run_worker(follow())
@@ -127,10 +131,11 @@ class TableScreen(PacedScreen):
             self.set_timer(seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
+        if event.key in _SETTINGS:
+            return
         seen = self.state.stage, self.scene and self.scene.choice
         self._take_arrivals()
-        if self.busy:
-            self.hurry()
+        self.director.catch_up()
         state, choice = self.state, self.scene.choice if self.scene else None
         key = (
             "space"
@@ -142,7 +147,7 @@ class TableScreen(PacedScreen):
         # A key that brought something new to light was not meant as the answer to it.
         elif seen == (state.stage, self.scene and choice):
             self._press(key, choice)
-            self.paint()
+        self.hurry()
 
     def on_pointed(self, message: Pointed) -> None:
         if self.scene and self.scene.choice:
@@ -188,15 +193,15 @@ class TableScreen(PacedScreen):
     def _take_arrivals(self) -> int:
         """Hand the states that have arrived to the director. Return how many of them are moves."""
         states = [self._arrived.popleft() for _state in range(len(self._arrived))]
-        if states:
-            self.play(states)
-            if states[-1].leaving:
-                self.hurry()
+        self.director.add(states)
+        if self.hub.state.leaving:
+            self.director.catch_up()
         return sum(isinstance(state.cause, events.Moved) and not state.cause.missed for state in states)
 
     def _do(self, *deeds: actions.Action) -> None:
         self._view.do(*deeds)
         self._take_arrivals()
+        self.play()
 
     def _press_again(self) -> None:
         if (key := self._held.cleared(time.monotonic())) and on_top(self):

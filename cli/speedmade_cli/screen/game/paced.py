@@ -33,7 +33,7 @@ class PacedScreen(Screen[SpeedmadeError | None]):
     def on_screen_resume(self) -> None:
         self.paint()
 
-    def play(self, states: Iterable[TableState]) -> None:
+    def play(self, states: Iterable[TableState] = ()) -> None:
         self.director.add(states)
         if not self.busy or self.director.far_behind:
             self._next_frame()
