@@ -78,7 +78,7 @@ async def photograph(folder):
                 await stage.press(*["down"] * option)
                 await stage.settle()
                 return to_svg(stage.strips)
-            await stage.press(*["up"] * (scene.game.rolls % 2), "space")
+            await stage.press(*["up"] * (scene.game.rolls % 2), "enter" if scene.choice else "space")
     return None
 
 

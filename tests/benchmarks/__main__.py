@@ -57,11 +57,6 @@ def playout():
     print(f"  maedn from a loop unrolled by hand: {rates.maedn_unrolled:,.0f}")
 
 
-def start():
-    ours, click = startup.help_and_click_seconds()
-    row("speedmade --help", ms(ours), f"import click {ms(click)}", ours / click, "<= 1.5")
-
-
 def long():
     figures = long_game.measure()
     short_rolls, long_rolls = figures.pop("rolls")
@@ -87,7 +82,7 @@ FIGURES = {
     "stored": stored.main,
     "playouts": playout,
     "league": league.main,
-    "help": start,
+    "help": startup.main,
     "long": long,
     "seating": seated,
     "keys": keys.main,

@@ -1,22 +1,34 @@
-"""`speedmade --help` beside the import of click alone."""
+"""`speedmade --help` beside importing click, and `play` up to its board beside importing Textual."""
 
 import shutil
-import statistics
-import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
 
+import pexpect
 
-def help_and_click_seconds(rounds=30):
-    """Medians of wall time. The two take turns, so that other load hits both alike."""
-    speedmade = shutil.which("speedmade", path=sysconfig.get_path("scripts"))
-    commands = [speedmade, "--help"], [sys.executable, "-c", "import click"]
-    trials = [[_seconds(command) for command in commands] for _ in range(rounds)]
-    return tuple(map(statistics.median, zip(*trials, strict=True)))
+from tests.benchmarks.beside import beside, command_seconds
+from tests.processes import PATIENCE_SECONDS
+
+SPEEDMADE = shutil.which("speedmade", path=sysconfig.get_path("scripts"))
 
 
-def _seconds(command):
-    began = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - began
+def _importing(module):
+    return lambda: command_seconds(sys.executable, "-c", f"import {module}")
+
+
+def _board_seconds():
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        arguments = ["TERM=xterm-256color", SPEEDMADE, "play", "--lang", "en", "--data-dir", folder]
+        with pexpect.spawn("env", arguments, timeout=PATIENCE_SECONDS) as screen:
+            screen.expect_exact("Autopilot")
+            return time.perf_counter() - began
+
+
+def main():
+    helping = beside(lambda: command_seconds(SPEEDMADE, "--help"), _importing("click"), rounds=21)
+    helping.show("speedmade --help", "import click", "<= 1.2")
+    playing = beside(_board_seconds, _importing("textual.app"))
+    playing.show("From play to a board that takes keys", "import Textual", "<= 2.3")
