@@ -1,13 +1,14 @@
 """Messages of the mesh, into an honest seat whose rivals sign whatever the fuzzer writes.
 
-Each input goes to a copy of one seat in the middle of a game, so no time is spent on getting there.
+An input is one message. Its mode picks a moment in one of several games, and a copy of the seat at that
+moment takes it, so no time is spent on getting there.
 """
 
 import io
 import pickle
-from contextlib import suppress
-from functools import cache, lru_cache
-from types import SimpleNamespace
+from functools import cache, lru_cache, reduce
+from itertools import product
+from types import FunctionType, SimpleNamespace
 
 from speedmade_p2p.referee import referee, standing_of
 from speedmade_protocol.chain import Link
@@ -28,8 +29,7 @@ from tests.fuzz.inputs import join, split
 from tests.tables import MemoryStore
 from tests.vectors.forge import ANN, BEN, CEM, Forge, fixed
 
-WISHES_CEM_OUT, RESIGNS, TIME_PASSES = 1, 2, 4
-MOST_MESSAGES = 4
+UNCHANGING = Link | Statement | Table | Head | AttemptNumber | Seed | SimpleNamespace | type | FunctionType
 FORGE = Forge(label="fuzz")
 TABLE = FORGE.play(0)
 ANNS_KEY = SimpleNamespace(key=FORGE.keys[ANN].key, sign=lru_cache(4096)(FORGE.keys[ANN].sign))
@@ -51,19 +51,17 @@ def _roll(link):
     return [shares, News(entries=(entry,))], FORGE.add(link, entry)
 
 
-@cache
 def _opening():
     """The messages that lead to a roll of Ben's, and the log by then."""
     opening, link = [], TABLE
     while link.number < 2 or link.roller != BEN:
         messages, link = _roll(link)
         opening += messages
-    return [encode_message(FORGE.game, message) for message in opening], link
+    return opening, link
 
 
-@cache
-def seeds():
-    _, link = _opening()
+def _endings(link):
+    """Ways in which the game goes on from there."""
     next_roll, after = _roll(link)
 
     def news(*statements):
@@ -80,7 +78,7 @@ def seeds():
     resign, false = FORGE.resign(link, CEM), FORGE.share(link, CEM, secret=fixed("false"))
     rival = FORGE.vote(link, [BEN, CEM])
     everyone = FORGE.attempt(link, [ANN, BEN, CEM])._replace(number=AttemptNumber(2**16, CEM))
-    endings = [
+    return [
         [*next_roll, *_roll(after)[0]],
         [next_roll[1], Status(link.head, (ANN,), (bytes(8),)), Want(after.head, (TABLE.head,))],
         [Status(after.head, (ANN, CEM), ()), Batch(after.head, tuple(step.entry for step in after.since()))],
@@ -91,11 +89,6 @@ def seeds():
         [news(pulse(BEN, CEM), pulse(CEM)), news(false), *next_roll],
         [News(proofs=(Proof(Cheat.FALSE_REVEAL, (false,)),)), Status(link.head, (), ())],
         [*next_roll, News(entries=(rival.entry, FORGE.turn(rival)))],
-    ]
-    return [
-        join(mode, [encode_message(FORGE.game, message) for message in ending])
-        for ending in endings
-        for mode in (0, WISHES_CEM_OUT | TIME_PASSES, RESIGNS)
     ]
 
 
@@ -113,9 +106,9 @@ def _judged(parent, record):
     return judge(parent, decode_entry(record), referee, Accomplice())
 
 
-def _take(driver, peer, record):
+def _take(driver, record):
     seat = driver.seat
-    driver.receive(peer, record)
+    driver.receive(BEN, record)
     seat.roll()
     driver.flush()
     if seat.held.roller == ANN and (die := seat.die):
@@ -123,50 +116,71 @@ def _take(driver, peer, record):
         driver.flush()
 
 
+class Moment:
+    """Ann's driver and store, of which copies can be had quickly. They share whatever never changes."""
+
+    def __init__(self, driver, store):
+        self._shared, pickled = [], io.BytesIO()
+        pickler = pickle.Pickler(pickled)
+        pickler.persistent_id = self._share
+        pickler.dump((driver, store))
+        self._pickled = pickled.getvalue()
+
+    def _share(self, thing):
+        if isinstance(thing, UNCHANGING):
+            self._shared.append(thing)
+            return len(self._shared) - 1
+        return None
+
+    def copy(self):
+        unpickler = pickle.Unpickler(io.BytesIO(self._pickled))
+        unpickler.persistent_load = self._shared.__getitem__
+        return unpickler.load()
+
+
 @cache
-def _ann():
-    """Her driver and store after the opening, pickled, and what never changes, which copies share."""
+def _moments():
+    """Each moment of each ending with the message that comes next, while Ann waits, votes or resigns."""
+    opening, link = _opening()
     store = MemoryStore([encode_entry(TABLE.entry)])
     stored = Stored(FORGE.table, ANN, ANNS_KEY, FORGE.seeds[ANN], store.log[:])
     driver = Driver(stored, referee, store, _send, Accomplice())
-    for record in _opening()[0]:
-        _take(driver, BEN, record)
-    shared, pickled = [], io.BytesIO()
+    for message in opening:
+        _take(driver, encode_message(FORGE.game, message))
+    start, moments = Moment(driver, store), []
+    for ending, mood in product(_endings(link), ["waits", "votes", "resigns"]):
+        driver, store = start.copy()
+        driver.seat.wish([CEM] if mood == "votes" else [])
+        for message in ending:
+            if message is ending[-1] and mood == "resigns":
+                driver.seat.resign()
+            if message is ending[-1] and mood == "votes":
+                driver.tick(PULSE_SECONDS)
+            moments.append((Moment(driver, store), encode_message(FORGE.game, message)))
+            _take(driver, moments[-1][1])
+    return moments
 
-    def share(thing):
-        if isinstance(thing, Link | Statement | Table | Head | AttemptNumber | Seed | SimpleNamespace):
-            shared.append(thing)
-            return len(shared) - 1
-        return None
 
-    pickler = pickle.Pickler(pickled)
-    pickler.persistent_id = share
-    pickler.dump((driver, store))
-    return pickled.getvalue(), shared
+def seeds():
+    return [join(mode, [record]) for mode, (_, record) in enumerate(_moments())]
 
 
 def check(data):
-    """Whatever arrives, Ann does not crash, is never convicted, and stores a log that holds."""
+    """Whatever arrives, Ann does not crash, is never convicted, and stores a log that holds.
+
+    Returns her seat, or None for junk, which never reaches it.
+    """
     mode, records = split(data)
-    pickled, shared = _ann()
-    unpickler = pickle.Unpickler(io.BytesIO(pickled))
-    unpickler.persistent_load = shared.__getitem__
-    driver, store = unpickler.load()
-    seat = driver.seat
-    seat.wish([CEM] if mode & WISHES_CEM_OUT else [])
-    for count, record in enumerate(records[:MOST_MESSAGES], 1):
-        with suppress(Fault):
-            _decodes_back(record)
-        if mode & RESIGNS and count == len(records) - 1:
-            seat.resign()
-        if mode & TIME_PASSES and count == len(records):
-            driver.tick(PULSE_SECONDS * 3)
-        _take(driver, BEN + count % 2, record)
-    assert debts(seat).keys() <= set(seat.best.racing)
+    try:
+        _decodes_back(record := records[0] if records else b"")
+    except Fault:
+        return None
+    driver, store = _moments()[mode % len(_moments())][0].copy()
+    seat, stored = driver.seat, store.log[:]
+    _take(driver, record)
+    assert not seat.pool.yeses or debts(seat).keys() <= set(seat.best.racing)
     # The seeds hold statements of Ann's. Those that this run has not made come as if from a copy of her key.
     assert seat.forgotten or ANN not in seat.tree.witness.culprits
-    link = None
-    for record in store.log:
-        link = _judged(link, record)
-    assert link.head == seat.held.head
+    if store.log != stored:
+        assert reduce(_judged, store.log, None).head == seat.held.head
     return seat

@@ -5,6 +5,7 @@ It needs the `fuzz` group of dependencies. An input that fails is written to the
 and `python -m tests.fuzz.run TARGET FILE` replays it.
 """
 
+import gc
 import importlib
 import sys
 import tempfile
@@ -34,6 +35,7 @@ def main(name, seconds="600"):
     for number, seed in enumerate(target.seeds()):
         Path(corpus, f"seed-{number}").write_bytes(seed)
     flags = [f"-max_total_time={seconds}", "-max_len=16384", "-len_control=0", "-print_final_stats=1"]
+    gc.freeze()
     atheris.Setup([name, corpus, *flags], target.check, custom_mutator=mutate_either_way)
     atheris.Fuzz()
 

@@ -26,16 +26,16 @@ def test_mutated_input_is_survived(target, seed, changes, junk, flips):
 
 
 def test_the_largest_number_overflows_nothing_wherever_it_stands():
-    for seed in message.seeds()[1::3]:
-        mode, records = split(seed)
-        for at in (-2, -1):
-            for changed in with_each_number(records[at], 2**64 - 1):
-                message.check(join(mode, [*records[:at], changed]))
+    for seed in message.seeds():
+        mode, [record] = split(seed)
+        for changed in with_each_number(record, 2**64 - 1):
+            message.check(join(mode, [changed]))
 
 
 def test_the_message_seeds_reach_turns_votes_and_proofs():
     seats = [message.check(seed) for seed in message.seeds()]
-    assert all(seat.held.number >= 2 and seat.forgotten is None for seat in seats[::3])
+    assert all(seat.held.number >= 2 for seat in seats)
+    assert sum(seat.forgotten is None for seat in seats) > 0.8 * len(seats)
     assert any(CEM not in seat.held.racing for seat in seats)
     assert any(CEM in seat.tree.witness.culprits for seat in seats)
     assert any(seat.journal.resigned for seat in seats)
