@@ -21,11 +21,12 @@ from tests.benchmarks import (
     stored,
     waiting,
 )
+from tests.benchmarks.beside import beside
 from tests.network.lan import Unavailable
 
 
-def row(figure, measured, beside, ratio, target):
-    print(f"{figure:44} {measured:>14} {beside:>26} {ratio:>7.2f}x   target {target}", flush=True)
+def row(figure, measured, floor, ratio, target):
+    print(f"{figure:44} {measured:>14} {floor:>26} {ratio:>7.2f}x   target {target}", flush=True)
 
 
 def ms(seconds):
@@ -33,20 +34,15 @@ def ms(seconds):
 
 
 def roll():
-    """A shared machine's speed drifts, so each round has its own floor, and the middle round is shown."""
-    rounds = []
-    for _ in range(7):
-        before, played, after = (
-            rolls.signature_floor_seconds(),
-            rolls.play(2),
-            rolls.signature_floor_seconds(),
-        )
-        floor = (before + after) / 2
-        rounds.append((played.median / floor, floor, played))
-    rounds.sort(key=lambda each: each[0])
-    ratio, floor, played = rounds[len(rounds) // 2]
-    row("A roll among four processes, median", ms(played.median), f"signatures {ms(floor)}", ratio, "<= 3")
-    print(f"  rounds from {rounds[0][0]:.2f}x to {rounds[-1][0]:.2f}x; mean {ms(played.mean)}")
+    games = []
+
+    def median_of_a_game():
+        games.append(rolls.play(1))
+        return games[-1].median
+
+    figure = "A roll among four processes, median"
+    beside(median_of_a_game, rolls.signature_floor_seconds).show(figure, "signatures", "<= 2.5")
+    played = games[-1]
     print(f"  for each roll {played.wire_bytes:.0f} bytes on the wire, {played.log_bytes:.0f} in the log")
     print(f"  one durable write takes {ms(rolls.sync_seconds())}")
 
@@ -61,8 +57,8 @@ def long():
     figures = long_game.measure()
     short_rolls, long_rolls = figures.pop("rolls")
     for name, (usual, slow) in figures.items():
-        beside = f"{short_rolls} rolls {ms(usual)}"
-        row(f"Each of {long_rolls} rolls, {name}", ms(slow), beside, slow / usual, "<= 1.2")
+        floor = f"{short_rolls} rolls {ms(usual)}"
+        row(f"Each of {long_rolls} rolls, {name}", ms(slow), floor, slow / usual, "<= 1.2")
 
 
 def seated():

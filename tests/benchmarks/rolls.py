@@ -30,10 +30,6 @@ class Rolls:
     def median(self):
         return statistics.median(self.seconds)
 
-    @property
-    def mean(self):
-        return statistics.mean(self.seconds)
-
 
 def play(games, board="garden", seats=SEATS, level="random"):
     seconds, wire_bytes, log_bytes, times = [], 0, 0, []
@@ -80,7 +76,7 @@ def two_core_speed_up():
 
 
 def sync_seconds(rounds=200):
-    """One durable append where the games are stored. A roll among four has eight or nine."""
+    """One durable append where the games are stored. A roll among four has four."""
     with tempfile.TemporaryFile(buffering=0) as file:
         times = []
         for _ in range(rounds):
