@@ -30,6 +30,10 @@ class Rolls:
     def median(self):
         return statistics.median(self.seconds)
 
+    @property
+    def mean(self):
+        return statistics.mean(self.seconds)
+
 
 def play(games, board="garden", seats=SEATS, level="random"):
     seconds, wire_bytes, log_bytes, times = [], 0, 0, []
