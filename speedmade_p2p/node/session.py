@@ -11,7 +11,7 @@ from typing import Self
 
 from speedmade_p2p.actions import Action, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
-from speedmade_p2p.events import ActionRefused, Closed, Event, Notice
+from speedmade_p2p.events import ActionRefused, Closed, Event, Notice, Started
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.tasks import Changes, cancel, from_any_thread, in_thread
 from speedmade_p2p.node.options import Options
@@ -39,7 +39,9 @@ class Session:
         self._wake: Callable[[], None] = lambda: None
         self._thread = Thread(target=self._run, name="session", daemon=True)
         self._closed: Closed | None = None
-        self.options, self.folder, self.emit = options, DataFolder(options.data_dir), self._events.put
+        self.options, self.folder = options, DataFolder(options.data_dir)
+        self.start_notices: list[Notice] = []
+        """What concerns the game that is beginning. It follows `Started`, where a view clears the lobby."""
         self.resources = ExitStack()
         self.engines = self.resources.enter_context(Engines(self.emit))
         self.changes = Changes()
@@ -94,6 +96,11 @@ class Session:
         self.close()
 
     # The rest is for the work, in the session's own thread.
+
+    def emit(self, event: Event) -> None:
+        self._events.put(event)
+        while isinstance(event, Started) and self.start_notices:
+            self._events.put(self.start_notices.pop(0))
 
     @cached_property
     def discovery(self) -> Discovery:

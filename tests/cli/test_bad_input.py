@@ -56,6 +56,9 @@ def refusal(*args, code=1):
         ("host --autopilot", "--seats"),
         ("host --code 'two words'", "three words"),
         ("join --autopilot", "code"),
+        ("join --players A,B,C,D,E,F", "5 guests, not 6"),
+        ("join --players 'Ann,\x1b[2J'", "name"),
+        ("play --phones --bind nonsense", "nonsense"),
         ("bot", "CODE"),
     ],
 )
@@ -71,6 +74,7 @@ def test_wrong_usage(typed, cause, data_dir):
         ("join maple otter", "three words"),
         ("watch maple otter river --address 127.0.0.1:99999", "99999"),
         ("bot maple otter river --engine no-such-engine", "no-such-engine"),
+        ("standings no-such.smlog", "no-such.smlog"),
         ("resume", "game"),
         ("resume abcdef", "abcdef"),
         ("replay nowhere.log", "nowhere.log"),

@@ -12,6 +12,7 @@ from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.node.ways import checks
 
 
 @options.command(
@@ -35,6 +36,7 @@ def command(code: tuple[str, ...], address: str | None, players: list[str], **se
         raise click.UsageError(_("With --autopilot nothing is asked, so give the table's code too."))
     with options.checking_usage():
         seat = views.node_options(**settings)
+        checks.guests(players)
     reporter = Reporter(as_json=options.wants_json())
     if not code and not address:
         reporter.tell(_("Looking for tables nearby."))

@@ -9,6 +9,7 @@ from speedmade_cli.output import say, say_json
 from speedmade_cli.progress import progress_bar
 from speedmade_cli.wording import scores
 from speedmade_cli.wording.i18n import _
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.roster import Roster
 from speedmade_p2p.standings import standings
 from speedmade_protocol.crypto import fingerprint
@@ -27,6 +28,8 @@ def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> N
     Invalid files, games with a proved cheat and games with a stranger to the roster earn nothing.
     """
     with ExitStack() as shown, audit.gathered(logs) as (files, beside):
+        if missing := next((path for path in files if not path.exists()), None):
+            raise SpeedmadeError("There is no file or folder {path}. Check its spelling.", path=missing)
 
         @cache
         def bar(total: int) -> Callable[[int], None]:

@@ -27,8 +27,11 @@ PACE_SECONDS = 0.8
 
 def node_options(*, resuming: bool = False, phones: bool = False, **settings: Any) -> "Options":
     """The node's options from a command's. A resumed seat keeps its earlier pace, except for a script."""
+    from speedmade_p2p.net.addresses import bind_address
     from speedmade_p2p.node import Options
 
+    if phones:
+        bind_address(settings["bind"])
     if settings.get("pace_seconds") is None:
         settings["pace_seconds"] = 0.0 if options.wants_json() else None if resuming else PACE_SECONDS
     settings.setdefault("attended", phones or (output.on_terminal() and not settings.get("autopilot")))
@@ -145,21 +148,21 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
                 Reporter().tell(*map(explain, state.notices[-1:]))
 
 
-def _hub(
-    session: "Session", *, auditing: bool = True, phones: bool = False, paused: str = "", **page: Any
-) -> "Hub":
-    """The page is served with `phones`, for a `paused` game that had phones, or once someone asks for it."""
+def _hub(session: "Session", *, auditing: bool = True, phones: bool = False, **page: Any) -> "Hub":
+    """The page is served with `phones`, once someone asks, or when a person resumes a game that had it."""
     from speedmade_cli.model.hub import Hub
     from speedmade_cli.model.phones import OpenPhones
     from speedmade_cli.web.phones import Phones, had_phones
 
     data_dir = options.data_dir()
-    phones = phones or bool(paused and had_phones(data_dir, paused))
 
     def serve(hub: Hub) -> Callable[[], None]:
         return Phones(hub, data_dir=data_dir, **page).start().stop
 
-    hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, phones=serve)
+    def reopens(game: str) -> bool:
+        return session.options.attended and had_phones(data_dir, game)
+
+    hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, phones=serve, had_phones=reopens)
     if phones:
         hub.do(OpenPhones())
     return hub

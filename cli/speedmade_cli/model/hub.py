@@ -30,6 +30,7 @@ class Hub:
 
     With `auditing`, each game is audited when it ends, and the evening's games in `data_dir` are tallied.
     At the first `OpenPhones`, `phones` starts to serve the page and returns the call that stops it.
+    A game of which `had_phones` holds opens the page by itself.
     """
 
     def __init__(
@@ -39,10 +40,11 @@ class Hub:
         auditing: bool = True,
         data_dir: Path | None = None,
         phones: Callable[["Hub"], Callable[[], object]] | None = None,
+        had_phones: Callable[[str], bool] = lambda _game: False,
     ) -> None:
         self.state = TableState()
         self._session, self._auditing, self._data_dir = session, auditing, data_dir
-        self._start_phones = phones
+        self._start_phones, self._had_phones = phones, had_phones
         self._stop_phones: Callable[[], object] = lambda: None
         self._followers: list[Follower] = []
         self._lock = threading.RLock()
@@ -101,6 +103,8 @@ class Hub:
                 (tally := threading.Thread(target=self._tally, args=[event.game], daemon=True)).start()
                 tally.join(_TALLY_SECONDS)
             self.tell(event)
+            if isinstance(event, events.Started) and self._start_phones and self._had_phones(event.game):
+                self.do(OpenPhones())
 
     def _tally(self, game: str) -> None:
         with suppress(SpeedmadeError, OSError):

@@ -67,7 +67,8 @@ class Guests:
             row = rows.get(player.signer.key)
             self._players.book(player, row is None)
             if row is None:
-                self._emit(Notice("This game has no seat for {name}.", {"name": player.name}, True))
+                values: dict[str, object] = {"name": player.name}
+                self._session.start_notices.append(Notice("This game has no seat for {name}.", values, True))
             else:
                 player.colour, player.last_lobby = row.colour, self._lobby
         for store in self._seats.stores.values():
@@ -80,7 +81,10 @@ class Guests:
         stays: dict[LocalPlayer, asyncio.Task[None]] = {}
         try:
             while self._entry is None:
-                for player in self._players.all:
+                # Latecomers ask first, before those who played have filled the table and begun.
+                for player in sorted(
+                    self._players.all, key=lambda it: it.settings.who not in self._players.booked
+                ):
                     if player not in stays:
                         self._seen[player] = Seen(player.last_lobby)
                         stays[player] = asyncio.create_task(self._stay(player))
@@ -152,8 +156,7 @@ class Guests:
                 case Start(signatures) if signing.table:
                     Tree(entry := TableEntry(signing.table, signatures), referee)
                     self._entry = entry
-                    for warning in one_computer_warning(entry.table, signing.offers):
-                        self._emit(warning)
+                    self._session.start_notices += one_computer_warning(entry.table, signing.offers)
                     self._session.changes.tell()
                     return
                 case Prepare() if self._must_ask(player):

@@ -34,6 +34,7 @@ class Host:
         self._invitation = Invitation(self._session, router) if router else None
         self._door = router.door if router else None
         self._offered = not self._session.options.attended
+        lobby.makes_room = self._session.options.attended
         self._channels: dict[Visitor, Channel] = {}
         self._own: dict[LocalPlayer, tuple[Visitor, Signing]] = {}
 
@@ -66,7 +67,7 @@ class Host:
 
     def start(self, entry: TableEntry) -> None:
         offers = next(signing.offers for _, signing in self._own.values() if signing.table)
-        self._lobby.news.extend(one_computer_warning(entry.table, offers))
+        self._session.start_notices += [*one_computer_warning(entry.table, offers), *self._lobby.unused()]
         self._lobby.start(entry)
         # One for whom there was no room asks again at the rematch, like the others.
         self._lobby.remove(*(visitor for visitor, _ in self._own.values()))

@@ -57,7 +57,7 @@ class Players:
     def __init__(self, session: Session) -> None:
         self.all: list[LocalPlayer] = []
         self.session = session
-        self._booked: tuple[str, ...] = ()
+        self.booked: tuple[str, ...] = ()
         session.resources.enter_context(session.acting(self._act, AddPerson, Leave))
 
     @property
@@ -101,9 +101,9 @@ class Players:
     def book(self, player: LocalPlayer, waiting: bool) -> None:
         """Note whether a person is waiting for a seat."""
         who = player.settings.who
-        if who and waiting != (who in self._booked):
-            self._booked = (*self._booked, who) if waiting else tuple(it for it in self._booked if it != who)
-            self.session.emit(Booked(self._booked))
+        if who and waiting != (who in self.booked):
+            self.booked = (*self.booked, who) if waiting else tuple(it for it in self.booked if it != who)
+            self.session.emit(Booked(self.booked))
 
     def describe(self, lobby: Seated, *, hosting: bool) -> LobbyChanged:
         here = {player.signer.key: player.settings for player in self.all}
@@ -123,7 +123,7 @@ class Players:
         told = None
         with self.session.acting(lambda action: keen.add(self._checked(action.who)), Rematch):
             while None not in keen:
-                keen.update(self._booked)
+                keen.update(self.booked)
                 asked = tuple(who for who in self.people if who not in keen)
                 if keen and not asked:
                     return

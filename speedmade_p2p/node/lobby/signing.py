@@ -150,7 +150,7 @@ def one_computer_warning(table: Table, offers: Sequence[Offer]) -> list[Notice]:
     half = N_(
         "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it."
     )
-    return [Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)})]
+    return [Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)}, warning=True)]
 
 
 def seen_at(offer: Offer, host: str | None) -> Offer:

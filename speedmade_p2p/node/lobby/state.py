@@ -59,6 +59,8 @@ class Lobby:
         self.head_starts: dict[str, int] = {}
         """By name, also for players who have yet to come."""
         self.roster: Roster | None = None
+        self.makes_room = False
+        """A latecomer lifts the fixed number of `seats` at a rematch, so she takes nobody's place."""
         self.awaiting = Awaiting.OPENING
         self.members: dict[Visitor, WireMember] = {}
         self.news: deque[Seated | Notice] = deque()
@@ -82,6 +84,14 @@ class Lobby:
     def oldest_version(self) -> int:
         """The oldest version of the door whose guests can play this table."""
         return FIRST_VERSION if rules_version(self.board, list(self.head_starts.values())) == 1 else VERSION
+
+    def unused(self) -> list[Notice]:
+        """A warning for each head start that no member gets."""
+        return [
+            Notice("Nobody at the table is called {name}, who was to get a head start.", {"name": name}, True)
+            for name in self.head_starts
+            if look(name) not in self._looks()
+        ]
 
     def choose(self, board: Board, head_starts: Mapping[str, int]) -> None:
         """Set the house rules and head starts, and send away the guests that cannot play by them."""
@@ -137,14 +147,6 @@ class Lobby:
         if not self._has_own_member():
             raise Refusal("The host needs a player of its own. Add a person or a bot.")
         if self.awaiting is Awaiting.MEMBERS:
-            for name in (name for name in self.head_starts if look(name) not in self._looks()):
-                self.news.append(
-                    Notice(
-                        "Nobody at the table is called {name}, who was to get a head start.",
-                        {"name": name},
-                        True,
-                    )
-                )
             self._nonce, self._offers, self._signatures = self._random(32), {}, {}
             self._ask_all(messages.Prepare(self._nonce), Awaiting.OFFERS)
 
@@ -199,6 +201,12 @@ class Lobby:
         """Answer those who wait, show the lobby if it has changed, and begin if the seats are taken."""
         if changed:
             self.awaiting, self.deadline, self.entry = Awaiting.MEMBERS, None, None
+        if (
+            self.makes_room
+            and self.awaiting is Awaiting.MEMBERS
+            and any(map(self._is_latecomer, self._queue))
+        ):
+            self.seats = None
         for visitor in sorted(self._queue, key=lambda visitor: visitor.address is not None):
             why = self._obstacle(visitor)
             if why is None:
@@ -209,7 +217,9 @@ class Lobby:
             elif not visitor.held:
                 visitor.held = True
                 visitor.outbox.append(messages.Hold())
-                self._tell_of_latecomer(visitor)
+                if self.awaiting is Awaiting.END_OF_GAME and self._is_latecomer(visitor):
+                    values: dict[str, object] = {"name": visitor.sit.name}
+                    self.news.append(Notice("{name} has come, and waits for the next game.", values))
         if changed:
             own = next(({it: member} for it, member in self.members.items() if it.address is None), {})
             self.members = own | self.members
@@ -219,10 +229,10 @@ class Lobby:
             if len(self.members) == self.seats:
                 self.begin()
 
-    def _tell_of_latecomer(self, visitor: Visitor) -> None:
+    def _is_latecomer(self, visitor: Visitor) -> bool:
+        """Whether this is a person on another computer who had no seat in the last game."""
         sit = visitor.sit
-        if self.awaiting is Awaiting.END_OF_GAME and not sit.bot and sit.key not in self._playing:
-            self.news.append(Notice("{name} has come, and waits for the next game.", {"name": sit.name}))
+        return bool(self._playing and visitor.address) and not sit.bot and sit.key not in self._playing
 
     def _obstacle(self, visitor: Visitor) -> Why | None:
         """Why the visitor cannot sit now, or None. BUSY means that it may wait."""

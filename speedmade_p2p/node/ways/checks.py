@@ -16,6 +16,15 @@ def names(players: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(map(check_name, listed(players)))
 
 
+def guests(players: str | Iterable[str]) -> tuple[str, ...]:
+    """The names of one computer's people, who must leave a seat for the host."""
+    if len(found := names(players)) >= MAX_SEATS:
+        raise SpeedmadeError(
+            "A table has room for {room} guests, not {count}.", room=MAX_SEATS - 1, count=len(found)
+        )
+    return found
+
+
 def check_seats(seats: int) -> None:
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise SpeedmadeError(

@@ -29,8 +29,7 @@ def join(
     options: Options, code: str, *, address: str | None = None, players: str | Sequence[str] = ()
 ) -> Session:
     """Take a seat for each person at the table with this code, nearby or at HOST[:PORT]."""
-    names = checks.names(players)
-    checks.check_seats(1 + (len(names) or 1))
+    names = checks.guests(players)
 
     async def work() -> None:
         here = Players(session)

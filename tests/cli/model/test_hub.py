@@ -31,6 +31,19 @@ def test_a_late_view_gets_the_present_state_and_then_every_change():
     assert [type(states.get().cause) for _ in range(2)] == [actions.Leave, events.Closed]
 
 
+def test_a_resumed_game_that_had_phones_serves_their_page_again():
+    served = []
+    for game in "ab" * 32, "cd" * 32:
+        hub = Hub(
+            script := Script(),
+            phones=lambda hub: served.append(hub.state.game.started.game) or list,
+            had_phones=lambda game: game.startswith("cd"),
+        )
+        script.tell(started(game=game))
+        hub.start().close()
+    assert served == ["cd" * 32]
+
+
 def test_a_bound_view_is_asked_and_acts_only_for_its_people():
     hub, script = hub_after(started(**TWO), events.RollWanted(2, 0, "Ann"))
     ann, ben = (hub.follow(lambda state: None, [who]) for who in ("Ann", "Ben"))

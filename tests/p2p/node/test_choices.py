@@ -28,6 +28,7 @@ from speedmade_p2p.events import (
     RematchOffered,
     Started,
     TableOpened,
+    TurnBegan,
 )
 from speedmade_p2p.net.door.wordlist import WORDS
 from speedmade_p2p.node import Options
@@ -124,7 +125,9 @@ def test_bad_choices_are_refused_at_once(choices, cause):
 
 
 def test_a_head_start_for_someone_who_never_came_is_pointed_out(party):
-    party.host(seats=2, bots=1, head_starts={"Max": 3}).notice("Nobody at the table is called Max")
+    host = party.host(seats=2, bots=1, head_starts={"Max": 3})
+    host.until(Started)
+    host.notice("Nobody at the table is called Max")
 
 
 def test_an_engine_plays_the_hosts_own_seat(party, tmp_path):
@@ -186,5 +189,8 @@ def test_everyone_is_told_when_one_computer_holds_half_of_the_seats(party, own, 
     everyone = [party.host(seats=own + guests, bots=own - 1), *(party.bot() for _ in range(guests))]
     for each in everyone:
         each.until(Started)
+        # A view clears the lobby's news at the start, so this must come after it.
+        each.events.clear()
+        each.until(TurnBegan)
         told = [str(notice) for notice in each.all(Notice)]
         assert [consequence in it and "Ann, Bot" in it for it in told] == [True] * bool(consequence)

@@ -175,6 +175,20 @@ def test_one_for_whom_the_table_has_no_seat_waits_for_the_next_game(party):
     assert guest.all(Booked)[-1].who == ("Cem",)
 
 
+def test_a_latecomer_at_a_table_of_fixed_seats_takes_nobodys_place(party):
+    host, guest = party.host(Options(name="Ann", attended=True), seats=2), party.join("Ben")
+    guest.until(Started)
+    guest.do(AddPerson("Lea"))
+    for each in host, guest:
+        each.do(SetAutopilot(True))
+    for each in host, guest:
+        each.until(RematchOffered)
+        each.do(Rematch())
+    assert host.lobby("Ann", "Lea", "Ben").seats is None
+    host.do(Begin())
+    assert set(people(guest.until(Started))) == {"Ben", "Lea"}
+
+
 def test_a_person_at_a_full_host_waits_and_has_one_seat_at_the_rematch(party):
     host = party.host(bots=4)
     ben = party.join("Ben", autopilot=True)

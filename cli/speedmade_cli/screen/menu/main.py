@@ -142,9 +142,7 @@ class MenuScreen(Sheet[None]):
             # A resumed seat keeps the name and the pace that it had.
             options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind, attended=True)
             try:
-                self._sit_down(
-                    node.resume(options, game.game), self.complain, resuming=True, paused=game.game
-                )
+                self._sit_down(node.resume(options, game.game), self.complain, resuming=True)
             except SpeedmadeError as error:
                 self.complain(error)
 
