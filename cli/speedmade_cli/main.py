@@ -1,5 +1,6 @@
 """The `speedmade` group. It loads a command only to run it, and turns every failure into one line."""
 
+import gc
 import importlib
 import itertools
 import os
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 FAILURE = 1
 INTERRUPTED = 130
+# At the usual 700, a tenth of the start goes to looking for garbage among freshly loaded modules.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def summaries() -> dict[str, str]:
@@ -86,6 +89,7 @@ class Speedmade(Command, click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         move_piped_input()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         forgive_encodings()
         try:
             code = super().main(*args, **{**kwargs, "standalone_mode": False})

@@ -69,6 +69,9 @@ class LobbyView(Vertical):
         self._qr.update(lines(code := qr_code(state, paints)))
         self.set_class(bool(code), "-coded")
         self._heading.draw(lambda size: Content(heading))
+        # A game on this computer begins at once, and must not wait for a picture that nobody would see.
+        if state == TableState():
+            return
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(_places(state), size, paints))
         self._help.draw(lambda size: _advice(state, size))
