@@ -228,6 +228,7 @@ def test_any_executor_gives_the_result_of_one_core(tmp_path, faulty):
     assert_none_is_left(tmp_path)
 
 
+@pytest.mark.slow
 def test_dask_gives_the_result_of_one_core_in_the_manual_s_example(tmp_path):
     (source,) = blocks(ROOT / "docs" / "leagues.md", "python")
     (tmp_path / "cluster.py").write_text(source, encoding="utf-8")
