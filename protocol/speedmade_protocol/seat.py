@@ -110,7 +110,10 @@ class Seat:
         presence = self.presence
         wishes = {seat: pulse.wishes for seat, pulse in presence.pulses.items() if presence.is_present(seat)}
         wishes[self.number] = self.wishes
-        return Voter(self.number, self.best, wishes, self.pool, self.journal, self._pace, presence.now)
+        culprits = self.tree.witness.culprits
+        return Voter(
+            self.number, self.best, wishes, culprits, self.pool, self.journal, self._pace, presence.now
+        )
 
     # Inputs. Each takes effect at the next `step`.
 

@@ -74,6 +74,7 @@ class Voter:
     link: Link
     wishes: Mapping[int, Collection[int]]
     """Whom each seat that is present wishes out, this one included."""
+    culprits: Collection[int]
     pool: Pool
     journal: Journal
     pace: Pace
@@ -169,6 +170,7 @@ class Voter:
             # A seat that has resigned would never answer, and one voted out instead would remain a voter.
             and self.resigns.keys() <= {resign.seat for resign in attempt.resigns}
             and (bool(out) or self._has_regroups_left(attempt.number.opener))
+            and not self._keeps_a_cheat(out)
             # Otherwise a seat could leave in order to cancel a die that it has seen.
             and bool(attempt.secrets or not self._secrets_to_carry(out))
         )
@@ -181,9 +183,14 @@ class Voter:
             for out in combinations(wished, size):
                 stay = going(self.link, out)
                 possible = self.resigns.keys() <= set(out) and enough_stay(self.link, stay, self.resigns)
-                if possible and self._all_wish(stay, out):
+                if possible and self._all_wish(stay, out) and not self._keeps_a_cheat(out):
                     return out
         return ()
+
+    def _keeps_a_cheat(self, out: Seats) -> bool:
+        """Whether a proved cheat would help to vote a seat out, which it may have sent away itself."""
+        by_vote = any(seat not in self.resigns for seat in out)
+        return by_vote and any(seat in self.culprits for seat in going(self.link, out))
 
     def _all_wish(self, seats: Collection[int], out: Seats) -> bool:
         unwilling = set(out) - self.resigns.keys()

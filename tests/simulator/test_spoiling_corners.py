@@ -141,7 +141,25 @@ def give_our_own_regroup_no_more_room(patch):
     patch.setattr(tree.Tree, "add", lambda it, entry, own=False: add(it, entry))
 
 
+def a_proved_cheat_would_vote_out_a_seat_that_has_left(patch):
+    """As Ben does, once one of two Turns has ended the game for him."""
+    world, mal, ann, ben = table()
+    mal.stop_helping()
+    mal.tell([mal.ann], mal.turn(0).turn, mal.turn(-1).turn)
+    ben.kill()
+    mal.votes, ann.wishes = True, {mal.ben}
+    mal.seat.wish([mal.ben])
+    world.wait(10)
+    assert ann.proofs
+    demand(mal.ben in ann.seat.best.racing, "G8", "Ben is put out")
+
+
+def vote_with_a_cheat(patch):
+    patch.setattr(Voter, "_keeps_a_cheat", lambda it, out: False)
+
+
 CASES = [
+    (a_proved_cheat_would_vote_out_a_seat_that_has_left, vote_with_a_cheat),
     (a_spoiler_would_vote_out_a_seat_that_has_resigned, answer_whether_or_not_it_relies_on_resigns),
     (a_vote_forks_a_tree_that_is_full, give_our_own_regroup_no_more_room),
     (a_seat_is_restarted_after_its_count_was_drawn_up, forget_the_followed_yes),
