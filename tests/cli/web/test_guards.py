@@ -5,6 +5,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,7 +16,7 @@ from speedmade_cli.web.live import limits, snapshot
 from speedmade_p2p import actions, events, node
 from speedmade_p2p.net import ports
 from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE
-from tests.cli.script import GARDEN, asked, lobby, opened, started
+from tests.cli.script import GARDEN, asked, lobby, moved, opened, started
 from tests.cli.web.laptop import Client, Laptop, loaded_bytes
 from tests.p2p.rules.boards import LARGEST
 
@@ -235,6 +236,14 @@ def test_an_error_of_ours_is_told_once_on_the_laptop_and_the_page_lives_on(lapto
     assert [client.post(route)[0] for route in ("board", "board", "here")] == [500, 500, 200]
     (notice,), (details,) = laptop.hub.state.notices, data_dir.glob("error-*.txt")
     assert str(details) in str(notice) and "ZeroDivisionError" in details.read_text("utf-8")
+
+
+def test_a_proved_cheat_stays_in_sight_without_the_laptops_path(laptop):
+    start = started()
+    laptop.tell(start, events.CheatProved(1, "Ben", "C4", Path("home", "proof")), moved(start.position, 1))
+    client = Client(laptop.page.url).enter()
+    assert "Cheating is proved against Ben" in client.table()["race"]["note"]
+    assert str(Path("home", "proof")) not in client.heard
 
 
 def test_a_notice_about_the_laptop_stays_on_it(laptop):

@@ -189,6 +189,22 @@ def test_a_double_tap_makes_no_move_that_was_not_meant(laptop, ann):
 
 
 @pytest.mark.slow
+def test_a_keyboard_plays_too_but_a_held_key_makes_no_move(laptop, ann):
+    page = ann(START, TO_ROLL)
+    expect(page("#roll")).to_be_focused()
+    page.page.keyboard.down("Enter")
+    deeds(laptop)
+    laptop.tell(*asked(START, 6)[1:])
+    expect(page("#options button").first).to_be_focused()
+    for _repeat in range(3):
+        page.page.keyboard.down("Enter")
+    page.page.keyboard.up("Enter")
+    for key in ("Tab", "Enter", "Enter"):
+        page.page.keyboard.press(key)
+    assert deeds(laptop, 2) == [actions.Roll(2, who="Ann"), actions.Play(2, (7,), who="Ann")]
+
+
+@pytest.mark.slow
 def test_a_second_tab_on_an_old_position_makes_no_move(laptop, ann, phone):
     page = ann(*asked(START, 6))
     page.tap("#options button")

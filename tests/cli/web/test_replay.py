@@ -238,6 +238,23 @@ def test_an_unfinished_game_says_what_happened(visit):
     assert page.locator(".cone:visible").count() == 6
 
 
+def test_a_vote_is_told_at_the_entry_that_the_audit_names(visit):
+    table = MemoryTable(3).play(5)
+    table.stop(2)
+    table.wait(30)
+    for seat in (0, 1):
+        table[seat].wish([2])
+    table.wait(30)
+    page, replay = visit(table.play())
+    (removal,) = replay.report.removals
+    assert "Fair game" not in page.inner_text("#verdict")
+    assert f"at entry {removal.entry}." in page.inner_text("#verdict")
+    expect(page.locator(".ranking li").last).to_contain_text("voted out by")
+    page.goto(f"{page.url}#entry={removal.entry}")
+    expect(page.locator("#caption")).to_contain_text("Cem was voted out")
+    assert entry(page) == removal.entry
+
+
 def test_the_page_carries_its_log_and_shows_how_to_work_out_a_die(visit, tmp_path):
     page, replay = visit(finished())
     assert "only checking that is proof" in page.inner_text("#fair")

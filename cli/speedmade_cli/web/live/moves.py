@@ -15,7 +15,9 @@ from speedmade_p2p.events import MoveWanted
 from speedmade_p2p.rules import HOME, PARKED, Step
 
 
-def moves(state: TableState, game: Game, wanted: MoveWanted, question: Question) -> Data:
+def moves(state: TableState, game: Game, question: Question) -> Data:
+    wanted = state.wanted
+    assert isinstance(wanted, MoveWanted)
     position, die, options = wanted.position, wanted.die, []
     legal = position.moves(die)
     for move, answer in zip(legal, question.answers, strict=True):

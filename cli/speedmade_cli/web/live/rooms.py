@@ -12,7 +12,7 @@ from speedmade_cli.web.live.sheets import answering, opening
 from speedmade_cli.web.markup import tag
 from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _, explain
-from speedmade_p2p.events import AutopilotChanged, Event, LobbyChanged, Notice
+from speedmade_p2p.events import AutopilotChanged, CheatProved, Event, LobbyChanged, Member, Notice
 from speedmade_p2p.rules import COLOURS, HOUSE_RULES
 
 Asked = Mapping[str, Question]
@@ -22,10 +22,10 @@ _CONFETTI = 18
 
 
 def news(state: TableState) -> Iterator[Event]:
-    """Without what concerns the laptop's network, the table's code, or somebody's autopilot."""
+    """Without the laptop's addresses and files, the table's code, and what the seats show anyway."""
     for event in state.news:
         private = isinstance(event, Notice) and _FOR_THE_LAPTOP.intersection(event.values)
-        if not (private or isinstance(event, AutopilotChanged)):
+        if not (private or isinstance(event, AutopilotChanged | CheatProved)):
             yield event
 
 
@@ -37,31 +37,15 @@ def opening_room(state: TableState) -> Iterator[Element]:
 def lobby_room(
     state: TableState, lobby: LobbyChanged, asked: Asked, mine: Collection[str], *, may_sit: bool
 ) -> Iterator[Element]:
-    lanes = []
-    for member, face in zip(lobby.members, art.faces(lobby.members), strict=True):
-        notes = [
-            _("on this device")
-            if member.who in mine
-            else _("at the laptop")
-            if member.who in state.at_keyboard
-            else texts.role(state, member),
-            _("away") if member.who in state.away else "",
-            _("starts on point {number}").format(number=member.head_start) if member.head_start else "",
-        ]
-        name = tag("span", tag("bdi", member.name), tag("small", " · ".join(filter(None, notes))))
-        ahead = "ahead" if member.head_start else None
-        lanes.append(tag("li", art.maggot(face), name, id=f"member-{member.id}", class_=ahead))
+    drawn = zip(lobby.members, art.faces(lobby.members), strict=True)
+    lanes = [_lane(state, member, face, mine) for member, face in drawn]
     if may_sit and state.has_room:
         sit = _("Add a player") if mine else _("Take a seat")
         lanes.append(tag("li", opening("sit", art.icon("plus"), sit), class_="free"))
     yield tag("ul", *lanes, class_="lanes")
     chosen = (tag("p", tag("b", rule), f": {_(HOUSE_RULES[rule])}") for rule in lobby.board.rules)
-    board = tag(
-        "p",
-        _("The board is {board}, with {count} points.").format(
-            board=lobby.board.name, count=lobby.board.finish
-        ),
-    )
+    line = _("The board is {board}, with {count} points.")
+    board = tag("p", line.format(board=lobby.board.name, count=lobby.board.finish))
     yield tag("section", board, *chosen, *_notices(state), class_="card")
     labels = {
         "bot": _("Add a bot"),
@@ -69,11 +53,22 @@ def lobby_room(
         "rule": _("House rules"),
         "head-start": _("Head start"),
     }
-    yield tag(
-        "div", *(opening(kind, label) for kind, label in labels.items() if kind in asked), class_="pairs"
-    )
+    changes = (opening(kind, label) for kind, label in labels.items() if kind in asked)
+    yield tag("div", *changes, class_="pairs")
     if start := asked.get("start"):
         yield tag("footer", answering(state, start.answers[0], class_="main"))
+
+
+def _lane(state: TableState, member: Member, face: art.Face, mine: Collection[str]) -> Element:
+    elsewhere = _("at the laptop") if member.who in state.at_keyboard else texts.role(state, member)
+    notes = [_("on this device") if member.who in mine else elsewhere]
+    if member.who in state.away:
+        notes.append(_("away"))
+    if member.head_start:
+        notes.append(_("starts on point {number}").format(number=member.head_start))
+    name = tag("span", tag("bdi", member.name), tag("small", " · ".join(notes)))
+    ahead = "ahead" if member.head_start else None
+    return tag("li", art.maggot(face), name, id=f"member-{member.id}", class_=ahead)
 
 
 def podium_room(state: TableState, game: Game, asked: Asked, *, may_sit: bool) -> Iterator[Element]:

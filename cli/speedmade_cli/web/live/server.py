@@ -20,6 +20,7 @@ from speedmade_p2p.net import addresses, ports
 from speedmade_p2p.net.tasks import either
 
 _FAREWELL_SECONDS = 1.0
+_MOVED = Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, warning=True)
 
 # aiohttp logs each malformed request, which would let a stranger write on the laptop's screen.
 _LOG = logging.getLogger(__name__)
@@ -46,13 +47,9 @@ class Server:
         self._room = Room(hub, before, watching=watching)
         self._guards = Guards(self._room, report)
         self._saved: tuple[str, stored.StoredPage] | None = None
-        if any(each.people for each in before.devices) and (before.host, before.port) != (
-            self._host,
-            self._port,
-        ):
-            hub.tell(
-                Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, True)
-            )
+        moved = (before.host, before.port) != (self._host, self._port)
+        if moved and any(each.people for each in before.devices):
+            hub.tell(_MOVED)
 
     async def serve(self, until: Awaitable[None]) -> None:
         loop, room = asyncio.get_running_loop(), self._room

@@ -18,7 +18,6 @@ from speedmade_cli.web.live.sheets import answering, opening, sheets
 from speedmade_cli.web.markup import html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, language
-from speedmade_p2p.events import MoveWanted
 from speedmade_p2p.rules import Board
 
 _FRAMES_SENT = 4
@@ -97,7 +96,7 @@ def _race(
     if len(frames) <= _FRAMES_SENT:
         frames.insert(0, opening_frame(game) | {"text": ""})
     told = list(rooms.news(state))[-1:]
-    rolled, wanted = state.rolled, state.wanted
+    rolled = state.rolled
     return {
         "game": game.started.game,
         "colours": [player.colour for player in game.players],
@@ -110,9 +109,7 @@ def _race(
         "news": " ".join(line for event in told for line in words.sentences(event, game.players)),
         "note": html(*_note(state, game, asked, mine, may_sit=may_sit)),
         "roll": token(state, asked["roll"].answers[0]) if "roll" in asked else None,
-        "moves": moves(state, game, wanted, asked["move"])
-        if isinstance(wanted, MoveWanted) and "move" in asked
-        else None,
+        "moves": moves(state, game, asked["move"]) if "move" in asked else None,
     }
 
 
@@ -125,6 +122,9 @@ def _note(
     state: TableState, game: Game, asked: Mapping[str, Question], mine: Collection[str], *, may_sit: bool
 ) -> Iterator[Element]:
     """What this device should know or may do while it is not asked to play."""
+    for cheat in state.cheats:
+        line = _("Cheating is proved against {name}. The laptop has the proof.")
+        yield tag("small", line.format(name=cheat.name), class_="error")
     if state.waiting.absent:
         yield tag("small", " ".join(texts.waits(replace(state, voted=state.voted.intersection(mine)))[1:]))
     if "vote" in asked:

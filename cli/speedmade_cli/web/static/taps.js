@@ -27,3 +27,8 @@ addEventListener(
   },
   true,
 );
+
+// A key that is held down would roll, choose and move all in one.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
