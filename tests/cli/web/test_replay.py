@@ -70,7 +70,8 @@ STEP_THROUGH = f"""async (count) => {{
     const inView = {IN_VIEW}, all = (selector) => [...document.querySelectorAll(selector)], seen = [];
     const middle = (node) => [node.getCTM().e, node.getCTM().f];
     const away = (a, b) => Math.hypot(middle(a)[0] - middle(b)[0], middle(a)[1] - middle(b)[1]);
-    const under = (cone) => all(".shown .tile").reduce((a, b) => (away(b, cone) < away(a, cone) ? b : a));
+    const tiles = all(".shown .tile").slice(0, 24);  // Those of sprint, where a test compares them.
+    const under = (cone) => tiles.reduce((a, b) => (away(b, cone) < away(a, cone) ? b : a));
     const [caption, controls] = [all("#caption")[0], all("#controls")[0]];
     const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     while (seen.length < count) {{
@@ -107,6 +108,7 @@ def test_stepping_shows_every_move_whole_under_the_number_of_its_entry(visit):
     assert page.locator(".crown:visible").count() == page.locator(".seats .star:visible").count() == parked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("window", [size(390, 664), size(375, 553), size(667, 331), size(1366, 625)], ids=str)
 def test_garden_fits_beside_the_controls(visit, window):
     page, _ = visit(six_on_garden(), viewport=window)
@@ -167,6 +169,7 @@ def test_buttons_do_what_their_icons_say_and_the_address_keeps_the_step(visit):
     assert entry(page) == pytest.approx(last / 2, abs=2)
 
 
+@pytest.mark.slow
 def test_playing_leaves_time_to_read_at_the_chosen_speed(visit):
     page, replay = visit(finished())
     page.clock.install()
@@ -269,6 +272,7 @@ def test_the_page_carries_its_log_and_shows_how_to_work_out_a_die(visit, tmp_pat
     assert int(run.stdout) == last.die
 
 
+@pytest.mark.slow
 def test_a_recorded_game_claims_no_proof(browser, tmp_path):
     file, folder = tmp_path / "game.html", tmp_path / "record"
     CliRunner().invoke(main, ["league", "easy", "easy", "--games", "1", "--record", str(folder)])
