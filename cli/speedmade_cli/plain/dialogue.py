@@ -49,6 +49,8 @@ class Dialogue:
             self._awaits_reply = False
         if isinstance(cause, events.Started) and cause.drawn and state.at_keyboard:
             self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
+            if piloted := [state.name_of(who) for who in state.people if who in state.autopilot]:
+                self._tell(_("The autopilot plays for {names}.").format(names=words.listed(piloted)))
         elif isinstance(cause, events.LobbyChanged):
             self._tell(*self._prompt())
         asked, self._asked = self._asked, {}

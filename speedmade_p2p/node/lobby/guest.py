@@ -166,6 +166,7 @@ class Guests:
                             news = await either(receive(channel), accepted)
                     except TimeoutError:
                         values: dict[str, object] = {"name": player.name}
+                        self._players.book(player, True)
                         self._emit(Notice("{name} has stood up, and sits again on a yes.", values))
                         return
                     message = message if news is None else news

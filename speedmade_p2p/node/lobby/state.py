@@ -29,6 +29,9 @@ from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import MAX_SEATS, MIN_SEATS, SIGNING_SECONDS
 from speedmade_protocol.table import Table
 
+SLOW_SECONDS = 2.0
+"""A node answers sooner than this, unless it is asking a person about a changed table."""
+
 
 class Awaiting(Enum):
     OPENING = auto()
@@ -74,7 +77,7 @@ class Lobby:
         self._offers: dict[Visitor, Offer] = {}
         self._signatures: dict[Visitor, bytes] = {}
         self._seating = Seating()
-        self._last_own = 0
+        self._last_own, self._asked_at = 0, 0.0
 
     @property
     def is_full(self) -> bool:
@@ -168,11 +171,19 @@ class Lobby:
                     self.awaiting = Awaiting.STORING
 
     def tick(self, now: float) -> None:
-        if self.awaiting in (Awaiting.OFFERS, Awaiting.SIGNATURES):
-            self.deadline = self.deadline or now + SIGNING_SECONDS
-            if now >= self.deadline:
-                answered = self._offers if self.awaiting is Awaiting.OFFERS else self._signatures
-                self.remove(*(it for it in self.members if it not in answered and it.address))
+        """Name the guests who are slow to sign, and later take their places. Call it again by `deadline`."""
+        if self.awaiting not in (Awaiting.OFFERS, Awaiting.SIGNATURES):
+            return
+        if self.deadline is None:
+            self._asked_at, self.deadline = now, now + SLOW_SECONDS
+        answered = self._offers if self.awaiting is Awaiting.OFFERS else self._signatures
+        silent = [it for it in self.members if it not in answered and it.address]
+        if now >= self._asked_at + SIGNING_SECONDS:
+            self.remove(*silent)
+        elif now >= self.deadline:
+            self.deadline = self._asked_at + SIGNING_SECONDS
+            if names := ", ".join(self.members[it].name for it in silent):
+                self.news.append(Notice("Waiting for {names} to agree to this table.", {"names": names}))
 
     def start(self, entry: TableEntry) -> None:
         """Hand out the signatures, once the host has stored them."""

@@ -72,6 +72,11 @@ def terminal(capsys):
     return View(capsys, live=True)
 
 
+def test_a_resumed_game_says_who_was_left_to_the_autopilot(terminal):
+    two = started(local=(0, 1), people=(0, 1))
+    assert "The autopilot plays for Ben." in terminal(events.AutopilotChanged(True, ("Ben",)), two)
+
+
 def test_moves_are_numbered_and_say_what_they_do(pipe):
     pipe(started())
     assert pipe(MOVE) == [

@@ -95,7 +95,7 @@ def test_only_the_one_who_stalls_loses_a_place_and_an_old_answer_counts_for_noth
     offer(lobby, ben)
     lobby.tick(100)
     lobby.tick(100 + SIGNING_SECONDS - 1)
-    assert not cem.gone
+    assert not cem.gone and str(lobby.news[-1]) == "Waiting for Cem to agree to this table."
     lobby.tick(100 + SIGNING_SECONDS)
     assert list(lobby.members) == [ann, ben, dee] and last(ben, m.Prepare) != first
     lobby.receive(ben, m.Offer(first.nonce, bytes(32), bytes(32), 1, 1, ()))

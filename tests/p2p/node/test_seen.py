@@ -4,7 +4,7 @@ import pytest
 
 from speedmade_p2p import node
 from speedmade_p2p.actions import AddBot, Begin, ConfirmTable, SetRules
-from speedmade_p2p.events import Closed, Started, TableChanged
+from speedmade_p2p.events import Booked, Closed, Started, TableChanged
 from speedmade_p2p.net.door.messages import Seated, WireMember
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.lobby import guest, seen
@@ -109,6 +109,8 @@ def test_one_who_does_not_answer_stands_up_and_sits_again_on_a_yes(switched, mon
     monkeypatch.setattr(guest, "CONFIRM_SECONDS", 0.05)
     host, ben = switched("Ben")
     ben.notice("stood up")
+    # Her views ask only those who are seated or booked.
+    assert ben.all(Booked)[-1].who == ("Ben",)
     host.lobby("Ann", "Bot")
     ben.do(ConfirmTable(True))
     host.lobby("Ann", "Bot", "Ben")
