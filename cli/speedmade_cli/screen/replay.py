@@ -95,12 +95,9 @@ class ReplayScreen(PacedScreen):
             self._go_to(self.done % max(len(self._steps), 1) + 1)
 
     def action_ask_where(self) -> None:
-        title, example = (
-            _("Jump to which entry?"),
-            _("0 to {most}").format(most=self._entry(len(self._steps))),
-        )
+        example = _("0 to {most}").format(most=self._entry(len(self._steps)))
         self.action_step(0)
-        self.app.push_screen(Prompt(title, example, self._jump_to_entry, "[0-9]{0,9}"))
+        self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump_to_entry, "[0-9]{0,9}"))
 
     def action_secrets(self) -> None:
         self.action_step(0)

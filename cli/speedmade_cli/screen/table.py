@@ -97,7 +97,12 @@ class TableScreen(PacedScreen):
     @property
     def scene(self) -> Scene | None:
         """The race that is on the screen. It stays there while the node leaves it."""
-        return self.director.scene if self.state.stage == "race" or self.state.leaving else None
+        state, scene = self.state, self.director.scene
+        return (
+            scene
+            if scene and (state.stage == "race" or (state.leaving and not scene.position.over))
+            else None
+        )
 
     def shown(self, state: TableState) -> None:
         cause = state.cause
@@ -137,16 +142,12 @@ class TableScreen(PacedScreen):
         self._take_arrivals()
         self.director.catch_up()
         state, choice = self.state, self.scene.choice if self.scene else None
-        key = (
-            "space"
-            if event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
-            else event.key
-        )
+        rolls = event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
             self.set_timer(held_key.REPEAT_SECONDS, self._press_again)
         # A key that brought something new to light was not meant as the answer to it.
         elif seen == (state.stage, self.scene and choice):
-            self._press(key, choice)
+            self._press("space" if rolls else event.key, choice)
         self.hurry()
 
     def on_pointed(self, message: Pointed) -> None:
