@@ -1,4 +1,4 @@
-"""The few ways in which the door's coroutines wait together."""
+"""Helpers for waiting on coroutines and threads."""
 
 import asyncio
 import threading
@@ -29,7 +29,7 @@ class Changes:
 
 
 async def either(*works: Awaitable[_T]) -> _T:
-    """The result or error of whichever ends first, or of the earlier in a tie. The rest are cancelled."""
+    """Run these until one ends, cancel the rest, and return its result. In a tie the earlier wins."""
     tasks = [asyncio.ensure_future(work) for work in works]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -46,7 +46,7 @@ async def cancel(*tasks: asyncio.Future[Any]) -> None:
 
 
 def in_thread(work: Callable[[], _T], name: str) -> asyncio.Future[_T]:
-    """Unlike with `asyncio.to_thread`, closing the loop does not wait for `work`, such as a stuck look-up."""
+    """Run `work` in a thread that closing the loop does not wait for, since a look-up may be stuck."""
     outcome: Future[_T] = Future()
     outcome.set_running_or_notify_cancel()
 

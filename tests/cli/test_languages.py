@@ -17,7 +17,8 @@ from speedmade_cli.wording import i18n, words
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.rules import Position, load_board
-from tests.cli.screen.stage import asked, in_loop, scripted, signed_log, started
+from tests.cli.screen.stage import in_loop, scripted
+from tests.cli.script import asked, signed_log, started
 from tests.processes import PATIENCE_SECONDS, SPEEDMADE
 
 QUICK_GAME = ("play", "--name", "Oma", "--bots", 1, "--board", "sprint", "--pace", 0)
