@@ -21,7 +21,7 @@ import zmq
 from zmq.utils import z85
 
 from speedmade_p2p.net import ports
-from speedmade_p2p.net.addresses import bind_address, dialable, parse_address
+from speedmade_p2p.net.addresses import LOOPBACK, bind_address, dialable, parse_address
 from speedmade_p2p.net.mesh.link import Link
 from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
 from speedmade_p2p.net.mesh.poller import Dealer, Poller
@@ -176,8 +176,13 @@ class Endpoint:
 
     def dial(self, seat: int, addresses: Iterable[str]) -> None:
         """Add numeric "host:port" addresses to those tried while `seat` is silent. Others are ignored."""
+        network = self._network
+        # Every peer lists loopback, and often has the same port as a seat of ours.
+        here = bind_address(network._bind) or LOOPBACK
+        ours = {(here, endpoint.port) for endpoint in network._endpoints.values()}
         if peer := self._peers.get(seat):
-            peer.add_addresses([parse_address(each) for each in dialable(addresses, self._network._bind)])
+            listed = map(parse_address, dialable(addresses, network._bind))
+            peer.add_addresses([address for address in listed if address not in ours])
 
     def send(self, seat: int, data: bytes) -> None:
         """Send one copy over the link that works. With none, it waits a moment for one."""

@@ -210,6 +210,7 @@ def test_an_address_gets_its_turn_beside_one_that_stalls_and_a_stream_of_forged_
     one, other = table.seat(0), table.seat(1)
     stalling = table.stack.enter_context(socket.create_server(("127.0.0.1", 0)))
     one.endpoint.dial(1, [f"127.0.0.1:{stalling.getsockname()[1]}", one.address, other.address])
+    assert len(one.endpoint._peers[1].addresses) == 2
     one.network.wait(0)
     table.stack.enter_context(stalling.accept()[0]).send(b"\xff")
     forged = [table.dead_address() for _ in range(3 * MAX_ADDRESSES)]
