@@ -8,6 +8,7 @@ itself, and in the end `resume` must find nothing. The seed fixes the faults' di
 
 import argparse
 import json
+import os
 import random
 import shutil
 import signal
@@ -27,7 +28,7 @@ from tests.processes import CODE
 
 PACE_SECONDS = 0.1
 LOOK_SECONDS = 0.03
-STUCK_SECONDS = 300
+STUCK_SECONDS = 180
 NOTHING_LEFT = "There is no unfinished game"
 # A blink, long enough to count as absent, and longer than a node lingers after the end.
 SPANS = {(0.1, 2): 13, (4, 7): 5, (11, 15): 2}
@@ -61,12 +62,12 @@ class Game:
         }
         (self.id,) = {node.event("start")["game"] for node in self.nodes.values()}
         self.cures = {}
-        self.dealt_at = []
+        self.dealt_at, self.history = [], []
         self.entry, self.near_the_end = 0, False
         self.deadline = time.monotonic() + STUCK_SECONDS
 
     def play(self):
-        while not any(node.process.poll() in (0, 1) for node in self.nodes.values()):
+        while all(node.process.poll() is None or it in self.cures for it, node in self.nodes.items()):
             if self.has_moved() and self.dice.random() < (0.7 if self.near_the_end else 0.2):
                 time.sleep(self.dice.uniform(0, 1.5 * PACE_SECONDS))
                 for _ in range(self.dice.choice([1, 1, 1, 2])):
@@ -114,6 +115,7 @@ class Game:
         (span,) = self.dice.choices(list(SPANS), SPANS.values())
         self.cures[computer] = time.monotonic() + self.dice.uniform(*span), cure
         self.dealt_at.append(self.entry)
+        self.history.append(f"{kind} {computer.name} at entry {self.entry}")
         self.tally.add(kind)
 
     def look(self, seconds=LOOK_SECONDS):
@@ -130,7 +132,9 @@ class Game:
         return [DataFolder(computer.folder / "data").find_game(self.id) for computer in self.computers]
 
     def check_exit(self, node):
-        assert node.wait() == 0 or NOTHING_LEFT in node.err[-1], self.describe("a process failed")
+        assert node.wait() == 0 or any(NOTHING_LEFT in line for line in node.err[-1:]), self.describe(
+            "a process failed"
+        )
         node.end_input()
 
     def check_logs(self):
@@ -144,7 +148,17 @@ class Game:
         self.tally.add("faults at a last roll", sum(entry >= first.entries - 2 for entry in self.dealt_at))
 
     def describe(self, trouble):
-        return "\n\n".join([f"Game {self.id[:8]}: {trouble}", *map(str, self.nodes.values())])
+        """Abort the processes, so that each says where its threads are."""
+        codes = [node.process.poll() for node in self.nodes.values()]
+        for node in self.nodes.values():
+            node.signal(signal.SIGABRT)
+        time.sleep(2)
+        outputs = (
+            "\n".join([*node.command, *node.out[-2:], *node.err[-80:]]) for node in self.nodes.values()
+        )
+        return "\n\n".join(
+            [f"Game {self.id[:8]}: {trouble}. Exit codes: {codes}", "; ".join(self.history), *outputs]
+        )
 
 
 def check_nothing_is_left(computer):
@@ -189,6 +203,7 @@ def main():
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--tables", type=int, default=8, help="how many play side by side")
     parser.add_argument("--seed", type=int, default=1)
+    os.environ["PYTHONFAULTHANDLER"] = "1"
     folder, began = Path(tempfile.mkdtemp(prefix="soak-")), time.monotonic()
     tally, failures = soak(folder, **vars(parser.parse_args()))
     print(json.dumps({**tally, "failures": len(failures), "minutes": round((time.monotonic() - began) / 60)}))

@@ -1,5 +1,7 @@
 """A seat that is away when the game ends gets that end, and a finished game keeps nobody waiting."""
 
+import time
+
 import pytest
 
 from speedmade_p2p.rules import load_board
@@ -30,6 +32,9 @@ def win_while_ben_is_cut_off(lan, *options):
         bens.reconnect()
     ann.line("The end of this game may not have reached Ben")
     ben.line("Waiting for Ann")
+    # Or Ann's system would send the last move again on the old connection.
+    while anns.address in bens.shell("ss -Htn state established"):
+        time.sleep(0.1)
     assert not ben.events("end")
     return anns, ann, bens, ben
 
