@@ -23,12 +23,13 @@ from pathlib import Path
 
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.storage import DataFolder
+from tests import processes
 from tests.network.lan import Lan
 from tests.processes import CODE
 
 PACE_SECONDS = 0.1
 LOOK_SECONDS = 0.03
-STUCK_SECONDS = 180
+STAGGER_SECONDS = 5
 NOTHING_LEFT = "There is no unfinished game"
 # A blink, long enough to count as absent, and longer than a node lingers after the end.
 SPANS = {(0.1, 2): 13, (4, 7): 5, (11, 15): 2}
@@ -64,7 +65,7 @@ class Game:
         self.cures = {}
         self.dealt_at, self.history = [], []
         self.entry, self.near_the_end = 0, False
-        self.deadline = time.monotonic() + STUCK_SECONDS
+        self.deadline = time.monotonic() + processes.PATIENCE_SECONDS
 
     def play(self):
         while all(node.process.poll() is None or it in self.cures for it, node in self.nodes.items()):
@@ -94,7 +95,7 @@ class Game:
                 and turn["entry"] > self.entry
                 and self.id in node.out[0] + node.out[1]
             ):
-                self.entry, self.deadline = turn["entry"], time.monotonic() + STUCK_SECONDS
+                self.entry, self.deadline = turn["entry"], time.monotonic() + processes.PATIENCE_SECONDS
                 self.near_the_end = any(cones.count("parked") == 2 for cones in turn["cones"])
         return self.entry > before
 
@@ -187,6 +188,7 @@ def soak(folder, faults, tables, seed):
     tally, failures = Tally(), []
 
     def run(number):
+        time.sleep(number * STAGGER_SECONDS)
         try:
             run_table(folder / f"table-{number}", f"{seed}-{number}", faults, tally)
         except Exception as failure:
@@ -203,9 +205,14 @@ def main():
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--tables", type=int, default=8, help="how many play side by side")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument(
+        "--patience", type=float, default=processes.PATIENCE_SECONDS, help="seconds until a game is stuck"
+    )
+    options = vars(parser.parse_args())
     os.environ["PYTHONFAULTHANDLER"] = "1"
+    processes.PATIENCE_SECONDS = options.pop("patience")
     folder, began = Path(tempfile.mkdtemp(prefix="soak-")), time.monotonic()
-    tally, failures = soak(folder, **vars(parser.parse_args()))
+    tally, failures = soak(folder, **options)
     print(json.dumps({**tally, "failures": len(failures), "minutes": round((time.monotonic() - began) / 60)}))
     if failures:
         sys.exit(f"The data folders are kept in {folder}")
