@@ -1,7 +1,5 @@
 """A seat that is away when the game ends gets that end, and a finished game keeps nobody waiting."""
 
-import time
-
 import pytest
 
 from speedmade_p2p.rules import load_board
@@ -32,9 +30,8 @@ def win_while_ben_is_cut_off(lan, *options):
         bens.reconnect()
     ann.line("The end of this game may not have reached Ben")
     ben.line("Waiting for Ann")
-    # Or Ann's system would send the last move again on the old connection.
-    while anns.address in bens.shell("ss -Htn state established"):
-        time.sleep(0.1)
+    # Or Ann's system would send the last move again on the old connection, with no help from her node.
+    bens.set_address("192.168.7.99")
     assert not ben.events("end")
     return anns, ann, bens, ben
 
