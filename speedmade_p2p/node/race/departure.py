@@ -50,7 +50,7 @@ class Departure:
         """Stop if no other seat is reached within the grace."""
         self.table_has_moved_on = False
         """The host has opened the lobby for another game."""
-        self.gave_up = self.never_began = False
+        self.gave_up = self.never_began = self.has_served = False
         self.in_reach = False
         """A seat that lacks the end can be reached."""
         self.awaited: set[int] = set()
@@ -172,6 +172,7 @@ class Departure:
             self.lacking = self.lacking - _in_no_need(link)
         served = {row for row, pulse in presence.pulses.items() if pulse.head == link.head}
         if serving and (news := served & self.lacking):
+            self.has_served = True
             self._emit(self.notice(N_("The end of game {game} has now reached {names}."), news))
         self.lacking = self.lacking - served
         self.in_reach = any(presence.is_present(row) for row in self._others if row not in served) or any(

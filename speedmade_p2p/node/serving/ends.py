@@ -83,7 +83,7 @@ async def run_with_dues(session: Session, race: Race) -> bool:
 def serve_ends(
     session: Session, seconds: float = math.inf, is_wanted: Callable[[StoredGame], bool] = lambda _: True
 ) -> None:
-    """Offer the latest ends that are owed, in the background. Each task says whether it reached anyone."""
+    """Offer the latest ends that are owed, in the background. Each task says whether it handed one over."""
     serving = session.serving
     owed = [game for game in session.folder.with_dues() if game.finished and is_wanted(game)]
     for game in reversed(owed[:_ENDS_AT_ONCE]):
@@ -113,7 +113,7 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
         race.departure.serve_seconds, race.departure.serves_all = seconds, True
         held.callback(_settle, session, race, pressing=owed.pressing)
         await session.run_race(race, aside=True)
-        return race.departure.has_reached_anyone
+        return race.departure.has_served
     return False
 
 
