@@ -54,9 +54,12 @@ def together(faults: list[BoardError]) -> BoardError:
     return error
 
 
+class _Shortener(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        """Python refuses to print a number with thousands of digits."""
+        return "..." if x.bit_length() > 1000 else super().repr_int(x, level)
+
+
 def quoted(value: object) -> str:
     """A value from a file or a peer, short and free of control characters, to stand in a message."""
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to print a number with thousands of digits.
-        return "..."
+    return _Shortener().repr(value)
