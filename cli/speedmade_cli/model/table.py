@@ -272,6 +272,13 @@ def _with_news(before: TableState, state: TableState) -> TableState:
 
 def _renamed(state: TableState, event: Event) -> Event:
     """An event that names players by their signed names, with the names that are shown instead."""
+    if (
+        state.game
+        and isinstance(event, events.Notice)
+        and isinstance(names := event.values.get("names"), str)
+    ):
+        names = ", ".join(map(state.game.shown_name, names.split(", ")))
+        return replace(event, values=event.values | {"names": names})
     if not (state.game and isinstance(event, events.Waiting | events.VoteWanted | events.CheatProved)):
         return event
     shown = state.game.shown_name

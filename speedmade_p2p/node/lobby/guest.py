@@ -237,6 +237,12 @@ class Guests:
         elif why is Why.TURNED_AWAY and len(self._players.all) > 1 and player in self._players.all:
             self._players.remove(player)
             self._emit(Notice("The host turned {name} away.", {"name": player.name}, warning=True))
+        elif (
+            why in (Why.UNLISTED, Why.MISNAMED) and len(self._players.all) > 1 and player in self._players.all
+        ):
+            self._players.remove(player)
+            reason = diagnosis.refusal(why, self._search.code, self._search.address)
+            self._emit(Notice("{name} gets no seat. {reason}", {"name": player.name, "reason": reason}, True))
         elif why is Why.CLOSED and self._forever:
             self._emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
         else:

@@ -137,14 +137,18 @@ def terms_of(lobby: Seated) -> tuple[Board, tuple[int, ...]]:
 
 
 def one_computer_warning(table: Table, offers: Sequence[Offer]) -> list[Notice]:
-    """What follows if one computer holds half of the seats or more, at a networked table of three or more."""
+    """What follows if one computer holds half of the seats or more, among three or more on several nodes."""
     computers = defaultdict(list)
     for row, offer in zip(table.rows, offers, strict=True):
         # The host puts first the address that it sees. Nodes that have only loopback go by their doors.
         hosts = (host for host in offer.hosts if not is_loopback(host))
         computers[next(hosts, offer.door_port)].append(row.name)
     names, seats = max(computers.values(), key=len), len(offers)
-    if seats < 3 or 2 * len(names) < seats or not offers[0].door_port:
+    if (
+        seats < 3
+        or 2 * len(names) < seats
+        or (len(computers) == 1 and len({it.door_port for it in offers}) == 1)
+    ):
         return []
     more = N_("One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.")
     half = N_(

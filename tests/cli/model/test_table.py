@@ -11,7 +11,7 @@ from speedmade_cli.model.looks import initials
 from speedmade_cli.model.questions import questions
 from speedmade_cli.model.table import TableState
 from speedmade_p2p import actions, events
-from tests.cli.script import GARDEN, lobby, moved, started
+from tests.cli.script import GARDEN, MIDGAME, lobby, moved, started
 
 BEN, CEM = events.Absence(1, "Ben", 20), events.Absence(2, "Cem", 20)
 TWO = {"local": (0, 1), "people": (0, 1)}
@@ -153,3 +153,9 @@ def test_the_next_person_may_be_quick_or_take_another_key():
     assert held.acts("space", "Ann", 100) and not held.acts("space", "Ben", 100.4)
     assert held.cleared(100.7) == "space" and held.acts("space", "Ben", 100.7)
     assert held.acts("enter", "Ann", 100.8)
+
+
+def test_a_notice_calls_bots_by_the_names_that_are_shown():
+    game = started(MIDGAME[:3], names=("Ann", "Bot", "Bot 2"))
+    state = TableState().after(game, events.Notice("For {names}.", {"names": "Ann, Bot 2"}))
+    assert str(state.notices[-1]) == "For Ann, Wuzzy."

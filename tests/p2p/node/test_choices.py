@@ -8,6 +8,7 @@ import pytest
 
 from speedmade_p2p import node
 from speedmade_p2p.actions import (
+    AddPerson,
     Begin,
     Rematch,
     SetAutopilot,
@@ -151,9 +152,13 @@ def test_a_roster_seats_only_its_keys_under_their_names(party, tmp_path):
     assert "only the keys on its roster" in party.join("Ben", data_dir=tmp_path / "impostor").error()
     host.notice(f"lacks this line: {roster_line('Ben', data_dir=tmp_path / 'impostor')}")
     assert "under another name" in party.join("BEN").error()
-    party.join("Ben")
+    ben = party.join("Ben")
     host.lobby("Ann", "Ben")
     assert len(host.all(LobbyChanged)) == 2
+    ben.do(AddPerson("Kim"))
+    ben.notice("Kim gets no seat. That table seats only")
+    host.do(Begin())
+    ben.until(Started)
 
 
 def test_a_german_table_has_german_codes(party):
@@ -183,7 +188,13 @@ def test_a_name_may_have_the_scottish_flag(party):
 
 @pytest.mark.parametrize(
     ("own", "guests", "consequence"),
-    [(2, 1, "can vote anyone else out"), (2, 2, "cannot go on without it"), (1, 2, None), (1, 1, None)],
+    [
+        (2, 1, "can vote anyone else out"),
+        (2, 2, "cannot go on without it"),
+        (1, 2, None),
+        (1, 1, None),
+        (3, 0, None),
+    ],
 )
 def test_everyone_is_told_when_one_computer_holds_half_of_the_seats(party, own, guests, consequence):
     everyone = [party.host(seats=own + guests, bots=own - 1), *(party.bot() for _ in range(guests))]
