@@ -198,6 +198,9 @@ class Voter:
 
     def _attempt(self, out: Seats) -> Attempt | None:
         stay = going(self.link, out)
+        # A copy of our data folder may have resigned for us.
+        if self.seat in out:
+            return None
         if not (self._has_yeses_left(stay) and (out or self._has_regroups_left(self.seat))):
             return None
         numbers = (yes.attempt.number for yes in self._within_reach(stay))

@@ -1,7 +1,6 @@
 """With any one safeguard against a spoiler taken out, the simulator must find the harm."""
 
 import math
-from dataclasses import replace
 
 import pytest
 
@@ -68,11 +67,6 @@ def let_a_turn_end_a_wish_at_once(patch):
     patch.setattr(Patience, "_overdue", overdue)
 
 
-def follow_no_count_that_two_have_signed(patch):
-    reach = property(lambda it: max(it.journal.newest_yes, it.link.regroup).tally + voter.MAX_COUNT_STEP)
-    patch.setattr(Voter, "_reach", reach)
-
-
 def follow_any_count(patch):
     patch.setattr(Voter, "_reach", voter.MAX_COUNT)
 
@@ -87,15 +81,6 @@ def let_one_seat_open_every_regroup(patch):
 
 def let_whoever_answered_open_anew(patch):
     patch.setattr(Voter, "who_sees_through", lambda voter, yes: yes.seat)
-
-
-def answer_a_seat_that_is_to_go(patch):
-    deserves_answer = Voter.deserves_answer
-
-    def as_if_none_were_agreed(it, opening):
-        return deserves_answer(replace(it, wishes={it.seat: ()}), opening)
-
-    patch.setattr(Voter, "deserves_answer", as_if_none_were_agreed)
 
 
 def leave_two_yeses_to_the_witness(patch):
@@ -129,12 +114,10 @@ CASES = [
     (reset_clocks_on_any_regroup, "stalls_between_regroups", "holds up"),
     (give_bots_no_clock, "stalls", "holds up"),
     (let_a_turn_end_a_wish_at_once, "dodges_the_vote", "slips away"),
-    (follow_no_count_that_two_have_signed, "drives_up_one_count", "(names honest|holds up)"),
     (follow_any_count, "drives_up_one_count", "holds up"),
     (answer_repeats_at_once, "opens_endless_attempts", "use up its Yeses"),
     (let_one_seat_open_every_regroup, "makes_endless_regroups", "Regroups are being used up"),
     (let_whoever_answered_open_anew, "makes_others_open", "(made to open|names honest)"),
-    (answer_a_seat_that_is_to_go, "outbids_the_vote", "slips away"),
     (leave_two_yeses_to_the_witness, "gives_two_yeses", "names honest"),
     (let_an_opener_overtake_its_attempt, "collects_regroups", "room for branches"),
     (give_no_peer_a_budget, "floods", "checks and answers"),

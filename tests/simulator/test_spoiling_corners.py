@@ -33,13 +33,33 @@ def put_out(world, mal, *honest):
     world.run(lambda: all(mal.row not in node.seat.held.racing for node in honest), "the removal")
 
 
-def a_seat_is_restarted_after_its_count_was_drawn_up(patch):
+def draw_up_anns_count():
+    """Ben hears nothing of it."""
     world, mal, ann, ben = table()
     world.connect([world.nodes[mal.row], ann])
     for _ in range(3):
         mal.tell([mal.ann], mal.yes(step=limits.MAX_COUNT_STEP))
         world.wait(2)
     assert ann.seat.journal.newest_yes.tally == 3 * limits.MAX_COUNT_STEP
+    return world, mal, ann, ben
+
+
+def a_seat_opens_after_its_count_was_drawn_up(patch):
+    world, mal, ann, ben = draw_up_anns_count()
+    world.links = {(ben, ann)}
+    ann.wishes = ben.wishes = {mal.row}
+    world.run(lambda: ann.seat.journal.newest_yes.opener == ann.row)
+    world.connect([ann, ben])
+    put_out(world, mal, ann, ben)
+
+
+def follow_no_count_that_two_have_signed(patch):
+    reach = property(lambda it: max(it.journal.newest_yes, it.link.regroup).tally + voter.MAX_COUNT_STEP)
+    patch.setattr(Voter, "_reach", reach)
+
+
+def a_seat_is_restarted_after_its_count_was_drawn_up(patch):
+    world, mal, ann, ben = draw_up_anns_count()
     ann.kill()
     ann.start()
     world.connect([ann, ben])
@@ -158,7 +178,28 @@ def vote_with_a_cheat(patch):
     patch.setattr(Voter, "_keeps_a_cheat", lambda it, out: False)
 
 
+def a_spoiler_outbids_the_vote_against_it(patch):
+    world, mal, ann, ben = table()
+    world.links = {(ben, ann)}
+    ann.wishes = ben.wishes = {mal.row}
+    world.run(lambda: ann.seat.journal.yes_counts)
+    mal.deliver = lambda peer, data: world.nodes[peer].step([(mal.row, data)])
+    mal.tell([mal.ann], mal.yes(step=10))
+    demand(ann.seat.journal.newest_yes.opener == ann.row, "G8", "Ann gives up her attempt for Mal's")
+
+
+def answer_a_seat_that_is_to_go(patch):
+    deserves_answer = Voter.deserves_answer
+
+    def as_if_none_were_agreed(it, opening):
+        return deserves_answer(replace(it, wishes={it.seat: ()}), opening)
+
+    patch.setattr(Voter, "deserves_answer", as_if_none_were_agreed)
+
+
 CASES = [
+    (a_spoiler_outbids_the_vote_against_it, answer_a_seat_that_is_to_go),
+    (a_seat_opens_after_its_count_was_drawn_up, follow_no_count_that_two_have_signed),
     (a_proved_cheat_would_vote_out_a_seat_that_has_left, vote_with_a_cheat),
     (a_spoiler_would_vote_out_a_seat_that_has_resigned, answer_whether_or_not_it_relies_on_resigns),
     (a_vote_forks_a_tree_that_is_full, give_our_own_regroup_no_more_room),
