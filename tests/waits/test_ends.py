@@ -64,8 +64,8 @@ def test_the_winners_bare_resume_finds_the_game_and_then_no_more(lan, in_vain):
 
 def test_resuming_a_finished_game_says_whom_it_waits_for_and_ends(nodes, tmp_path):
     ann, address = nodes.host("--seats", 3, "--autopilot", "--name", "Ann", "--board", "sprint")
-    for name in "Ben", "Cat":
-        nodes.bot(address, "--name", name, "--data-dir", tmp_path / name)
+    for bot in [nodes.bot(address, "--name", name, "--data-dir", tmp_path / name) for name in ("Ben", "Cat")]:
+        bot.finish()
     end, game = ann.finish(), ann.event("start")["game"][:8]
     again = nodes.run("resume", game, "--json", program=altered(RETURN_SECONDS=2))
     assert again.finish() == end
