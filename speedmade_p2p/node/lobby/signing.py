@@ -143,18 +143,18 @@ def one_computer_warning(table: Table, offers: Sequence[Offer]) -> list[Notice]:
         # The host puts first the address that it sees. Nodes that have only loopback go by their doors.
         hosts = (host for host in offer.hosts if not is_loopback(host))
         computers[next(hosts, offer.door_port)].append(row.name)
-    names, seats = max(computers.values(), key=len), len(offers)
-    if (
-        seats < 3
-        or 2 * len(names) < seats
-        or (len(computers) == 1 and len({it.door_port for it in offers}) == 1)
-    ):
+    seats = len(offers)
+    if seats < 3 or (len(computers) == 1 and len({it.door_port for it in offers}) == 1):
         return []
     more = N_("One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.")
     half = N_(
         "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it."
     )
-    return [Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)}, warning=True)]
+    return [
+        Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)}, warning=True)
+        for names in computers.values()
+        if 2 * len(names) >= seats
+    ]
 
 
 def seen_at(offer: Offer, host: str | None) -> Offer:

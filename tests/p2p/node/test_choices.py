@@ -205,3 +205,11 @@ def test_everyone_is_told_when_one_computer_holds_half_of_the_seats(party, own, 
         each.until(TurnBegan)
         told = [str(notice) for notice in each.all(Notice)]
         assert [consequence in it and "Ann, Bot" in it for it in told] == [True] * bool(consequence)
+
+
+def test_two_computers_with_half_of_the_seats_each_are_both_named(party):
+    host = party.host(seats=4, bots=1)
+    party.start(node.join(Options(), party.code, address=party.address, players=["Ben", "Cem"]))
+    host.notice("One computer plays for Ann, Bot:")
+    second = host.notice("One computer plays for")
+    assert "Ben" in str(second) and "Cem" in str(second)
