@@ -42,9 +42,10 @@ def move_piped_input() -> None:
 
     A library that is being loaded, such as numpy's, looks at descriptor 0, and hangs while a thread reads it.
     """
-    if sys.platform == "win32" and sys.stdin and sys.stdin is sys.__stdin__ and not sys.stdin.isatty():
+    given = sys.__stdin__
+    if sys.platform == "win32" and given and not given.isatty() and sys.stdin is given:
         # Closing it at exit would wait for the thread that reads it.
-        sys.stdin = os.fdopen(os.dup(0), encoding=sys.stdin.encoding, closefd=False)
+        sys.stdin = os.fdopen(os.dup(0), encoding=given.encoding, closefd=False)
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
 
