@@ -39,6 +39,7 @@ class Node:
         self._sent = self._worked = 0
         self._updated_at = None
         self._unseen = {}
+        self._was_out = False
         self._unsynced = 0
         """How many of the log's last entries a power cut can take."""
         self._shown = None
@@ -58,7 +59,8 @@ class Node:
         self.patience = self.patience and Patience([self])
         self._sent = self._worked = 0
         world.note(self, "starts")
-        if self.honest and self.number not in world.oracle.lost_a_log:
+        # A seat that was voted out may have given up the log on which it last signed.
+        if self.honest and self.number not in world.oracle.lost_a_log and not self._was_out:
             anchor = self.seat.journal.anchor
             demand(self.seat.tree.find(anchor), "G7", f"{self} has signed on a log that it has not stored")
 
@@ -153,6 +155,7 @@ class Node:
             if len(kept) == len(entries):
                 self.world.counts["logs replaced"] += bool(self.log)
                 self._unsynced = 0
+                self._was_out |= bool(self.log) and self.number not in self.seat.held.racing
                 self._set_log(kept, kept)
 
     def save_proof(self, name, data):
