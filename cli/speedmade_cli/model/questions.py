@@ -94,6 +94,7 @@ class _Asker:
                 ]
             case events.WatchOffered() if self.keyboard:
                 kind, title = "watch", _("The game has begun. Watch it, and play the next one?")
+                text = _("If one of its seats is yours, leave and type `speedmade resume`.")
                 watch = (actions.WatchUntilRematch(),)
                 answers = [Answer("yes", _("Watch, and then sit down"), watch, harmless=True), leave]
             case events.ForgetOffered() if self.keyboard:

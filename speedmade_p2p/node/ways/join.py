@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from speedmade_p2p.actions import WatchUntilRematch
-from speedmade_p2p.events import Notice, WatchOffered
+from speedmade_p2p.events import WatchOffered
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.net.tasks import cancel
@@ -65,9 +65,6 @@ async def play_as_guest(
 async def _watch_and_then_play(players: Players, search: Search) -> bool:
     """Offer a latecomer to look on, while a request for a seat tells the host that she waits."""
     session, accepted = search.session, asyncio.Event()
-    session.emit(
-        Notice("That table is playing. If one of its seats is yours, leave and type `speedmade resume`.", {})
-    )
     session.emit(WatchOffered())
     with session.acting(lambda _: accepted.set(), WatchUntilRematch):
         await accepted.wait()
