@@ -13,12 +13,12 @@ def to_json(event: Event) -> dict[str, object] | None:
                 "event": "start",
                 "game": event.game,
                 "board": event.position.board.to_json(),
-                "rules": list(event.position.board.rules),
-                "cones": [list(cones) for cones in event.position.cones],
                 "seats": [
                     {"name": player.name, "colour": player.colour, "key": player.key}
                     for player in event.players
                 ],
+                "rules": list(event.position.board.rules),
+                "cones": [list(cones) for cones in event.position.cones],
             }
         case Moved():
             return {

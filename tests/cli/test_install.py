@@ -1,8 +1,10 @@
-"""The product as it is shipped: installed outside the checkout, it plays and audits a game."""
+"""The product as it is shipped: installed outside the checkout, it plays, audits and serves the page."""
 
 import subprocess
 import sys
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from uv import find_uv_bin
@@ -28,7 +30,7 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_plays_and_audits(source, nodes, tmp_path):
+def test_an_installed_copy_plays_audits_and_serves_the_page(source, nodes, tmp_path):
     environment = tmp_path / "environment"
     uv("venv", "--python", sys.executable, environment, cwd=tmp_path)
     uv("pip", "install", "--python", environment, source(tmp_path), cwd=tmp_path)
@@ -41,6 +43,13 @@ def test_an_installed_copy_plays_and_audits(source, nodes, tmp_path):
     audit = nodes.run("audit", log, **installed)
     assert audit.code == 0 and audit.out[0].startswith("Fair game")
     assert nodes.run("replay", log, "--html", "game.html", **installed).code == 0
+
+    url = urlsplit(nodes.start("play", "--phones", "--json", **installed).event("phones")["url"])
+    assert url.hostname == "127.0.0.1"
+    phone = HTTPConnection(url.hostname, url.port)
+    phone.request("GET", "/")
+    assert "Take a seat" in phone.getresponse().read().decode()
+    phone.close()
 
     # Files that are not Python are the ones that a package leaves behind.
     [site] = environment.glob("**/site-packages")
