@@ -88,6 +88,25 @@ def test_one_who_was_voted_out_learns_so_from_a_bare_resume(nodes, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_finisher_who_gave_up_waiting_still_gets_the_end_from_a_bare_resume(nodes, tmp_path):
+    start = f"Ben={load_board('sprint').head_start_points[-1]}"
+    ann, address = nodes.host("--seats", 3, "--bots", 1, "--board", "sprint", "--head-start", start)
+    own = ("--data-dir", tmp_path / "ben")
+    ben = nodes.start("join", CODE, "--name", "Ben", "--address", address, "--autopilot", *own)
+    ann.type(*["", "1"] * 6)
+    ben.line("Your race is over")
+    ben.kill()
+    ann.type("autopilot")
+    end = ann.finish()
+    in_vain = nodes.run("resume", "--json", "--grace", 0, *own, program=altered(ASK_AFTER_SECONDS=0))
+    assert in_vain.event("end")["verdict"] == "unfinished"
+    ann = nodes.start("resume", "--json", ann.event("start")["game"])
+    ann.line("This game is over")
+    assert nodes.run("resume", *own).line("has now reached Ben")
+    assert ann.finish() == end and has_nothing_to_resume(nodes.run("resume", *own))
+
+
+@pytest.mark.slow
 @pytest.mark.namespace
 def test_a_short_soak(lan, tmp_path):
     tally, failures = soak(tmp_path, faults=20, tables=2, seed=1)

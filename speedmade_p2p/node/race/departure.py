@@ -25,6 +25,7 @@ HAND_OVER_SECONDS = 3.0
 """On leaving, for the others to take a Resign or a finisher's last Turn."""
 
 HOST_ROW = 0
+END_ARRIVED = N_("The end of game {game} has now reached {names}.")
 
 # A peer that we have heard needs this long to hear us too.
 _ANSWER_SECONDS = 2 * PULSE_SECONDS
@@ -75,10 +76,14 @@ class Departure:
         return not self._others or any(row in self._absences.seen for row in self._others)
 
     @property
+    def is_stranded(self) -> bool:
+        """For a node that races no more: whether it stops without having asked to, or having resigned."""
+        return self._leave_at is None and not all(map(_has_resigned, self._seats))
+
+    @property
     def may_come_back(self) -> bool:
-        """For a node that races no more: whether it holds what the racers need, or lost them unwillingly."""
-        cut_off = self._leave_at is None and self.has_reached_anyone
-        return self._has_last_word() or (cut_off and not all(map(_has_resigned, self._seats)))
+        """For such a node: whether it holds what the racers need, or has only just lost them."""
+        return self._has_last_word() or (self.is_stranded and self.has_reached_anyone)
 
     def _has_last_word(self) -> bool:
         """Whether a seat here has made the newest entry, and no other node is known to hold it."""
@@ -173,7 +178,7 @@ class Departure:
         served = {row for row, pulse in presence.pulses.items() if pulse.head == link.head}
         if serving and (news := served & self.lacking):
             self.has_served = True
-            self._emit(self.notice(N_("The end of game {game} has now reached {names}."), news))
+            self._emit(self.notice(END_ARRIVED, news))
         self.lacking = self.lacking - served
         self.in_reach = any(presence.is_present(row) for row in self._others if row not in served) or any(
             local.seat is None or local.seat.held.head != link.head for local in self._seats

@@ -9,7 +9,7 @@ from dataclasses import replace
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
 from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.node.race.departure import RETURN_SECONDS
+from speedmade_p2p.node.race.departure import END_ARRIVED, RETURN_SECONDS
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.session import Session
@@ -38,7 +38,7 @@ def reopened(
     up_to_date = all(len(store.entries) == game.entries for store in stores)
     with Seats(session.options.bind if listeners else LOOPBACK) as seats:
         for number, store in enumerate(stores):
-            if game.finished:
+            if game.finished or not game.racing:
                 store.settings, store.is_played = replace(store.settings, engine=None, level=None), False
             port = (store.settings.mesh_port or 0) if number < listeners else None
             endpoint = seats.network.listen(Seed(store.seed).link_secret(), port)
@@ -83,9 +83,13 @@ async def run_with_dues(session: Session, race: Race) -> bool:
 def serve_ends(
     session: Session, seconds: float = math.inf, is_wanted: Callable[[StoredGame], bool] = lambda _: True
 ) -> None:
-    """Offer the latest ends that are owed, in the background. Each task says whether it handed one over."""
+    """Offer the latest ends that are owed, in the background. Each task says whether an end changed hands.
+
+    A look of some `seconds` also asks for the ends that a seat here has given up waiting for.
+    """
     serving = session.serving
-    owed = [game for game in session.folder.with_dues() if game.finished and is_wanted(game)]
+    owed = [game for game in session.folder.with_dues() if is_wanted(game)]
+    owed = [game for game in owed if game.finished or seconds < math.inf]
     for game in reversed(owed[:_ENDS_AT_ONCE]):
         if game.game not in serving or serving[game.game].done():
             serving[game.game] = asyncio.create_task(_serve(session, game, seconds))
@@ -110,11 +114,24 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
         rows, game_id = owed.own or game.folders.rows(), bytes.fromhex(game.game)
         stores = [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
         race = held.enter_context(reopened(session, game, stores, tell, listeners=1))
+        if not game.finished:
+            return await _fetch(session, race, seconds)
         race.departure.serve_seconds, race.departure.serves_all = seconds, True
         held.callback(_settle, session, race, pressing=owed.pressing)
         await session.run_race(race, aside=True)
         return race.departure.has_served
     return False
+
+
+async def _fetch(session: Session, race: Race, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await session.run_race(race, aside=True)
+    if not (race.log and race.log.over):
+        return False
+    _settle(session, race, pressing=False)
+    session.emit(race.departure.notice(END_ARRIVED, (store.row for store in race.stores.values())))
+    return True
 
 
 def _settle(session: Session, race: Race, *, pressing: bool) -> None:
@@ -130,7 +147,7 @@ def _settle(session: Session, race: Race, *, pressing: bool) -> None:
             left = dues.Dues(own, tuple(sorted(lacking)), pressing and departure.pressing)
             dues.save(folders, left if owed else None)
         elif not (log and (set(own).intersection(log.racing) or departure.may_come_back)):
-            dues.save(folders, None)
+            dues.save(folders, dues.Dues(own, pressing=False) if log and departure.is_stranded else None)
 
 
 def _folders(session: Session, race: Race) -> GameFolders:

@@ -33,7 +33,7 @@ def resume(options: Options, game: str | None = None, *, addresses: str | Sequen
     check_addresses(options, *addresses)
     folder = DataFolder(options.data_dir)
     stored = _named_game(folder, game) if game else _latest_game(folder)
-    if not (stored or any(owing.finished for owing in folder.with_dues())):
+    if not (stored or folder.with_dues()):
         raise _nothing_to_resume(folder)
     session: Session = Session(
         options, lambda: _resume(session, stored, addresses) if stored else _offer_old_ends(session)
