@@ -76,7 +76,7 @@ class Spoiling:
             # While the spoiler races, a player thinks for up to a second.
             thinks = self.mal.row in node.seat.best.racing and world.now % self._think_seconds
             node.rolls = node.moves = not thinks
-            if node.patience.voters and world.random.random() < 0.3:
+            if node.patience.voters and world.random.random() < 0.3 and node.patience.awaited:
                 node.patience.vote_out([node], node.patience.awaited)
         if self._resigns and world.random.random() < 0.1:
             leaver = next(node for node in self.honest if node.row not in (self.mal.ann, self.mal.ben))
