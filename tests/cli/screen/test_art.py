@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
+from speedmade_cli.model.looks import CONES, initials
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
-from speedmade_cli.screen.art.palette import CONES, Paints, bay_colour, initials
+from speedmade_cli.screen.art.palette import Paints, bay_colour
 from speedmade_cli.screen.art.race import Shout, draw_race
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.look import Look, to_ascii
@@ -25,6 +27,11 @@ SIZES = st.builds(Size, st.integers(1, 220), st.integers(1, 70))
 PAINTS = st.sampled_from([Paints(), Paints(outlined=True), Paints(dark=False, outlined=True, ascii=True)])
 ALL_BAYS = Board("bays", 20, (), tuple(Bay(f"c{n}", max(n - 12, 1), (n,)) for n in range(1, 20)))
 SIX = [Maggot(letter, colour) for letter, colour in zip("ABCDEF", CONES.values(), strict=True)]
+
+
+def scene_after(*events):
+    state = TableState().after(*events)
+    return Scene(state, state.game)
 
 
 def text_in(canvas, area):
@@ -59,7 +66,7 @@ def test_the_track_is_one_unbroken_road_and_nothing_overlaps(board, size):
 @example(ALL_BAYS, Size(80, 16), Paints(outlined=True))
 def test_every_point_and_bay_is_labelled(board, size, paints):
     layout = lay_out(board, *size)
-    canvas = draw_race(Scene(started([("home",) * 3] * 2, board)).moment(), layout, paints)
+    canvas = draw_race(scene_after(started([("home",) * 3] * 2, board)).moment(), layout, paints)
     obstacles = {point for bay in board.bays for point in bay.obstacles}
     for point in range(1, board.finish):
         top = text_in(canvas, layout.tile(point))[0]
@@ -80,10 +87,8 @@ def test_any_moment_of_any_game_keeps_its_shape(board, size, paints, seats, rand
         after = position.play(die, random.choice(position.moves(die)))
         position = position if after.over else after
     names = ["小明さん", "[b]Bo", "Zoe\u0308", "👩‍👩‍👧", "x" * 40, "ß"]
-    start, *rest = asked(started(position.cones, board, names, seat=position.seat), random.randint(1, 6))
-    scene = Scene(start)
-    for event in rest:
-        scene.apply(event)
+    start = started(position.cones, board, names, seat=position.seat)
+    scene = scene_after(*asked(start, random.randint(1, 6)))
     scene.shout = Shout(random.randint(1, board.finish), "おっと!", "#ffffff")
     canvas = draw_race(scene.moment(), lay_out(board, *size), paints)
     for y in range(canvas.height):
@@ -118,7 +123,7 @@ def test_a_crowd_on_one_point_stays_readable(crowd, width, height, lines, whole)
 
 def test_all_eighteen_cones_can_be_counted_on_one_point_at_80_by_24():
     layout = lay_out(GARDEN, 80, 16)
-    canvas = draw_race(Scene(started([(5, 5, 5)] * 6)).moment(), layout, Paints())
+    canvas = draw_race(scene_after(started([(5, 5, 5)] * 6)).moment(), layout, Paints())
     assert text_in(canvas, layout.tile(5)) == ["A3B3C3", "D3E3G3"]
 
 

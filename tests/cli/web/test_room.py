@@ -60,7 +60,7 @@ def test_a_name_that_the_node_refuses_is_free_again(home):
 
 def test_only_those_who_sit_may_start_or_change_the_table(home):
     ann, onlooker = seat(home, "Ann", "Ben"), seat(home)
-    table = ann.table(lambda table: len(table["mine"]) == 2)
+    table = ann.table(lambda table: "start" in table["sheets"])
     assert {"start", "bot", "rule", "head-start"} <= table["sheets"].keys()
     assert onlooker.table()["sheets"].keys() == {"menu", "rules"}
     (start,) = re.findall('data-answer="(.+?)"', table["room"])

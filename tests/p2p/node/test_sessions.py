@@ -160,7 +160,7 @@ def test_leaving_closes_every_thread_socket_and_file(party, phase):
         (lambda: node.play(Options(), players=["Ann", ""]), "will not do"),
         (lambda: node.host(Options(), seats=3, bots=3), "0 to 2 bots, not 3"),
         (lambda: node.host(Options(), seats=2, players=list("ABC")), "3 people do not fit on 2 seats"),
-        (lambda: node.join(Options(), CODE, players=list("ABCDEF")), "2 to 6 players, not 7"),
+        (lambda: node.join(Options(), CODE, players=list("ABCDEF")), "room for 5 guests, not 6"),
         (lambda: node.host(Options(autopilot=True)), "--seats"),
         (lambda: node.host(Options(), port=70_000), "no port 70000"),
         (lambda: node.host(Options(), games=0), "at least one game"),
