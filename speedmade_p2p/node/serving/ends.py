@@ -9,7 +9,7 @@ from dataclasses import replace
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
 from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.node.race.departure import END_ARRIVED, RETURN_SECONDS
+from speedmade_p2p.node.race.departure import END_ARRIVED, LINGER_SECONDS, RETURN_SECONDS
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.session import Session
@@ -115,7 +115,7 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
         stores = [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
         race = held.enter_context(reopened(session, game, stores, tell, listeners=1))
         if not game.finished:
-            return await _fetch(session, race, seconds)
+            return await _fetch(session, race)
         race.departure.serve_seconds, race.departure.serves_all = seconds, True
         held.callback(_settle, session, race, pressing=owed.pressing)
         await session.run_race(race, aside=True)
@@ -123,9 +123,10 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
     return False
 
 
-async def _fetch(session: Session, race: Race, seconds: float) -> bool:
+async def _fetch(session: Session, race: Race) -> bool:
+    """Ask for an end. That lasts longer than the others' look, so that the two need not begin together."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout(LINGER_SECONDS):
             await session.run_race(race, aside=True)
     if not (race.log and race.log.over):
         return False
