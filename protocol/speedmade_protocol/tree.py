@@ -64,8 +64,10 @@ class Tree:
         if known := self._links.get(link.head):
             return known
         if not (own or self._has_room(parent, link)):
+            # A full tree must not hide a cheat. Once that is proved, there is no need to keep more.
             for statement in link.statements:
-                self.witness.note(statement, self._links[statement.head])
+                if statement.seat not in self.witness.culprits:
+                    self.witness.note(statement, self._links[statement.head])
             raise Fault(Reason.TOO_LARGE, "this game has too many branches")
         self._links[link.head] = link
         self._regroup_count += isinstance(entry, Regroup)
