@@ -78,7 +78,8 @@ def test_a_spectator_too_many_is_told_the_true_cause_and_gets_the_next_place(nod
 
 @pytest.mark.parametrize("command", ["join", "watch"])
 def test_quit_ends_the_search_for_a_table(nodes, command):
-    person = nodes.start(command, CODE)
+    # Without an address it would find the table of a test that runs beside this one.
+    person = nodes.start(command, CODE, "--address", f"127.0.0.1:{free_port()}")
     person.type("quit")
     assert person.wait() == 0
 

@@ -211,6 +211,7 @@ def test_devices_and_their_tabs_are_limited(laptop, monkeypatch):
 
 @pytest.mark.slow
 def test_a_device_that_reads_nothing_holds_up_nobody(laptop, monkeypatch):
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 3600)  # Or a slow computer would hang up on it.
     stalled, reader = Client(laptop.page.url).enter(), Client(laptop.page.url).enter()
     names = ["Ann", "Ben", "Cem", "Dot", "Eve"]
     laptop.tell(lobby(*names, "0", here=2))
