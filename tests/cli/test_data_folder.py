@@ -16,7 +16,13 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delet
 
 def at_the_first_roll(nodes):
     game = nodes.start("play", "--json", "--board", "sprint", "--players", "Ann,Ben,Cem", "--bots", 0)
+    game.line("press Enter to roll")
     return game, game.event("start")["game"]
+
+
+def delete(folder):
+    """At one stroke, since the node may be adding a file."""
+    shutil.rmtree(folder.rename(folder.with_name("deleted")))
 
 
 def paused(nodes):
@@ -29,7 +35,7 @@ def paused(nodes):
 @posix
 def test_a_log_is_written_again_when_the_data_folder_is_deleted_in_mid_game(nodes, data_dir):
     game, _ = at_the_first_roll(nodes)
-    shutil.rmtree(data_dir)
+    delete(data_dir)
     game.type(*["1"] * 1000)
     end = game.finish()
     assert [(report["verdict"], report["head"]) for report in audited(end["log"])] == [
@@ -40,7 +46,7 @@ def test_a_log_is_written_again_when_the_data_folder_is_deleted_in_mid_game(node
 @posix
 def test_a_pause_tells_that_the_seats_went_with_the_data_folder(nodes, data_dir):
     game, name = at_the_first_roll(nodes)
-    shutil.rmtree(data_dir)
+    delete(data_dir)
     game.type("quit", "pause")
     assert game.wait() == 1 and "deleted or moved during the game" in game.err[-1]
     assert [report["game"] for report in audited(game.event("end")["log"])] == [name]

@@ -56,7 +56,7 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
             await stage.shows("Fair game")
             game = stage.hub.state.game
             end = game.ended
-            assert f"{game.players[end.places[0]].name} wins!" in stage.lines[0]
+            await stage.until(lambda: f"{game.players[end.places[0]].name} wins!" in stage.lines[0])
             await stage.press("q")
             await stage.until(lambda: stage.app.return_code == 0)
         assert guest.finish()["head"] == end.head == audit_file(end.log).head
