@@ -77,9 +77,10 @@ def test_a_spectator_too_many_is_told_the_true_cause_and_gets_the_next_place(nod
 
 
 @pytest.mark.parametrize("command", ["join", "watch"])
-def test_quit_ends_the_search_for_a_table(nodes, command):
-    # Without an address it would find the table of a test that runs beside this one.
-    person = nodes.start(command, CODE, "--address", f"127.0.0.1:{free_port()}")
+@pytest.mark.namespace
+def test_quit_ends_the_search_for_a_table(lan, command):
+    # On loopback it would find the table of a test that runs beside this one.
+    person = lan.computer("Ben").start(command, CODE)
     person.type("quit")
     assert person.wait() == 0
 
