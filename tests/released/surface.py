@@ -6,6 +6,7 @@ At a release: `python -m tests.released.surface >> tests/released/surface.txt`.
 import dataclasses
 import importlib
 import inspect
+import re
 from pathlib import Path
 
 import click
@@ -16,13 +17,21 @@ RELEASED = Path(__file__).with_name("surface.txt")
 # Without names listed here, a module's `__all__` is public, or else each class that it defines.
 MODULES = {
     **dict.fromkeys(["rules", "bots", "league", "audit", "analysis", "node", "events", "actions"]),
-    "engine": ["Engine"],
-    "replay": ["load_replay", "Replay"],
+    **dict.fromkeys(["learning", "standings"]),
+    "engine": ["Engine", "try_engine", "Trial"],
+    "replay": ["load_replay", "Replay", "hashed_for_die"],
+    "roster": ["load_roster", "Roster", "roster_line"],
+    "storage": ["forget"],
     "records": ["to_json"],
     "errors": ["SpeedmadeError"],
 }
 # Programs make these. Results and events they only read, so those may gain fields anywhere.
-MADE_BY_PROGRAMS = {"Bay", "Board", "Engine", "Options", "Position"}
+MADE_BY_PROGRAMS = {"Bay", "Board", "Engine", "Options", "PolicyBot", "Position"}
+# Members of public classes that docs/api.md keeps private.
+PRIVATE = re.compile(
+    r"node\.Session\.(?!(start|do|next_event|close)$).*"
+    r"|node\.Options\.settings|events\.Notice\.of|engine\.Engine\.ask|rules\.BoardError\.(at|where)"
+)
 
 
 def surface():
@@ -48,7 +57,7 @@ def _member(name, value):
             [field.name for field in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
         )
         for key in dict.fromkeys([*fields, *vars(value)]):
-            if not key.startswith("_"):
+            if not key.startswith("_") and not PRIVATE.fullmatch(f"{name}.{key}"):
                 yield from _member(f"{name}.{key}", getattr(value, key, None))
     elif inspect.isfunction(value) or inspect.ismethod(value):
         yield from _parameters(name, value)
@@ -63,11 +72,16 @@ def _parameters(name, function):
 
 def _commands():
     context = click.Context(main)
+    yield from _flags("speedmade", main)
     for name in main.list_commands(context):
         yield f"speedmade {name}"
-        for option in main.get_command(context, name).params:
-            if isinstance(option, click.Option):
-                yield from (f"speedmade {name} {flag}" for flag in option.opts + option.secondary_opts)
+        yield from _flags(f"speedmade {name}", main.get_command(context, name))
+
+
+def _flags(name, command):
+    for option in command.params:
+        if isinstance(option, click.Option):
+            yield from (f"{name} {flag}" for flag in option.opts + option.secondary_opts)
 
 
 if __name__ == "__main__":
