@@ -90,7 +90,8 @@ if __name__ == "__main__":
     names = sys.argv[1:] or FIGURES
     if unknown := set(names) - FIGURES.keys():
         sys.exit(f"There is no figure {', '.join(sorted(unknown))}. Choose from {', '.join(FIGURES)}.")
-    os.environ["SPEEDMADE_BIND"] = "127.0.0.1"
+    # An installed program has its bytecode.
+    os.environ |= {"SPEEDMADE_BIND": "127.0.0.1", "PYTHONDONTWRITEBYTECODE": ""}
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in names:
         FIGURES[name]()
