@@ -33,6 +33,11 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, input, select, summa
     .filter((control) => control.checkVisibility())
     .filter((control) => ["width", "height"].some((side) => control.getBoundingClientRect()[side] < 43.9))
     .map((control) => control.outerHTML)"""
+# Waits until nothing has appeared by itself for a moment.
+_CALM_DOWN = f"""async () => {{
+    const last = () => performance.getEntriesByName("startle").at(-1)?.startTime ?? -Infinity;
+    while (performance.now() - last() < {DOUBLE_TAP_MILLISECONDS}) await new Promise((go) => setTimeout(go));
+}}"""
 # Counts the tones and vibrations that a page makes.
 _LISTEN = """window.heard = {tones: 0, buzzes: 0};
     navigator.vibrate = () => heard.buzzes++;
@@ -81,8 +86,10 @@ class Phone:
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def tap(self, selector):
-        """A deliberate tap: the page takes two in one place, in quick succession, for a slip."""
+        """A deliberate tap: the page takes two quick ones in one place for a slip, and one at a surprise."""
         *before, at = self._tapped
+        self(selector).first.wait_for()
+        self.page.evaluate(_CALM_DOWN)
         if math.dist(spot := self.middle(selector), before) < 40:
             self.page.wait_for_timeout(max(0, DOUBLE_TAP_MILLISECONDS - 1000 * (time.monotonic() - at)))
         self.page.touchscreen.tap(*spot)

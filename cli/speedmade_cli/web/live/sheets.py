@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
+from speedmade_cli.model.game import Game
 from speedmade_cli.model.questions import Answer, Question, token
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.board.rules import rules
+from speedmade_cli.web.live.shared import shared
 from speedmade_cli.web.markup import Child, html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import LANGUAGES, _, language
-from speedmade_p2p.rules import HOUSE_RULES
+from speedmade_p2p.rules import HOUSE_RULES, Board
 
 _OWN_NAMES = {"en": "English", "de": "Deutsch"}
 _IN_THE_TRAY = ("roll", "move")
@@ -34,11 +36,10 @@ def sheets(state: TableState, asked: Mapping[str, Question], label: str, *, may_
         if kind not in _IN_THE_TRAY
         for name, sheet in _asking(state, kind, question)
     }
-    found["rules"] = _sheet(_("The rules"), *rules(state.board))
+    found["rules"] = _rules(state.board)
     menu = [opening("rules", _("The rules"))]
     if game := state.game:
-        told = (tag("p", line) for line in words.overview(game.position, game.players))
-        found["standings"] = _sheet(_("Where everyone stands"), players.ranking(game), *told)
+        found["standings"] = _standings(game)
         menu.append(opening("standings", _("Where everyone stands")))
     for question in filter(None, map(asked.get, ("autopilot", "vote", "leave"))):
         only = question.answers[0] if len(question.answers) == 1 else None
@@ -52,6 +53,17 @@ def sheets(state: TableState, asked: Mapping[str, Question], label: str, *, may_
     ]
     about = tag("small", _("The laptop calls this device {label}.").format(label=label))
     return found | {"menu": _sheet(_("Menu"), tag("div", *menu, class_="answers"), about)}
+
+
+@shared
+def _rules(board: Board | None) -> str:
+    return _sheet(_("The rules"), *rules(board))
+
+
+@shared
+def _standings(game: Game) -> str:
+    told = (tag("p", line) for line in words.overview(game.position, game.players))
+    return _sheet(_("Where everyone stands"), players.ranking(game), *told)
 
 
 def _asking(state: TableState, name: str, question: Question) -> Iterator[tuple[str, str]]:

@@ -14,6 +14,7 @@ from speedmade_cli.web.board.frames import Data, frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
 from speedmade_cli.web.live import rooms
 from speedmade_cli.web.live.moves import moves
+from speedmade_cli.web.live.shared import shared
 from speedmade_cli.web.live.sheets import answering, opening, sheets
 from speedmade_cli.web.markup import html, tag
 from speedmade_cli.wording import words
@@ -83,34 +84,44 @@ def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[s
 def _race(
     state: TableState, game: Game, asked: Mapping[str, Question], mine: Collection[str], *, may_sit: bool
 ) -> Data:
+    return _for_all(state) | {
+        "own": [seat for seat, player in enumerate(game.players) if player.who in mine],
+        "note": html(*_note(state, game, asked, mine, may_sit=may_sit)),
+        "roll": token(state, asked["roll"].answers[0]) if "roll" in asked else None,
+        "moves": moves(state, game, asked["move"]) if "move" in asked else None,
+    }
+
+
+@shared
+def _for_all(state: TableState) -> Data:
+    game, rolled = state.game, state.rolled
+    assert game is not None
     notes: dict[int, str] = {each.seat: _("away") for each in state.waiting.absent if not each.idle}
     for seat, player in enumerate(game.players):
         if player.who in state.autopilot:
             notes[seat] = _("autopilot")
         elif player.who in state.away:
             notes[seat] = _("away")
+    told = list(rooms.news(state))[-1:]
+    return {
+        "game": game.started.game,
+        "colours": [player.colour for player in game.players],
+        "seats": html(players.seats(game, notes)),
+        "draw": html(*_draw(game)) if game.started.drawn and len(game.steps) <= _FRAMES_SENT else "",
+        "frames": _frames(game),
+        "seat": game.position.seat,
+        "rolled": rolled and {"entry": rolled.entry, "seat": rolled.seat, "die": rolled.die},
+        "news": " ".join(line for event in told for line in words.sentences(event, game.players)),
+    }
+
+
+@shared
+def _frames(game: Game) -> list[Data]:
     frames = [
         frame(step) | {"text": " ".join(words.sentences(step, game.players))}
         for step in game.steps[-_FRAMES_SENT - 1 :]
     ]
-    if len(frames) <= _FRAMES_SENT:
-        frames.insert(0, opening_frame(game) | {"text": ""})
-    told = list(rooms.news(state))[-1:]
-    rolled = state.rolled
-    return {
-        "game": game.started.game,
-        "colours": [player.colour for player in game.players],
-        "own": [seat for seat, player in enumerate(game.players) if player.who in mine],
-        "seats": html(players.seats(game, notes)),
-        "draw": html(*_draw(game)) if game.started.drawn and len(game.steps) <= _FRAMES_SENT else "",
-        "frames": frames,
-        "seat": game.position.seat,
-        "rolled": rolled and {"entry": rolled.entry, "seat": rolled.seat, "die": rolled.die},
-        "news": " ".join(line for event in told for line in words.sentences(event, game.players)),
-        "note": html(*_note(state, game, asked, mine, may_sit=may_sit)),
-        "roll": token(state, asked["roll"].answers[0]) if "roll" in asked else None,
-        "moves": moves(state, game, asked["move"]) if "move" in asked else None,
-    }
+    return frames if len(frames) > _FRAMES_SENT else [opening_frame(game) | {"text": ""}, *frames]
 
 
 def _draw(game: Game) -> Iterator[Element]:

@@ -12,15 +12,25 @@ const TUNES = {
   park: [[784, 988, 1175, 1568], 0.09],
   win: [[523, 523, 523, 659, 784, 659, 784, 1047], 0.14],
 };
+const LONGEST_TUNE_MILLISECONDS = 1500;
 const TOAST_MILLISECONDS = 6000;
 
 /** @type {AudioContext | undefined} */
 let audio;
+let restTimer = 0;
 let toastTimer = 0;
+
+/** Audio that runs drains the battery even when it is silent, so it runs for one tune. @param {AudioContext} context */
+function wake(context) {
+  context.resume();
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => context.suspend(), LONGEST_TUNE_MILLISECONDS);
+}
 
 /** @param {string} name */
 export function sound(name) {
-  if (memory.muted || audio?.state !== "running") return;
+  if (memory.muted || !audio || audio.state === "interrupted") return;
+  wake(audio);
   const [notes, seconds] = TUNES[name];
   for (const [n, frequency] of notes.entries()) {
     const start = audio.currentTime + n * seconds;
@@ -54,7 +64,7 @@ export function toast(text) {
 // A browser lets a page sound and vibrate only after a tap, and may silence it again while it sleeps.
 addEventListener("click", () => {
   audio ??= new AudioContext();
-  audio.resume();
+  wake(audio);
 });
 one("#sound").setAttribute("aria-pressed", String(!memory.muted));
 one("#sound").addEventListener("click", () => {

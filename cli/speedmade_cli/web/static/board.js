@@ -1,5 +1,5 @@
 // The board of both pages. It knows no rules: it is told where cones stand and which way they go.
-import { calm, one, shape, sleep } from "./dom.js";
+import { calm, one, setText, shape, sleep } from "./dom.js";
 
 /**
  * @typedef {number | string} Place
@@ -176,6 +176,7 @@ export class Board {
   /** Scroll so that these places are in view. If not all fit, the later groups win. @param {Place[][]} groups */
   watch(groups) {
     this.#watched = groups;
+    if (!this.lawn.matches(".scrolls")) return;
     const { lawn, scale } = this;
     let top = lawn.scrollTop;
     for (const group of groups.filter((places) => places.length)) {
@@ -234,7 +235,7 @@ export class Board {
   /** The seats on one place stand side by side, and curl up if they are many. */
   #arrange() {
     for (const { element, seat, place } of this.cones) {
-      element.dataset.place = String(place ?? "gone");
+      if (element.dataset.place !== String(place ?? "gone")) element.dataset.place = String(place ?? "gone");
       if (place === undefined) continue;
       const crowd = this.cones.filter((cone) => cone.place === place);
       const seats = [...new Set(crowd.map((cone) => cone.seat))];
@@ -252,7 +253,7 @@ export class Board {
       element.classList.toggle("small", curled);
       element.classList.toggle("leftwards", heading > 90);
       element.classList.toggle("several", own.length > 1);
-      one(".count text", element).textContent = String(own.length);
+      setText(one(".count text", element), String(own.length));
     }
   }
 }

@@ -54,6 +54,18 @@ export function tumble(die, milliseconds) {
 }
 
 /**
+ * Leave a text alone if it is right, or a screen reader would read it again, and the browser lay it out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<Element, string>} */
+const patched = new WeakMap();
+
+/**
  * Make an element's content that of the laptop's markup, in which every name is escaped. What stays the same
  * keeps its focus and its animation. A button that now means something else is a new one, so a tap that
  * began on the old one is lost.
@@ -61,6 +73,8 @@ export function tumble(die, milliseconds) {
  * @param {string} markup
  */
 export function patch(element, markup) {
+  if (patched.get(element) === markup) return;
+  patched.set(element, markup);
   const template = document.createElement("template");
   template.innerHTML = markup;
   merge(element, template.content);
@@ -71,6 +85,7 @@ function merge(old, fresh) {
   const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
   news.forEach((node, n) => {
     if (!olds[n]) old.appendChild(node);
+    else if (olds[n].isEqualNode(node)) return;
     else if (olds[n].cloneNode().isEqualNode(node.cloneNode())) merge(olds[n], node);
     else olds[n].replaceWith(node);
   });

@@ -2,7 +2,7 @@
 import { callToPlay, say, sound } from "./alerts.js";
 import { Board } from "./board.js";
 import { Choice } from "./choice.js";
-import { calm, memory, one, patch, showDie, sleep, tumble } from "./dom.js";
+import { calm, memory, one, patch, setText, showDie, sleep, tumble } from "./dom.js";
 import { follow, post } from "./link.js";
 import { give, showRefusal, updateSheets } from "./sheets.js";
 import { startle } from "./taps.js";
@@ -59,8 +59,7 @@ async function fetchBoard() {
   if (status !== 200) return;
   const { game, html } = JSON.parse(text);
   closeChoice();
-  one("#field").replaceChildren();
-  patch(one("#field"), html);
+  one("#field").innerHTML = html;
   field = { game, board: new Board(one(".lawn")) };
   entries = { board: -1, die: -1 };
 }
@@ -96,8 +95,9 @@ async function actOut(race) {
     tray.className = "";
     one("#news").textContent = frame.text;
     say(frame.text);
+    if (calm.matches) continue;
     board.show(race.frames[race.frames.indexOf(frame) - 1].cones);
-    if (showRoll(race, frame) && !calm.matches) await sleep(ROLL_MILLISECONDS / speed());
+    if (showRoll(race, frame)) await sleep(ROLL_MILLISECONDS / speed());
     await board.walk(frame, speed, (moment) => audible && sound(moment));
     entries.board = frame.entry;
   }
@@ -120,8 +120,8 @@ function showTable(table) {
   one("#room").hidden = stage === "race";
   one("#race").hidden = stage !== "race";
   one("header").className = `${banner.colour} ${banner.calls ? "calls" : ""}`;
-  patchText(one("#banner"), banner.text);
-  document.title = banner.calls ? `▶ ${banner.text}` : "Speed Made";
+  setText(one("#banner"), banner.text);
+  setText(one("title"), banner.calls ? `▶ ${banner.text}` : "Speed Made");
   patch(one("#room"), table.room);
   if (stage !== before?.stage) one("#room").scrollTop = 0;
   updateSheets(table);
@@ -133,11 +133,6 @@ function showTable(table) {
   }
   if (race.draw && before && before.race?.game !== race.game) showDraw(race);
   showRace(race, field.board);
-}
-
-/** A screen reader reads a live region again whenever it is set. @param {Element} element @param {string} text */
-function patchText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
 }
 
 /** @param {Race} race */
@@ -154,15 +149,16 @@ function showRace(race, board) {
   const { moves, roll, seat } = race;
   patch(one("#seats"), race.seats);
   patch(one("#note"), race.note);
-  patchText(one("#news"), race.news);
-  one("#before").textContent = frame.text;
+  setText(one("#news"), race.news);
+  setText(one("#before"), frame.text);
   say(race.news);
   showRoll(race, race.rolled ?? (roll ? { entry: 0, seat: seat ?? undefined } : frame));
   const hadFocus = tray.contains(document.activeElement) || document.activeElement === document.body;
   const mode = moves ? "choosing" : roll ? "rolling" : "";
   const changed = tray.className !== mode;
   tray.className = mode;
-  one("#race").className = race.colours[seat ?? -1] ?? "";
+  // A new colour styles the whole board anew, so only the device whose turn it is takes it.
+  one("#race").className = mode && race.colours[seat ?? -1];
   one("#roll").onclick = () => {
     sound("roll");
     if (roll) give(roll);

@@ -8,7 +8,7 @@ let startledAt = -Infinity;
 
 /** Something has just appeared by itself, perhaps under a finger that was already on its way. */
 export function startle() {
-  startledAt = performance.now();
+  startledAt = performance.mark("startle").startTime;
 }
 
 // The second tap of a double tap would land on whatever the first one brought up.
