@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from functools import cached_property
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from speedmade_p2p.actions import Action, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
@@ -23,6 +23,8 @@ from speedmade_p2p.storage.tracebacks import with_details
 # Windows delivers Ctrl-C only between waits.
 _WAIT_SLICE_SECONDS = 0.25
 
+_A = TypeVar("_A", bound=Action)
+
 
 class Session:
     """Made by `play`, `host`, `join`, `bot`, `watch` or `resume`, and at work from `start` until `Closed`.
@@ -31,11 +33,11 @@ class Session:
     A Leave cancels its `work`, so every phase ends promptly by the same path.
     """
 
-    def __init__(self, options: Options, work: Callable[[], Awaitable[object]]) -> None:
+    def __init__(self, options: Options, work: Callable[["Session"], Awaitable[object]]) -> None:
         self._work = work
         self._events: SimpleQueue[Event] = SimpleQueue()
         self._actions: SimpleQueue[Action] = SimpleQueue()
-        self._handlers: list[tuple[Callable[[Action], None], tuple[type[Action], ...]]] = []
+        self._handlers: list[tuple[Callable[[Any], None], tuple[type[Action], ...]]] = []
         self._wake: Callable[[], None] = lambda: None
         self._thread = Thread(target=self._run, name="session", daemon=True)
         self._closed: Closed | None = None
@@ -48,6 +50,8 @@ class Session:
         """Told after every action, and of whatever else the work may be waiting for."""
         self.serving: dict[str, asyncio.Task[bool]] = {}
         """What hands over the ends of earlier games, by game. It is cancelled when the work ends."""
+        self.companions: list[Callable[[Race], Awaitable[object]]] = []
+        """Each runs beside every race at this node's door."""
 
     def start(self) -> Self:
         if self._thread.ident is None:
@@ -107,7 +111,7 @@ class Session:
         return self.resources.enter_context(Discovery(self.options.bind))
 
     @contextmanager
-    def acting(self, handler: Callable[[Action], None], *kinds: type[Action]) -> Iterator[None]:
+    def acting(self, handler: Callable[[_A], None], *kinds: type[_A]) -> Iterator[None]:
         """Hand actions of these kinds to `handler`, which refuses one by raising a SpeedmadeError."""
         self._handlers.append((handler, kinds))
         try:
@@ -142,14 +146,19 @@ class Session:
         except SpeedmadeError as error:
             failure = error
         except Exception as error:
-            failure = self._unexpected(error)
+            unexpected = SpeedmadeError(
+                "Speedmade stopped on an unexpected error ({error}). "
+                "If a game was under way, `speedmade resume` goes on with it.",
+                error=repr(error),
+            )
+            failure = with_details(unexpected, error, self.folder)
             failure.__cause__ = error
         finally:
             self.emit(Closed(failure))
 
     async def _attend(self) -> None:
         self._wake = from_any_thread(self.changes.tell)
-        work = asyncio.ensure_future(self._work())
+        work = asyncio.ensure_future(self._work(self))
         work.add_done_callback(lambda _: self.do(Leave()))
         try:
             while True:
@@ -178,10 +187,12 @@ class Session:
             self.emit(ActionRefused(action, Notice.of(refusal)))
         self.changes.tell()
 
-    def _unexpected(self, error: Exception) -> SpeedmadeError:
-        failure = SpeedmadeError(
-            "Speedmade stopped on an unexpected error ({error}). "
-            "If a game was under way, `speedmade resume` goes on with it.",
-            error=repr(error),
-        )
-        return with_details(failure, error, self.folder)
+
+@asynccontextmanager
+async def alongside(*works: Awaitable[object]) -> AsyncIterator[None]:
+    """Run these for as long as the block lasts. Their results and errors are dropped."""
+    tasks = [asyncio.ensure_future(work) for work in works]
+    try:
+        yield
+    finally:
+        await cancel(*tasks)

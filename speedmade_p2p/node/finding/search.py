@@ -8,14 +8,14 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import NamedTuple
 
-from speedmade_p2p.actions import Action, UseCode
+from speedmade_p2p.actions import UseCode
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import CodeSuggested, Notice
 from speedmade_p2p.net.addresses import bind_address, dialable, format_address, parse_address, resolve
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.channel import Channel, Connection
 from speedmade_p2p.net.door.codes import Code, parse_code, read_typed
-from speedmade_p2p.net.door.handshake import DoorError, OtherVersion, WrongCode
+from speedmade_p2p.net.door.handshake import VERSION, DoorError, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Message, Refused, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.net.door.throttle import Allowance
@@ -71,7 +71,7 @@ class Search:
                 self.suggestion = suggestion
                 session.emit(CodeSuggested(suggestion))
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
-        self.gone = diagnosis.table_gone()
+        self.gone = diagnosis.TABLE_GONE
         """What it means if no `known` door answers."""
         self.outwaits_sleep = False
         """Wait without end for a door that was entered and has fallen silent, unless it proves closed."""
@@ -149,40 +149,40 @@ class _Round:
         """Closes the entrance's channel, unless it is handed to the caller."""
         self._begin()
 
-    def use_code(self, action: Action) -> None:
-        if isinstance(action, UseCode):
-            self._search.codes, self._search.suggestion = (parse_code(action.code).text,), None
-            self._begin()
-            self._wake.set()
+    def use_code(self, action: UseCode) -> None:
+        self._search.codes, self._search.suggestion = (parse_code(action.code).text,), None
+        self._begin()
+        self._wake.set()
 
     def _begin(self) -> None:
         search = self._search
         self._outlook = diagnosis.Outlook(search.explain)
         # With neither, the host may have yet to open the table, and the wait has no end.
         if search.entered and search.outwaits_sleep:
-            self._outlook.note(diagnosis.host_asleep())
+            self._outlook.note(diagnosis.HOST_ASLEEP)
         elif search.known:
             self._outlook.note(search.gone, search.patience_seconds)
         elif search.address:
             self._outlook.note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
     async def run(self) -> Entrance:
-        address, helpers = self._search.address, []
-        listener = from_any_thread(self._wake.set)
-        if address:
-            helpers.append(asyncio.create_task(self._look_up(address)))
-        else:
-            self._session.discovery.browse(listener)
-        try:
-            while self._entrance is None:
-                await self._step()
-            await cancel(*helpers, *self._knocks.values())
+        address, discovery, wake = (
+            self._search.address,
+            self._session.discovery,
+            from_any_thread(self._wake.set),
+        )
+        look_ups = [asyncio.create_task(self._look_up(address))] if address else []
+        if not address:
+            discovery.browse(wake)
+        with self._opened:
+            try:
+                while self._entrance is None:
+                    await self._step()
+            finally:
+                discovery.unlisten(wake)
+                await cancel(*look_ups, *self._knocks.values())
             self._opened.pop_all()
-            return self._entrance
-        finally:
-            self._session.discovery.unlisten(listener)
-            with self._opened:
-                await cancel(*helpers, *self._knocks.values())
+        return self._entrance
 
     async def _step(self) -> None:
         now = time.monotonic()
@@ -190,12 +190,12 @@ class _Round:
         for address in [address for address, knock in self._knocks.items() if knock.done()]:
             self._knocks.pop(address).result()
         if left_seconds > 0:
-            self._outlook.explain(next((diagnosis.door_busy(self._shown(it)) for it in self._proving), None))
+            self._outlook.explain(next((diagnosis.DOOR_BUSY.about(address=it) for it in self._proving), None))
             for address, likely in self._candidates(waited_seconds).items():
                 if address not in self._knocks and address not in self._search.shunned:
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
         elif not self._proving:
-            raise self._outlook.trouble
+            raise self._outlook.trouble.about()
         pause_seconds = min(_LAST_PAUSE_SECONDS, waited_seconds / 10, left_seconds)
         with suppress(TimeoutError):
             async with asyncio.timeout(max(_FIRST_PAUSE_SECONDS, pause_seconds)):
@@ -228,36 +228,37 @@ class _Round:
             await asyncio.sleep(limits.GUEST_PATIENCE_SECONDS)
 
     async def _knock(self, address: str, likely: bool) -> None:
+        search, shown = self._search, self._shown(address)
         with ExitStack() as opened:
             try:
                 async with asyncio.timeout(limits.HANDSHAKE_SECONDS):
                     connection = opened.enter_context(closing(await client.connect(address)))
                     door_id = await client.greet(connection)
             except OtherVersion as other:
-                self._refused(diagnosis.other_version(self._shown(address), other.version), likely)
+                kind = diagnosis.NEWER_TABLE if other.version > VERSION else diagnosis.OLDER_TABLE
+                self._refused(kind.about(address=shown, theirs=other.version, ours=VERSION), likely)
             except (ConnectionError, DoorError):
-                if address == self._search.entered and (
-                    self._search.wants_seat or self._search.outwaits_sleep
-                ):
-                    self._outlook.note(diagnosis.table_gone(), self._unless_forever(_SECOND_LOOK_SECONDS))
-                elif self._search.address:
-                    self._outlook.note(diagnosis.nobody_there(self._shown(address)))
+                if address == search.entered and (search.wants_seat or search.outwaits_sleep):
+                    self._outlook.note(diagnosis.TABLE_GONE, self._unless_forever(_SECOND_LOOK_SECONDS))
+                elif search.address:
+                    self._outlook.note(diagnosis.NOBODY_THERE.about(address=shown))
             except OSError as error:
                 if likely:
-                    seconds = self._search.patience_seconds - limits.HANDSHAKE_SECONDS
-                    give_up_seconds = math.inf if self._search.address else seconds
-                    self._outlook.note(diagnosis.no_answer(self._shown(address), error), give_up_seconds)
+                    seconds = (
+                        math.inf if search.address else search.patience_seconds - limits.HANDSHAKE_SECONDS
+                    )
+                    self._outlook.note(diagnosis.no_answer(shown, error), seconds)
             else:
                 await self._ask(connection, door_id, address, likely, opened)
 
     async def _ask(self, tcp: Connection, door: bytes, address: str, likely: bool, opened: ExitStack) -> None:
         """Try the next reading of the code, and make the request. If it is granted, keep the channel open."""
-        search = self._search
+        search, shown = self._search, self._shown(address)
         code = next((code for code in search.codes if (door, code) not in self._tried), None)
         if code is None or not search.tries.take(time.monotonic()):
             return
         self._tried.add((door, code))
-        self._proving.append(address)
+        self._proving.append(shown)
         try:
             async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
                 channel = opened.enter_context(closing(await client.prove(tcp, code, door)))
@@ -267,12 +268,19 @@ class _Round:
                 answer = await receive(channel)
             if answer == Refused(Why.BUSY):
                 self._tried.discard((door, code))
-                self._outlook.note(diagnosis.too_many_spectators(self._shown(address)))
-            elif self._entrance is None and self._is_welcome(answer):
-                self._entrance, self._opened = Entrance(channel, answer, address), opened.pop_all()
+                self._outlook.note(diagnosis.CROWDED.about(address=shown, most=limits.MAX_SPECTATORS))
+            elif answer == Refused(Why.BEGUN):
+                line = diagnosis.command_line("watch", code, search.address)
+                seconds = self._unless_forever(0 if search.address else _SECOND_LOOK_SECONDS)
+                self._outlook.note(diagnosis.GAME_BEGUN.about(line=line), seconds)
+                self._wake.set()
+            elif answer != Refused(Why.ELSEWHERE) and self._entrance is None:
+                self._entrance = Entrance(channel, answer, address)
+                self._opened.push(opened.pop_all())
                 self._wake.set()
         except WrongCode:
-            trouble = diagnosis.wrong_code(code, search.address and self._shown(address))
+            kind = diagnosis.WRONG_CODE_THERE if search.address else diagnosis.WRONG_CODE_NEARBY
+            trouble = kind.about(address=search.address and shown, code=code)
             if code == search.code and search.suggestion:
                 self._outlook.give_up_at = math.inf
                 self._outlook.note(trouble)
@@ -280,18 +288,9 @@ class _Round:
                 self._refused(trouble, likely)
         except (DoorError, TimeoutError):
             self._tried.discard((door, code))
-            self._outlook.note(diagnosis.door_busy(self._shown(address)))
+            self._outlook.note(diagnosis.DOOR_BUSY.about(address=shown))
         finally:
-            self._proving.remove(address)
-
-    def _is_welcome(self, answer: Message) -> bool:
-        """Return False if this door cannot help, so that the search goes on at the others."""
-        if answer == Refused(Why.BEGUN):
-            seconds = 0 if self._search.address else _SECOND_LOOK_SECONDS
-            trouble = diagnosis.game_begun(self._search.code, self._search.address)
-            self._outlook.note(trouble, self._unless_forever(seconds))
-            self._wake.set()
-        return answer not in (Refused(Why.BEGUN), Refused(Why.ELSEWHERE))
+            self._proving.remove(shown)
 
     def _refused(self, trouble: Trouble, likely: bool) -> None:
         search = self._search

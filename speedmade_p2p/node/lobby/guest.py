@@ -7,24 +7,14 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from speedmade_p2p.actions import Action, ConfirmTable, Leave
+from speedmade_p2p.actions import ConfirmTable, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import LobbyChanged, Notice, TableChanged
+from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.net.door.messages import (
-    Hold,
-    Message,
-    Prepare,
-    Propose,
-    Refused,
-    Seated,
-    Start,
-    Why,
-    receive,
-    send,
-)
+from speedmade_p2p.net.door.messages import Message, Seated, Why, receive, send
 from speedmade_p2p.net.tasks import cancel, either
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.search import Search
@@ -42,13 +32,17 @@ CONFIRM_SECONDS = 15.0
 """For a person to accept a changed table. Then she gives up her place, before the host would take it."""
 
 
+class CutOff(SpeedmadeError):
+    """A guest has signed a Table, and does not know whether its game began."""
+
+
 class Guests:
     """Seats the players for one game. If they are `patient`, they wait for a table that is busy."""
 
     def __init__(self, players: Players, search: Search, seats: Seats, port: int, patient: bool) -> None:
         self._session, self._players, self._search = search.session, players, search
         self._seats, self._door_port, self._patient = seats, port, patient
-        self._emit, self._forever = search.session.emit, search.patience_seconds == math.inf
+        self._emit = search.session.emit
         self._one_search = asyncio.Lock()
         self._inside: dict[LocalPlayer, Signing] = {}
         self._seen: dict[LocalPlayer, Seen] = {}
@@ -82,18 +76,18 @@ class Guests:
         try:
             while self._entry is None:
                 # Latecomers ask first, before those who played have filled the table and begun.
-                for player in sorted(
-                    self._players.all, key=lambda it: it.settings.who not in self._players.booked
-                ):
+                booked = self._players.booked
+                for player in sorted(self._players.all, key=lambda it: it.settings.who not in booked):
                     if player not in stays:
                         self._seen[player] = Seen(player.last_lobby)
                         stays[player] = asyncio.create_task(self._stay(player))
                         stays[player].add_done_callback(lambda _: self._session.changes.tell())
+                # One who has signed is in the game, unless the host calls it off.
+                staying = [*self._players.all, *(it for it, signing in self._inside.items() if signing.table)]
                 for player, stay in stays.items():
                     if stay.done() and not stay.cancelled():
                         stay.result()
-                    # One who has signed is in the game, unless the host calls it off.
-                    elif not (player in self._players.all or self._has_signed(player) or stay.cancelling()):
+                    elif not (player in staying or stay.cancelling()):
                         stay.cancel()
                 self._ask(self._unanswered())
                 if not self._players.all:
@@ -120,7 +114,11 @@ class Guests:
                     await self._converse(player, channel, answer)
             except DoorError as error:
                 if signing.table:
-                    raise diagnosis.cut_off_at_the_start(signing.table.game) from error
+                    raise CutOff(
+                        "The link to the host was lost just as the game began. "
+                        "If the others are playing, type `speedmade resume {game}`; if not, join again.",
+                        game=signing.table.game.hex()[:8],
+                    ) from error
                 if len(self._inside) == 1:
                     self._emit(Notice("The link to the host was lost. Looking for the table again.", {}))
             except Fault as fault:
@@ -138,28 +136,28 @@ class Guests:
 
     async def _converse(self, player: LocalPlayer, channel: Channel, message: Message) -> None:
         signing = self._inside[player]
-        if isinstance(message, Hold) and len(self._inside) == 1:
+        if isinstance(message, messages.Hold) and len(self._inside) == 1:
             self._emit(Notice("Waiting for the host to offer a seat.", {}))
         while self._entry is None:
             match message:
-                case Hold() if signing.lobby is None:
+                case messages.Hold() if signing.lobby is None:
                     self._players.book(player, len(self._inside) > 1)
-                case Refused(why):
+                case messages.Refused(why):
                     signing.call_off()
                     self._take_refusal(player, why)
                     return
-                case Seated():
+                case messages.Seated():
                     self._search.codes = (parse_code(message.code).text,)
                     signing.answer(message._replace(code=self._search.code))
                     self._players.book(player, False)
                     self._show()
-                case Start(signatures) if signing.table:
+                case messages.Start(signatures) if signing.table:
                     Tree(entry := TableEntry(signing.table, signatures), referee)
                     self._entry = entry
                     self._session.start_notices += one_computer_warning(entry.table, signing.offers)
                     self._session.changes.tell()
                     return
-                case Prepare() if self._must_ask(player):
+                case messages.Prepare() if self._must_ask(player):
                     try:
                         async with asyncio.timeout(CONFIRM_SECONDS):
                             accepted = self._session.changes.until(lambda: not self._seen[player].question)
@@ -172,7 +170,7 @@ class Guests:
                     message = message if news is None else news
                     continue
                 # The view follows one connection, and nobody signs another lobby than the one that it shows.
-                case Propose() if signing.lobby and signing.lobby._replace(you=0) != self._lobby:
+                case messages.Propose() if signing.lobby and signing.lobby._replace(you=0) != self._lobby:
                     pass
                 case _ if answer := signing.answer(message):
                     send(channel, answer)
@@ -214,9 +212,9 @@ class Guests:
             self._question = question
             self._emit(question)
 
-    def _confirm(self, action: Action) -> None:
+    def _confirm(self, action: ConfirmTable) -> None:
         people = [player for who, player in self._unanswered().items() if action.who in (None, who)]
-        if not (people and isinstance(action, ConfirmTable)):
+        if not people:
             raise Refusal("That cannot be done now.")
         for player in people:
             if action.accept:
@@ -226,24 +224,20 @@ class Guests:
         if not self._players.all:
             self._session.do(Leave())
 
-    def _has_signed(self, player: LocalPlayer) -> bool:
-        return player in self._inside and self._inside[player].table is not None
-
     def _take_refusal(self, player: LocalPlayer, why: Why) -> None:
         """Raise the reason, unless there is more to try."""
-        if why is Why.KEY_SEATED and self._keys_tried < MAX_SEATS * len(self._players.all):
+        reason, players = diagnosis.refusal(why, self._search.code, self._search.address), self._players.all
+        one_of_several = len(players) > 1 and player in players
+        if why is Why.KEY_SEATED and self._keys_tried < MAX_SEATS * len(players):
             self._keys_tried += 1
             del player.secret
-        elif why is Why.TURNED_AWAY and len(self._players.all) > 1 and player in self._players.all:
+        elif why is Why.TURNED_AWAY and one_of_several:
             self._players.remove(player)
             self._emit(Notice("The host turned {name} away.", {"name": player.name}, warning=True))
-        elif (
-            why in (Why.UNLISTED, Why.MISNAMED) and len(self._players.all) > 1 and player in self._players.all
-        ):
+        elif why in (Why.UNLISTED, Why.MISNAMED) and one_of_several:
             self._players.remove(player)
-            reason = diagnosis.refusal(why, self._search.code, self._search.address)
             self._emit(Notice("{name} gets no seat. {reason}", {"name": player.name, "reason": reason}, True))
-        elif why is Why.CLOSED and self._forever:
+        elif why is Why.CLOSED and self._search.patience_seconds == math.inf:
             self._emit(Notice("The host has closed the table. Waiting for it to come back.", {}))
         else:
-            raise diagnosis.refusal(why, self._search.code, self._search.address)
+            raise reason

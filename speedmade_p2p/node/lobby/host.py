@@ -14,7 +14,6 @@ from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Refused, Seated, Sit, receive, send, sit_payload
 from speedmade_p2p.net.tasks import either
 from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_choices
-from speedmade_p2p.node.lobby.invitation import Invitation
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
@@ -30,20 +29,18 @@ class Host:
     """The I/O around a `Lobby`. Without a `router` there is no door, and only this node's players sit."""
 
     def __init__(self, players: Players, lobby: Lobby, router: Router | None) -> None:
-        self._session, self._players, self._lobby = players.session, players, lobby
-        self._invitation = Invitation(self._session, router) if router else None
-        self._door = router.door if router else None
-        self._offered = not self._session.options.attended
-        lobby.makes_room = self._session.options.attended
+        self.session, self.players, self.lobby, self.router = players.session, players, lobby, router
+        self._offered = not self.session.options.attended
+        lobby.makes_room = self.session.options.attended
         self._channels: dict[Visitor, Channel] = {}
         self._own: dict[LocalPlayer, tuple[Visitor, Signing]] = {}
 
     async def gather(self, seats: Seats) -> TableEntry:
         """Take guests until all have signed a Table. The caller stores it, and then calls `start`."""
-        lobby, self._own = self._lobby, {}
-        showing = [self._invitation.keep_showing()] if self._invitation else []
+        lobby, self._own = self.lobby, {}
+        inviting = self.router and asyncio.create_task(self.router.keep_inviting(self.router.invite()))
         try:
-            with self._session.acting(self._act, *_ACTIONS):
+            with self.session.acting(self._act, *_ACTIONS):
                 self._serve_own(seats)
                 lobby.open()
                 self._offer_last_choices()
@@ -56,26 +53,26 @@ class Host:
                     if not any(visitor.outbox for visitor, _ in self._own.values()):
                         with suppress(TimeoutError):
                             async with asyncio.timeout(lobby.deadline and lobby.deadline - time.monotonic()):
-                                await self._session.changes.next()
+                                await self.session.changes.next()
         except BaseException:
             for _, signing in self._own.values():
                 signing.call_off()
             raise
         finally:
-            for task in showing:
-                task.cancel()
+            if inviting:
+                inviting.cancel()
 
     def start(self, entry: TableEntry) -> None:
         offers = next(signing.offers for _, signing in self._own.values() if signing.table)
-        self._session.start_notices += [*one_computer_warning(entry.table, offers), *self._lobby.unused()]
-        self._lobby.start(entry)
+        self.session.start_notices += [*one_computer_warning(entry.table, offers), *self.lobby.unused()]
+        self.lobby.start(entry)
         # One for whom there was no room asks again at the rematch, like the others.
-        self._lobby.remove(*(visitor for visitor, _ in self._own.values()))
+        self.lobby.remove(*(visitor for visitor, _ in self._own.values()))
         self._deliver()
-        remember_choices(self._session.options, self._lobby.board.rules, self._lobby.head_starts)
+        remember_choices(self.session.options, self.lobby.board.rules, self.lobby.head_starts)
 
     def close(self) -> None:
-        self._lobby.close()
+        self.lobby.close()
         self._deliver()
 
     async def admit(self, channel: Channel, sit: Sit) -> None:
@@ -86,47 +83,47 @@ class Host:
         guest = Visitor(sit, channel.host or "?", channel.version)
 
         def heard() -> None:
-            self._lobby.heard(guest)
+            self.lobby.heard(guest)
             self._deliver()
 
         async def listen() -> None:
             while True:
                 self._deliver()
                 await asyncio.sleep(0)
-                self._lobby.receive(guest, await receive(channel))
+                self.lobby.receive(guest, await receive(channel))
 
         self._channels[guest], channel.on_frame = channel, heard
         try:
-            self._lobby.knock(guest)
-            await either(listen(), self._session.changes.until(lambda: guest.gone))
+            self.lobby.knock(guest)
+            await either(listen(), self.session.changes.until(lambda: guest.gone))
         finally:
-            self._lobby.remove(guest)
+            self.lobby.remove(guest)
             self._deliver()
             del self._channels[guest]
 
     def _serve_own(self, seats: Seats) -> None:
         """Bring the lobby up to date with this node's players, and answer it for them."""
-        door_port = self._door.port if self._door else 0
-        for player in self._own.keys() - self._players.all:
+        door_port = self.router.door.port if self.router else 0
+        for player in self._own.keys() - self.players.all:
             visitor, signing = self._own.pop(player)
             signing.call_off()
-            self._lobby.remove(visitor)
-        for player in self._players.all:
+            self.lobby.remove(visitor)
+        for player in self.players.all:
             while player not in self._own or self._own[player][0].gone:
                 if player in self._own:
                     del player.secret
-                player.settings = replace(player.settings, roster=self._lobby.roster is not None)
+                player.settings = replace(player.settings, roster=self.lobby.roster is not None)
                 visitor = Visitor(player.request(None, patient=True))
                 self._own[player] = visitor, Signing(player, seats, door_port)
-                self._lobby.knock(visitor)
+                self.lobby.knock(visitor)
         self._deliver()
         for player, (visitor, signing) in self._own.items():
             while visitor.outbox:
                 message = visitor.outbox.popleft()
                 if isinstance(message, Seated):
-                    self._players.book(player, False)
+                    self.players.book(player, False)
                 if not isinstance(message, Hold | Refused) and (answer := signing.answer(message)):
-                    self._lobby.receive(visitor, answer)
+                    self.lobby.receive(visitor, answer)
 
     def _send(self) -> None:
         for guest, channel in self._channels.items():
@@ -134,49 +131,44 @@ class Host:
                 send(channel, guest.outbox.popleft())
 
     def _deliver(self) -> None:
-        lobby = self._lobby
+        lobby = self.lobby
         self._send()
-        if self._door:
-            self._door.oldest_version = lobby.oldest_version
+        if self.router:
+            self.router.door.oldest_version = lobby.oldest_version
         while lobby.news:
             if isinstance(news := lobby.news.popleft(), Notice):
-                self._session.emit(news)
+                self.session.emit(news)
             # A game at home whose players are all given shows no lobby.
-            elif self._invitation or len(news.members) != lobby.seats:
-                self._session.emit(self._players.describe(news, hosting=True))
-        self._session.changes.tell()
+            elif self.router or len(news.members) != lobby.seats:
+                self.session.emit(self.players.describe(news, hosting=True))
+        self.session.changes.tell()
 
     def _offer_last_choices(self) -> None:
         """Offer last time's rules and head starts, once, if none have been chosen for this table."""
-        lobby, offered, self._offered = self._lobby, self._offered, True
-        if not (offered or lobby.board.rules or lobby.head_starts) and (
-            last := last_choices(self._session.options)
-        ):
+        lobby, offered, self._offered = self.lobby, self._offered, True
+        chosen = lobby.board.rules or lobby.head_starts
+        if not (offered or chosen) and (last := last_choices(self.session.options)):
             self._deliver()
-            self._session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(last))
+            self.session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(last))
 
     def _act(self, action: Action) -> None:
-        lobby = self._lobby
+        lobby = self.lobby
         try:
             match action:
                 case AddBot() if lobby.is_full or lobby.awaiting is not Awaiting.MEMBERS:
                     raise Refusal("Every seat is taken, so there is none for a bot.")
                 case AddBot(level):
-                    self._players.add_bot(level)
+                    self.players.add_bot(level)
                 case TurnAway(member):
                     self._turn_away(member)
                 case SetRules(names):
                     lobby.choose(lobby.board.with_rules(names), lobby.head_starts)
                 case SetHeadStart(member, point):
-                    lobby.choose(
-                        lobby.board, lobby.head_starts | {lobby.members[self._visitor(member)].name: point}
-                    )
-                case UseChoices() if last := last_choices(self._session.options):
-                    fitting = {
-                        name: it
-                        for name, it in last.head_starts.items()
-                        if it in lobby.board.head_start_points
-                    }
+                    name = lobby.members[self._visitor(member)].name
+                    lobby.choose(lobby.board, lobby.head_starts | {name: point})
+                case UseChoices() if last := last_choices(self.session.options):
+                    points = lobby.board.head_start_points
+                    fitting = {name: point for name, point in last.head_starts.items() if point in points}
                     lobby.choose(lobby.board.with_rules(last.rules), fitting)
                 case UseChoices():
                     raise Refusal("That cannot be done now.")
@@ -186,23 +178,25 @@ class Host:
             if action.who or not isinstance(action, AddBot | Begin):
                 raise
             # Callers that know nothing of `ActionRefused` have always been told this way.
-            self._session.emit(Notice(refusal.template, refusal.values))
+            self.session.emit(Notice(refusal.template, refusal.values))
 
     def _visitor(self, number: int) -> Visitor:
-        for visitor, member in self._lobby.members.items():
+        for visitor, member in self.lobby.members.items():
             if member.id == number:
                 return visitor
         raise Refusal("That player is no longer in the lobby.")
 
     def _turn_away(self, number: int) -> None:
-        lobby, visitor = self._lobby, self._visitor(number)
+        lobby, visitor = self.lobby, self._visitor(number)
         bots = [it for it, (own, _) in self._own.items() if own is visitor and it.settings.bot]
         if bots:
-            self._players.remove(*bots)
-        elif visitor.address and self._invitation:
+            self.players.remove(*bots)
+        elif visitor.address and self.router:
             lobby.turn_away(visitor, new_code(Code(lobby.code).language).text)
             self._send()
             seated = [self._channels[member] for member in lobby.members if member.address]
-            self._invitation.change_code(lobby.code, seated)
+            self.router.door.change_code(lobby.code, seated)
+            self.session.emit(Notice("The table has a new code, so that guest cannot come back.", {}))
+            self.router.invite()
         else:
             raise Refusal("Only a guest or a bot can be turned away.")

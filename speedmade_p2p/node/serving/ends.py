@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
@@ -19,20 +19,21 @@ from speedmade_p2p.storage.layout import GameFolders
 from speedmade_p2p.storage.logs import read_records
 from speedmade_p2p.text import N_
 from speedmade_protocol.dice import Seed
-from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
+from speedmade_protocol.limits import PULSE_SECONDS
 
 # Each takes a thread and a port.
 _ENDS_AT_ONCE = 2
 
 
+def open_rows(session: Session, game: StoredGame, rows: Iterable[int], held: ExitStack) -> list[SeatStore]:
+    """Open all of these seats until `held` closes, or raise."""
+    game_id = bytes.fromhex(game.game)
+    return [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
+
+
 @contextmanager
 def reopened(
-    session: Session,
-    game: StoredGame,
-    stores: Sequence[SeatStore],
-    emit: Callable[[Event], None],
-    *,
-    listeners: int = MAX_SEATS,
+    session: Session, game: StoredGame, stores: list[SeatStore], emit: Callable[[Event], None], listeners: int
 ) -> Iterator[Race]:
     """A race of these seats, so many of which listen. If they hold the end, it only serves that."""
     up_to_date = all(len(store.entries) == game.entries for store in stores)
@@ -111,8 +112,7 @@ async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
     with suppress(SpeedmadeError), ExitStack() as held:
         if not (owed := dues.load(game.folders)):
             return False
-        rows, game_id = owed.own or game.folders.rows(), bytes.fromhex(game.game)
-        stores = [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
+        stores = open_rows(session, game, owed.own or game.folders.rows(), held)
         race = held.enter_context(reopened(session, game, stores, tell, listeners=1))
         if not game.finished:
             return await _fetch(session, race)

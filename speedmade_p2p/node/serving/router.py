@@ -1,29 +1,25 @@
-"""A node's door, and where each visitor is sent from it: to the lobby, the spectators or the mesh."""
+"""A node's door: how it is made known, and whether a visitor goes to the lobby, spectators or mesh."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Self
+from contextlib import AbstractAsyncContextManager
+from typing import NoReturn
 
-from speedmade_p2p.events import Notice
+from speedmade_p2p.events import Notice, TableOpened
 from speedmade_p2p.net import ports
+from speedmade_p2p.net.addresses import LOOPBACK, format_address, is_loopback, local_addresses, shown_address
+from speedmade_p2p.net.door import handshake
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.handshake import (
-    DOOR_ID_BYTES,
-    FIRST_VERSION,
-    HELLO_BYTES,
-    VERSION,
-    DoorError,
-    OtherVersion,
-    WrongCode,
-    hello,
-)
+from speedmade_p2p.net.door.handshake import FIRST_VERSION, VERSION, DoorError, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
-from speedmade_p2p.net.door.server import Door
+from speedmade_p2p.net.door.server import DEFAULT_PORT, Door
+from speedmade_p2p.node.finding.diagnosis import command_line
 from speedmade_p2p.node.finding.firewalls import FirewallWatch
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
 from speedmade_p2p.node.serving.ends import run_with_dues
 from speedmade_p2p.node.serving.spectators import SpectatorServer
-from speedmade_p2p.node.session import Session
+from speedmade_p2p.node.session import Session, alongside
 from speedmade_p2p.text import N_
 from speedmade_protocol import codec
 from speedmade_protocol.crypto import digest
@@ -35,7 +31,7 @@ _FAREWELL_SECONDS = 2.0
 _WRONG_CODES_IN_A_GAME = 8
 
 
-class Router:
+class Router(AbstractAsyncContextManager["Router"]):
     """Listens until exit, on `port` if that is free. Only the host's has a `lobby`."""
 
     def __init__(
@@ -43,16 +39,12 @@ class Router:
     ) -> None:
         listener = ports.listen("door", session.options.bind, port, insist=insist)
         self.door = Door(listener, self._admit, self._refused)
-        self.table_name = table_name
         self.lobby: Callable[[Channel, Sit], Awaitable[None]] | None = None
-        self._session = session
+        self._session, self._table_name = session, table_name
         self._spectators: SpectatorServer | None = None
         self._ports: tuple[tuple[int, int], ...] = ()
         self._closing = self._told_version = False
         self._wrong_codes = 0
-
-    async def __aenter__(self) -> Self:
-        return self
 
     async def __aexit__(self, *_: object) -> None:
         self._closing = True
@@ -60,29 +52,50 @@ class Router:
         self._session.discovery.withdraw(self.door.port)
         await self.door.close(_FAREWELL_SECONDS)
 
-    async def open_for_game(self, code: str, game: bytes) -> None:
-        await self.door.open(
-            code, digest("speedmade door", game)[: DOOR_ID_BYTES - HELLO_BYTES] + hello(VERSION)
-        )
+    def invite(self) -> str:
+        """Tell the view and the network of the open table, and return this computer's best address."""
+        session, code, port = self._session, self.door.code, self.door.port
+        hosts = local_addresses(session.options.bind)
+        shown, warning = shown_address(session.options.bind)
+        best = shown or (hosts[0] if is_loopback(hosts[0]) else LOOPBACK)
+        if port != DEFAULT_PORT:
+            best = format_address(best, port)
+        reachable = tuple(host for host in hosts if shown and not is_loopback(host))
+        lines = command_line("join", code), command_line("join", code, best)
+        session.discovery.announce_table(self._table_name, port)
+        session.emit(TableOpened(code, port, reachable, *lines))
+        if warning:
+            session.emit(warning)
+        return hosts[0]
 
-    async def run_race(self, race: Race) -> bool:
-        """Run the race as the session does, and let spectators and returning seats find it at this door."""
+    async def keep_inviting(self, best: str) -> NoReturn:
+        """Invite again whenever this computer has got another address than `best`."""
+        while True:
+            await asyncio.sleep(OWN_ADDRESSES_SECONDS)
+            if local_addresses(self._session.options.bind)[0] != best:
+                best = self.invite()
+
+    async def open_for_game(self, code: str, game: bytes) -> None:
+        shared = digest("speedmade door", game)[: handshake.DOOR_ID_BYTES - handshake.HELLO_BYTES]
+        await self.door.open(code, shared + handshake.hello(VERSION))
+
+    async def run_race(self, race: Race, *helpers: Awaitable[object]) -> bool:
+        """Run the race with `helpers` beside it, and let spectators and returning seats find it here."""
         first = next(iter(race.stores.values()))
         standard = Table.read(codec.unpack(first.table_body)).rules == 1
         self.door.oldest_version = FIRST_VERSION if standard else VERSION
         self._spectators = SpectatorServer(first.game, first.settings.doors)
         race.reporter.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
-        self._session.discovery.announce_table(self.table_name, self.door.port, first.game)
+        self._session.discovery.announce_table(self._table_name, self.door.port, first.game)
         self._session.changes.tell()
-        firewalls = FirewallWatch(self._session, race, self.door.code)
-        watch = asyncio.create_task(firewalls.run(hosting=self.lobby is not None))
-        try:
-            return await run_with_dues(self._session, race)
-        finally:
-            self._ports = ()
-            self._spectators.close()
-            watch.cancel()
+        firewalls = FirewallWatch(self._session, race, self.door.code).run(hosting=self.lobby is not None)
+        async with alongside(firewalls, *helpers, *(begin(race) for begin in self._session.companions)):
+            try:
+                return await run_with_dues(self._session, race)
+            finally:
+                self._ports = ()
+                self._spectators.close()
 
     async def _admit(self, channel: Channel) -> None:
         async with asyncio.timeout(DOOR_SILENCE_SECONDS):
@@ -131,9 +144,6 @@ class Router:
             self._session.emit(_wrong_codes(host, count))
 
 
-RunRace = Callable[[Router, Race], Awaitable[bool]]
-
-
 def _wrong_codes(host: str, count: int) -> Notice:
     if count == 1:
         return Notice("Someone at {address} tried a wrong code.", {"address": host})
@@ -145,7 +155,6 @@ def _wrong_codes(host: str, count: int) -> Notice:
 
 
 def _other_version(host: str, theirs: int) -> Notice:
-    values: dict[str, object] = {"address": host, "theirs": theirs, "ours": VERSION}
     newer = N_(
         "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
         "To play with them, update speedmade on this computer."
@@ -154,4 +163,5 @@ def _other_version(host: str, theirs: int) -> Notice:
         "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
         "They must update speedmade to get in."
     )
+    values: dict[str, object] = {"address": host, "theirs": theirs, "ours": VERSION}
     return Notice(newer if theirs > VERSION else older, values, warning=True)

@@ -12,14 +12,14 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
-from speedmade_p2p.net.tasks import cancel, either
-from speedmade_p2p.node.finding.diagnosis import CutOff, Trouble
+from speedmade_p2p.net.tasks import either
+from speedmade_p2p.node.finding.diagnosis import Trouble
 from speedmade_p2p.node.finding.search import Entrance, Search
+from speedmade_p2p.node.lobby.guest import CutOff
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.serving.ends import serve_ends
-from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.serving.ends import open_rows, serve_ends
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways.join import play_as_guest
 from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame
@@ -30,7 +30,7 @@ from speedmade_protocol.limits import PULSE_SECONDS
 def bot(options: Options, code: str, *, address: str | None = None, forever: bool = False) -> Session:
     """Take a seat that asks nothing. `forever` takes every rematch, and waits for a table that is away."""
 
-    async def work() -> None:
+    async def work(session: Session) -> None:
         players, settings = Players(session), options.settings(Settings(bot=True, engine=options.engine))
         players.add(options.name or BOT_NAME, options.colour, settings)
         await (_ForeverBot(players, search).play() if forever else play_as_guest(players, search))
@@ -47,6 +47,7 @@ class _ForeverBot:
         self._session, self._players, self._search = search.session, players, search
         self._bot = players.all[0]
         search.patience_seconds = math.inf
+        search.session.companions.append(self._move_on_with_the_table)
 
     async def play(self) -> NoReturn:
         serve_ends(self._session)
@@ -55,7 +56,7 @@ class _ForeverBot:
                 await self._take_seat_back()
                 with suppress(CutOff):
                     while True:
-                        await play_as_guest(self._players, self._search, patient=True, run=self._run)
+                        await play_as_guest(self._players, self._search, patient=True)
                         free_the_last_game()
 
     async def _take_seat_back(self) -> None:
@@ -67,26 +68,19 @@ class _ForeverBot:
         game = max(latest, key=lambda game: game.played, default=None)
         if game is None or game.finished or not (game.racing or dues.load(game.folders)):
             return
-        with ExitStack() as held:
+        with ExitStack() as held, suppress(NeverBegan):
             try:
                 row = folder.row_of(game, self._bot.secret)
-                stores = [] if row is None else [folder.open_seat(bytes.fromhex(game.game), row)]
+                stores = open_rows(self._session, game, [] if row is None else [row], held)
             except SpeedmadeError:
                 return
-            if stores and held.enter_context(stores[0]).settings.code in self._search.codes:
+            if stores and stores[0].settings.code in self._search.codes:
                 addresses = [self._search.address] if self._search.address else []
-                with suppress(NeverBegan):
-                    await PausedGame(self._session, game, stores, addresses).rejoin(self._run)
-
-    async def _run(self, router: Router, race: Race) -> bool:
-        """Play, unless the game is stuck and its host offers a seat at the next."""
-        looking = asyncio.create_task(self._move_on_with_the_table(race))
-        try:
-            return await router.run_race(race)
-        finally:
-            await cancel(looking)
+                await PausedGame(self._session, game, stores, addresses).rejoin()
 
     async def _move_on_with_the_table(self, race: Race) -> None:
+        """Leave the race if it is stuck and its host offers a seat at the next."""
+
         async def until(*, stuck: bool) -> bool:
             while race.departure.is_stuck != stuck:
                 await asyncio.sleep(PULSE_SECONDS)

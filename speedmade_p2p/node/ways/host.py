@@ -13,12 +13,13 @@ from speedmade_p2p.names import BOT_NAME, check_name
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
+from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players, usual_name
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
-from speedmade_p2p.node.ways.series import Bookmark, Series, open_table
+from speedmade_p2p.node.ways.series import Bookmark, open_table, play_series
 from speedmade_p2p.roster import RosterLike, load_roster
 from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
 
@@ -48,15 +49,13 @@ def play(
     each_level = checks.bot_levels(bots, levels, people, MAX_SEATS)
     state = _set_table(board, rules, head_starts, None if lobby else people + len(each_level), "")
     if state.head_starts and not lobby:
-        checks.check_known(
-            state.head_starts, [*(names or [usual_name(options)]), *[BOT_NAME] * len(each_level)]
-        )
+        wishes = [*(names or [usual_name(options)]), *[BOT_NAME] * len(each_level)]
+        checks.check_known(state.head_starts, wishes)
 
-    async def work() -> None:
-        await Series(_bring(session, names if people else None, each_level), state).play()
+    async def work(session: Session) -> None:
+        await play_series(Host(_bring(session, names if people else None, each_level), state, None))
 
-    session = Session(options, work)
-    return session
+    return Session(options, work)
 
 
 def host(
@@ -94,7 +93,7 @@ def host(
         raise SpeedmadeError("A series has at least one game. Give --games 1 or more.")
     bind_address(options.bind)
 
-    async def work() -> None:
+    async def work(session: Session) -> None:
         here = _bring(session, names, each_level, options.engine)
         wanted = ports.HOST_PORT if port is None else port
         # The host's key keeps apart two tables that are open at once.
@@ -103,11 +102,10 @@ def host(
         bookmark = Bookmark(session.folder, name) if games else None
         if bookmark and bookmark.progress:
             lobby.code = bookmark.progress.code
-        async with open_table(here, lobby, wanted, insist=port is not None) as (series, _):
-            await series.play(games or 1, bookmark)
+        async with open_table(here, lobby, wanted, insist=port is not None) as table:
+            await play_series(table, games or 1, bookmark)
 
-    session = Session(options, work)
-    return session
+    return Session(options, work)
 
 
 def _set_table(

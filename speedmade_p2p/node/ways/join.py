@@ -11,7 +11,6 @@ from speedmade_p2p.actions import WatchUntilRematch
 from speedmade_p2p.events import WatchOffered
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.door.codes import Code
-from speedmade_p2p.net.tasks import cancel
 from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
 from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.lobby.guest import Guests
@@ -19,8 +18,8 @@ from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.router import Router, RunRace
-from speedmade_p2p.node.session import Session
+from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.session import Session, alongside
 from speedmade_p2p.node.ways import checks
 from speedmade_p2p.node.ways.watch import Spectator
 
@@ -31,7 +30,7 @@ def join(
     """Take a seat for each person at the table with this code, nearby or at HOST[:PORT]."""
     names = checks.guests(players)
 
-    async def work() -> None:
+    async def work(session: Session) -> None:
         here = Players(session)
         here.add_people(names)
         search.outwaits_sleep = not options.autopilot
@@ -49,9 +48,7 @@ def join(
     return session
 
 
-async def play_as_guest(
-    players: Players, search: Search, *, patient: bool = False, run: RunRace = Router.run_race
-) -> bool:
+async def play_as_guest(players: Players, search: Search, *, patient: bool = False) -> bool:
     """Play one game, and return True if it was finished."""
     session = search.session
     async with Router(session) as router:
@@ -59,7 +56,7 @@ async def play_as_guest(
             entry = await Guests(players, search, seats, router.door.port, patient).gather()
             await router.open_for_game(search.code, entry.table.game)
             race = Race(seats, session.emit, session.engines, session.discovery, entry=entry)
-            return await run(router, race)
+            return await router.run_race(race)
 
 
 async def _watch_and_then_play(players: Players, search: Search) -> bool:
@@ -73,11 +70,8 @@ async def _watch_and_then_play(players: Players, search: Search) -> bool:
         search.keep(await search.enter(partial(player.request, patient=True)))
 
     with closing(search):
-        queueing = [asyncio.create_task(queue_up(player)) for player in players.all[:1]]
-        try:
+        async with alongside(*map(queue_up, players.all[:1])):
             await Spectator(Search(session, Code(search.code), search.address)).watch()
-        finally:
-            await cancel(*queueing)
         return await play_as_guest(players, search, patient=True)
 
 

@@ -8,12 +8,11 @@ from speedmade_p2p.actions import Forget
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ForgetOffered, Notice
 from speedmade_p2p.net.door.codes import new_code
-from speedmade_p2p.net.tasks import cancel
 from speedmade_p2p.node.finding.search import find_peers
 from speedmade_p2p.node.race.departure import RETURN_SECONDS
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.serving.ends import reopened
-from speedmade_p2p.node.serving.router import Router, RunRace
+from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.storage import SeatStore, StoredGame
 from speedmade_p2p.text import N_
@@ -35,20 +34,21 @@ class PausedGame:
         for store in stores:
             store.save_settings(session.options.settings(store.settings))
 
-    async def rejoin(self, run: RunRace = Router.run_race) -> bool:
+    async def rejoin(self) -> bool:
         """Play on behind a door that has no lobby."""
         async with Router(self._session, self._stores[0].settings.door_port) as router:
             # If the settings were lost, the door is there but nobody knows its code.
             await router.open_for_game(self.code or new_code().text, self._stores[0].game)
-            return await self.play(router, run)
+            return await self.play(router)
 
-    async def play(self, router: Router | None, run: RunRace = Router.run_race) -> bool:
+    async def play(self, router: Router | None, *, gives_up_alone: bool = False) -> bool:
         """Play on at the old ports, or without a `router` at none. Return True if the game was finished."""
         session, game = self._session, self._game
-        with reopened(
-            session, game, self._stores, session.emit, listeners=MAX_SEATS if router else 0
-        ) as race:
-            finished = await (self._play_online(router, race, run) if router else session.run_race(race))
+        with reopened(session, game, self._stores, session.emit, MAX_SEATS if router else 0) as race:
+            self.race = race
+            if gives_up_alone:
+                race.absences.patient, race.departure.gives_up_alone = False, True
+            finished = await (self._play_online(router, race) if router else session.run_race(race))
         short, departure = game.game[:8], race.departure
         if departure.never_began:
             for store in self._stores:
@@ -65,15 +65,10 @@ class PausedGame:
             session.emit(departure.notice(template, departure.awaited))
         return finished
 
-    async def _play_online(self, router: Router, race: Race, run: RunRace) -> bool:
+    async def _play_online(self, router: Router, race: Race) -> bool:
         find = partial(find_peers, self._session, race, self._stores[0], router.door.code)
-        helpers = [asyncio.create_task(find(address)) for address in self._addresses]
         explain = self._offer_to_forget if race.departure.serve_seconds is None else self._tell_who_is_awaited
-        helpers.append(asyncio.create_task(explain(race)))
-        try:
-            return await run(router, race)
-        finally:
-            await cancel(*helpers)
+        return await router.run_race(race, *map(find, self._addresses), explain(race))
 
     async def _tell_who_is_awaited(self, race: Race) -> None:
         departure = race.departure

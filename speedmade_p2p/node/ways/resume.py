@@ -10,6 +10,7 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.node.finding.search import Search, check_addresses
+from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
@@ -18,7 +19,7 @@ from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.ways import checks
 from speedmade_p2p.node.ways.join import play_rematches
 from speedmade_p2p.node.ways.paused import PausedGame
-from speedmade_p2p.node.ways.series import Series, open_table
+from speedmade_p2p.node.ways.series import open_table, play_series
 from speedmade_p2p.referee import read_settings
 from speedmade_p2p.roster import Roster
 from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame
@@ -33,12 +34,11 @@ def resume(options: Options, game: str | None = None, *, addresses: str | Sequen
     check_addresses(options, *addresses)
     folder = DataFolder(options.data_dir)
     stored = _named_game(folder, game) if game else _latest_game(folder)
-    if not (stored or folder.with_dues()):
-        raise _nothing_to_resume(folder)
-    session: Session = Session(
-        options, lambda: _resume(session, stored, addresses) if stored else _offer_old_ends(session)
-    )
-    return session
+    if stored:
+        return Session(options, lambda session: _resume(session, stored, addresses))
+    if folder.with_dues():
+        return Session(options, _offer_old_ends)
+    raise _nothing_to_resume(folder)
 
 
 def _named_game(folder: DataFolder, start_of_id: str) -> StoredGame:
@@ -93,11 +93,11 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
     # A game at home whose Table was not yet signed may lack some of its seats.
     if code is None and (len(game.local) == len(table.rows) or game.log is None):
         if await paused.play(None) and may_host:
-            await Series(players, lobby).play(0)
+            await play_series(Host(players, lobby, None), games=0)
     elif code and may_host:
-        async with open_table(players, lobby, settings.door_port) as (series, router):
-            if await paused.play(router):
-                await series.play(0)
+        async with open_table(players, lobby, settings.door_port) as table:
+            if await paused.play(table.router):
+                await play_series(table, games=0)
     elif await paused.rejoin() and code and settings.guest_name and has_person and not game.finished:
         search = Search(session, Code(code), settings.host_address)
         search.known = settings.doors

@@ -8,19 +8,10 @@ from contextlib import closing, suppress
 from speedmade_p2p import narrator
 from speedmade_p2p.events import Absence, Notice, Waiting
 from speedmade_p2p.net.addresses import dialable
+from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.net.door.messages import (
-    Awaited,
-    Claim,
-    Doors,
-    Entries,
-    Hold,
-    Message,
-    Refused,
-    Watch,
-    receive,
-)
+from speedmade_p2p.net.door.messages import Awaited, Message, Watch, receive
 from speedmade_p2p.node.finding import diagnosis
 from speedmade_p2p.node.finding.search import Search
 from speedmade_p2p.node.options import Options
@@ -40,7 +31,7 @@ from speedmade_protocol.witness import Proof
 
 def watch(options: Options, code: str, *, address: str | None = None) -> Session:
     """Follow and verify one game. If every door goes, wait the grace, or with a person until she leaves."""
-    session = Session(options, lambda: Spectator(search).watch())
+    session = Session(options, lambda _: Spectator(search).watch())
     search: Search = Search(session, code, address)
     return session
 
@@ -77,27 +68,26 @@ class Spectator:
             # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
             search.address, search.known = None, [*self._doors, address]
             usual_seconds = math.inf if options.attended else DEFAULT_GRACE_SECONDS
-            search.patience_seconds = (
-                usual_seconds if options.grace_seconds is None else options.grace_seconds
-            )
-            search.gone, search.outwaits_sleep = diagnosis.game_paused(), False
+            given_seconds = options.grace_seconds
+            search.patience_seconds = usual_seconds if given_seconds is None else given_seconds
+            search.gone, search.outwaits_sleep = diagnosis.GAME_PAUSED, False
         await asyncio.sleep(PULSE_SECONDS)
 
     async def _follow(self, channel: Channel, message: Message) -> None:
         while True:
             match message:
-                case Hold():
+                case messages.Hold():
                     self._session.emit(Notice("The game has not begun. You will see it when it does.", {}))
-                case Doors(addresses):
+                case messages.Doors(addresses):
                     self._doors = dialable(addresses, self._session.options.bind)
-                case Entries(entries) if entries:
+                case messages.Entries(entries) if entries:
                     self._log = self._log or _StoredLog(self._session, entries[0])
                     self._log.take(entries)
-                case Claim(proof) if self._log:
+                case messages.Claim(proof) if self._log:
                     self._log.take((), proof)
-                case Awaited() if self._log:
+                case messages.Awaited() if self._log:
                     self._log.tell_awaited(message)
-                case Refused(why):
+                case messages.Refused(why):
                     raise diagnosis.refusal(why, self._search.code, self._search.address)
                 case _:
                     raise DoorError("a message came out of turn")

@@ -12,7 +12,7 @@ from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.lobby import invitation
+from speedmade_p2p.node.serving import router
 from speedmade_protocol import limits
 from tests.p2p.node.parties import closed_port
 
@@ -143,9 +143,9 @@ def test_a_line_to_type_survives_the_shell():
 
 
 def test_the_line_to_type_follows_the_hosts_address(party, monkeypatch):
-    monkeypatch.setattr(invitation, "OWN_ADDRESSES_SECONDS", 0.01)
+    monkeypatch.setattr(router, "OWN_ADDRESSES_SECONDS", 0.01)
     host = party.host()
-    monkeypatch.setattr(invitation, "shown_address", lambda _: ("192.0.2.7", None))
-    monkeypatch.setattr(invitation, "local_addresses", lambda _: ["192.0.2.7", "127.0.0.1"])
+    monkeypatch.setattr(router, "shown_address", lambda _: ("192.0.2.7", None))
+    monkeypatch.setattr(router, "local_addresses", lambda _: ["192.0.2.7", "127.0.0.1"])
     opened = host.until(TableOpened)
     assert opened.addresses == ("192.0.2.7",) and opened.address_line.endswith(f"192.0.2.7:{opened.port}")
