@@ -8,9 +8,8 @@ from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.node.lobby.choices import last_choices
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.node.ways.bot import bot
 from speedmade_p2p.node.ways.host import host, play
-from speedmade_p2p.node.ways.join import NearbyTable, join, nearby_tables
+from speedmade_p2p.node.ways.join import NearbyTable, bot, join, nearby_tables
 from speedmade_p2p.node.ways.resume import resume
 from speedmade_p2p.node.ways.watch import watch
 

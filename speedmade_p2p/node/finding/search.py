@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import NamedTuple
@@ -35,8 +35,6 @@ _HEAD_START_SECONDS = 0.5
 # After a clear no, in case another table has the same code.
 _SECOND_LOOK_SECONDS = 1.5
 
-Request = Callable[[Channel], Message]
-
 
 class Entrance(NamedTuple):
     channel: Channel
@@ -44,11 +42,10 @@ class Entrance(NamedTuple):
     address: str
 
 
-def check_addresses(options: Options, *addresses: str | None) -> None:
+def check_addresses(options: Options, addresses: Iterable[str]) -> None:
     bind_address(options.bind)
     for address in addresses:
-        if address is not None:
-            parse_address(address, DEFAULT_PORT)
+        parse_address(address, DEFAULT_PORT)
 
 
 class Search:
@@ -61,7 +58,7 @@ class Search:
         self.session, self.wants_seat = session, True
         self.codes, pasted_address = ((code.text,), None) if isinstance(code, Code) else read_typed(code)
         self.address = pasted_address if address is None else address
-        check_addresses(session.options, self.address)
+        check_addresses(session.options, [] if self.address is None else [self.address])
         self.suggestion: str | None = None
         """A mended code that a person has yet to take. Until then a wrong code does not end the search."""
         if not isinstance(code, Code):
@@ -81,31 +78,27 @@ class Search:
         """Doors at which the code has been right. They are tried first."""
         self.shunned: set[str] = set()
         self.tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
-        self._kept: Entrance | None = None
+        self.entrance: Entrance | None = None
+        """What the next `enter` returns. Put one back, so that a place in the lobby is not given up."""
 
     @property
     def code(self) -> str:
         """The code that opened the door, or until then its cleanest reading."""
         return self.codes[-1]
 
-    async def enter(self, request: Request) -> Entrance:
+    async def enter(self, request: Callable[[Channel], Message]) -> Entrance:
         """Make the request at every door until one grants it. The caller closes the channel."""
-        if kept := self._kept:
-            self._kept = None
-            return kept
-        attempt = _Round(self, request)
-        with self.session.acting(attempt.use_code, UseCode):
-            entrance = await attempt.run()
-        self.known, self.entered = [entrance.address], entrance.address
+        with closing(self):
+            while (entrance := self.entrance) is None:
+                await _Round(self, request).run()
+            self.entrance, self.known, self.entered = None, [entrance.address], entrance.address
         return entrance
 
-    def keep(self, entrance: Entrance) -> None:
-        """Let the next `enter` return this, so that a place in the lobby is not given up meanwhile."""
-        self._kept = entrance
-
     def close(self) -> None:
-        if self._kept:
-            self._kept.channel.close()
+        """Hang up on an `entrance` that nobody has taken."""
+        if self.entrance:
+            self.entrance.channel.close()
+        self.entrance = None
 
 
 async def find_peers(session: Session, race: Race, store: SeatStore, code: str, address: str) -> None:
@@ -135,21 +128,18 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
 
 
 class _Round:
-    """One call of `Search.enter`."""
+    """Knocks until the search has an `entrance`."""
 
-    def __init__(self, search: Search, request: Request) -> None:
+    def __init__(self, search: Search, request: Callable[[Channel], Message]) -> None:
         self._search, self._session, self._request = search, search.session, request
         self._wake = asyncio.Event()
         self._given: list[str] = []
         self._knocks: dict[str, asyncio.Task[None]] = {}
         self._tried: set[tuple[bytes, str]] = set()
         self._proving: list[str] = []
-        self._entrance: Entrance | None = None
-        self._opened = ExitStack()
-        """Closes the entrance's channel, unless it is handed to the caller."""
         self._begin()
 
-    def use_code(self, action: UseCode) -> None:
+    def _use_code(self, action: UseCode) -> None:
         self._search.codes, self._search.suggestion = (parse_code(action.code).text,), None
         self._begin()
         self._wake.set()
@@ -165,24 +155,18 @@ class _Round:
         elif search.address:
             self._outlook.note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
-    async def run(self) -> Entrance:
-        address, discovery, wake = (
-            self._search.address,
-            self._session.discovery,
-            from_any_thread(self._wake.set),
-        )
+    async def run(self) -> None:
+        address, wake = self._search.address, from_any_thread(self._wake.set)
         look_ups = [asyncio.create_task(self._look_up(address))] if address else []
         if not address:
-            discovery.browse(wake)
-        with self._opened:
-            try:
-                while self._entrance is None:
+            self._session.discovery.browse(wake)
+        try:
+            with self._session.acting(self._use_code, UseCode):
+                while self._search.entrance is None:
                     await self._step()
-            finally:
-                discovery.unlisten(wake)
-                await cancel(*look_ups, *self._knocks.values())
-            self._opened.pop_all()
-        return self._entrance
+        finally:
+            self._session.discovery.unlisten(wake)
+            await cancel(*look_ups, *self._knocks.values())
 
     async def _step(self) -> None:
         now = time.monotonic()
@@ -244,10 +228,9 @@ class _Round:
                     self._outlook.note(diagnosis.NOBODY_THERE.about(address=shown))
             except OSError as error:
                 if likely:
-                    seconds = (
-                        math.inf if search.address else search.patience_seconds - limits.HANDSHAKE_SECONDS
-                    )
-                    self._outlook.note(diagnosis.no_answer(shown, error), seconds)
+                    seconds = search.patience_seconds - limits.HANDSHAKE_SECONDS
+                    trouble = diagnosis.no_answer(shown, error)
+                    self._outlook.note(trouble, math.inf if search.address else seconds)
             else:
                 await self._ask(connection, door_id, address, likely, opened)
 
@@ -274,9 +257,9 @@ class _Round:
                 seconds = self._unless_forever(0 if search.address else _SECOND_LOOK_SECONDS)
                 self._outlook.note(diagnosis.GAME_BEGUN.about(line=line), seconds)
                 self._wake.set()
-            elif answer != Refused(Why.ELSEWHERE) and self._entrance is None:
-                self._entrance = Entrance(channel, answer, address)
-                self._opened.push(opened.pop_all())
+            elif answer != Refused(Why.ELSEWHERE) and search.entrance is None:
+                search.entrance = Entrance(channel, answer, address)
+                opened.pop_all()
                 self._wake.set()
         except WrongCode:
             kind = diagnosis.WRONG_CODE_THERE if search.address else diagnosis.WRONG_CODE_NEARBY
@@ -297,7 +280,7 @@ class _Round:
         if search.address:
             self._outlook.note(trouble, self._unless_forever(0) if search.known else 0)
         elif not search.known:
-            self._outlook.note(trouble, self._search.patience_seconds if likely else math.inf)
+            self._outlook.note(trouble, search.patience_seconds if likely else math.inf)
 
     def _unless_forever(self, seconds: float) -> float:
         return math.inf if self._search.patience_seconds == math.inf else seconds

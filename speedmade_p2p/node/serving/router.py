@@ -30,6 +30,16 @@ _FAREWELL_SECONDS = 2.0
 # The neighbours' guests try every door, so a few wrong codes are no news during a game.
 _WRONG_CODES_IN_A_GAME = 8
 
+_GUESSER = N_("A wrong code has been tried {count} times, last from {address}. Guessers are slowed down.")
+_NEWER_GUEST = N_(
+    "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
+    "To play with them, update speedmade on this computer."
+)
+_OLDER_GUEST = N_(
+    "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
+    "They must update speedmade to get in."
+)
+
 
 class Router(AbstractAsyncContextManager["Router"]):
     """Listens until exit, on `port` if that is free. Only the host's has a `lobby`."""
@@ -133,35 +143,20 @@ class Router(AbstractAsyncContextManager["Router"]):
         return self._spectators is not None and not self._spectators.closed
 
     def _refused(self, host: str, refusal: WrongCode | OtherVersion) -> None:
-        if isinstance(refusal, OtherVersion):
-            if not self._told_version:
-                self._told_version = True
-                self._session.emit(_other_version(host, refusal.version))
-            return
+        if isinstance(refusal, WrongCode):
+            self._tell_wrong_code(host)
+        elif not self._told_version:
+            self._told_version = True
+            template = _NEWER_GUEST if refusal.version > VERSION else _OLDER_GUEST
+            values: dict[str, object] = {"address": host, "theirs": refusal.version, "ours": VERSION}
+            self._session.emit(Notice(template, values, warning=True))
+
+    def _tell_wrong_code(self, host: str) -> None:
         self._wrong_codes = count = self._wrong_codes + 1
         # Each doubling is told, so that a guesser cannot flood the screen.
-        if count.bit_count() == 1 and (count >= _WRONG_CODES_IN_A_GAME or not self._is_playing()):
-            self._session.emit(_wrong_codes(host, count))
-
-
-def _wrong_codes(host: str, count: int) -> Notice:
-    if count == 1:
-        return Notice("Someone at {address} tried a wrong code.", {"address": host})
-    return Notice(
-        "A wrong code has been tried {count} times, last from {address}. Guessers are slowed down.",
-        {"count": count, "address": host},
-        warning=True,
-    )
-
-
-def _other_version(host: str, theirs: int) -> Notice:
-    newer = N_(
-        "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
-        "To play with them, update speedmade on this computer."
-    )
-    older = N_(
-        "A guest at {address} speaks protocol version {theirs}, and this program version {ours}. "
-        "They must update speedmade to get in."
-    )
-    values: dict[str, object] = {"address": host, "theirs": theirs, "ours": VERSION}
-    return Notice(newer if theirs > VERSION else older, values, warning=True)
+        if count.bit_count() > 1 or (count < _WRONG_CODES_IN_A_GAME and self._is_playing()):
+            return
+        if count == 1:
+            self._session.emit(Notice("Someone at {address} tried a wrong code.", {"address": host}))
+        else:
+            self._session.emit(Notice(_GUESSER, {"count": count, "address": host}, warning=True))

@@ -1,27 +1,38 @@
-"""A guest's session: through the door, into the lobby, a game, and the same again for each rematch."""
+"""The sessions of guests, people or bots: through the door, the lobby, a game, and again for a rematch."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import NoReturn
 
-from speedmade_p2p.actions import WatchUntilRematch
-from speedmade_p2p.events import WatchOffered
+from speedmade_p2p.actions import Leave, WatchUntilRematch
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.events import Notice, WatchOffered
+from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.door.codes import Code
+from speedmade_p2p.net.door.handshake import DoorError
+from speedmade_p2p.net.door.messages import Hold, Seated, receive
+from speedmade_p2p.net.tasks import either
 from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
-from speedmade_p2p.node.finding.search import Search
-from speedmade_p2p.node.lobby.guest import Guests
+from speedmade_p2p.node.finding.search import Entrance, Search
+from speedmade_p2p.node.lobby.guest import CutOff, Guests
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.serving.ends import open_rows, serve_ends
 from speedmade_p2p.node.serving.router import Router
 from speedmade_p2p.node.session import Session, alongside
 from speedmade_p2p.node.ways import checks
+from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame, poll
 from speedmade_p2p.node.ways.watch import Spectator
+from speedmade_p2p.storage import Settings, dues
+from speedmade_protocol.limits import PULSE_SECONDS
 
 
 def join(
@@ -35,7 +46,7 @@ def join(
         here.add_people(names)
         search.outwaits_sleep = not options.autopilot
         try:
-            finished = await play_as_guest(here, search)
+            finished = await _play_one(here, search)
         except Trouble as trouble:
             if not (trouble.insight is Insight.BEGUN and options.attended):
                 raise
@@ -48,7 +59,20 @@ def join(
     return session
 
 
-async def play_as_guest(players: Players, search: Search, *, patient: bool = False) -> bool:
+def bot(options: Options, code: str, *, address: str | None = None, forever: bool = False) -> Session:
+    """Take a seat that asks nothing. `forever` takes every rematch, and waits for a table that is away."""
+
+    async def work(session: Session) -> None:
+        players, settings = Players(session), options.settings(Settings(bot=True, engine=options.engine))
+        players.add(options.name or BOT_NAME, options.colour, settings)
+        await (_play_forever(players, search) if forever else _play_one(players, search))
+
+    session = Session(options, work)
+    search = Search(session, code, address)
+    return session
+
+
+async def _play_one(players: Players, search: Search, *, patient: bool = False) -> bool:
     """Play one game, and return True if it was finished."""
     session = search.session
     async with Router(session) as router:
@@ -67,12 +91,12 @@ async def _watch_and_then_play(players: Players, search: Search) -> bool:
         await accepted.wait()
 
     async def queue_up(player: LocalPlayer) -> None:
-        search.keep(await search.enter(partial(player.request, patient=True)))
+        search.entrance = await search.enter(partial(player.request, patient=True))
 
     with closing(search):
         async with alongside(*map(queue_up, players.all[:1])):
             await Spectator(Search(session, Code(search.code), search.address)).watch()
-        return await play_as_guest(players, search, patient=True)
+        return await _play_one(players, search, patient=True)
 
 
 async def play_rematches(players: Players, search: Search) -> None:
@@ -80,7 +104,69 @@ async def play_rematches(players: Players, search: Search) -> None:
     while finished:
         free_the_last_game()
         await players.offer_rematch()
-        finished = await play_as_guest(players, search, patient=True)
+        finished = await _play_one(players, search, patient=True)
+
+
+async def _play_forever(players: Players, search: Search) -> NoReturn:
+    """Let a bot play every game of its table."""
+    session, (player,) = search.session, players.all
+    search.patience_seconds = math.inf
+    session.companions.append(partial(_move_on_with_the_table, player, search))
+    serve_ends(session)
+    with closing(search):
+        while True:
+            await _take_seat_back(player, search)
+            with suppress(CutOff):
+                while True:
+                    await _play_one(players, search, patient=True)
+                    free_the_last_game()
+
+
+async def _take_seat_back(player: LocalPlayer, search: Search) -> None:
+    """Go on with a bot's last game, since its table may be waiting."""
+    session, key = search.session, player.signer.key.hex()
+    own = [game for game in session.folder.games() if any(each.key == key for each in game.players)]
+    # A game that was only signed has no place in the order of play.
+    latest = [*own[:1], *(game for game in own if game.log is None)]
+    game = max(latest, key=lambda game: game.played, default=None)
+    if game is None or game.finished or not (game.racing or dues.load(game.folders)):
+        return
+    with ExitStack() as held, suppress(NeverBegan):
+        try:
+            row = session.folder.row_of(game, player.secret)
+            stores = open_rows(session, game, [] if row is None else [row], held)
+        except SpeedmadeError:
+            return
+        if stores and stores[0].settings.code in search.codes:
+            await PausedGame(session, game, stores, [search.address] if search.address else []).rejoin()
+
+
+async def _move_on_with_the_table(player: LocalPlayer, search: Search, race: Race) -> None:
+    """Leave the race if it is stuck and its host offers a seat at the next."""
+    while True:
+        await poll(lambda: race.departure.is_stuck)
+        # Another table may be at the host's address for a while.
+        with suppress(Trouble):
+            if await either(_is_offered_a_seat(player, search), poll(lambda: not race.departure.is_stuck)):
+                break
+        await asyncio.sleep(PULSE_SECONDS)
+    if race.log:
+        search.session.emit(Notice("The table has moved on to a new game. This one is kept.", {}))
+    race.departure.table_has_moved_on = True
+    race.do(Leave())
+
+
+async def _is_offered_a_seat(player: LocalPlayer, search: Search) -> bool:
+    """If so, the search keeps the connection, since to hang up would call off the host's start."""
+    channel, answer, address = await search.enter(partial(player.request, patient=True))
+    with ExitStack() as opened, suppress(DoorError):
+        opened.enter_context(closing(channel))
+        while isinstance(answer, Hold):
+            answer = await receive(channel)
+        if isinstance(answer, Seated):
+            opened.pop_all()
+            search.entrance = Entrance(channel, answer, address)
+    return isinstance(answer, Seated)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +183,5 @@ def nearby_tables(options: Options, wait_seconds: float = 1.5) -> list[NearbyTab
     with Discovery(options.bind) as discovery:
         discovery.browse()
         time.sleep(wait_seconds)
-        return [
-            NearbyTable(it.name, it.addresses[0], it.started) for it in discovery.tables() if it.addresses
-        ]
+        tables = discovery.tables()
+    return [NearbyTable(table.name, table.addresses[0], table.started) for table in tables if table.addresses]

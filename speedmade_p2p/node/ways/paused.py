@@ -1,7 +1,7 @@
 """Plays on with stored seats, for `resume`, for a restarted bot and for a restarted series."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from speedmade_p2p.actions import Forget
@@ -72,8 +72,7 @@ class PausedGame:
 
     async def _tell_who_is_awaited(self, race: Race) -> None:
         departure = race.departure
-        while departure.in_reach or not departure.awaited:
-            await asyncio.sleep(PULSE_SECONDS)
+        await poll(lambda: departure.awaited and not departure.in_reach)
         template = N_(
             "This game is over. Waiting {seconds} seconds for {names} to fetch its end"
             " with `speedmade resume`."
@@ -83,11 +82,16 @@ class PausedGame:
     async def _offer_to_forget(self, race: Race) -> None:
         session, game = self._session, self._game.game
         await asyncio.sleep(RETURN_SECONDS)
-        while not race.departure.is_deserted:
-            await asyncio.sleep(PULSE_SECONDS)
+        await poll(lambda: race.departure.is_deserted)
         if session.options.attended:
             with session.acting(race.do, Forget):
                 session.emit(ForgetOffered(game))
                 await asyncio.Future()
         template = N_("If nobody will come back to this game, leave it and type `speedmade forget {game}`.")
         session.emit(Notice(template, {"game": game[:8]}))
+
+
+async def poll(holds: Callable[[], object]) -> None:
+    """Wait for a state of a race, whose thread tells this one of no change."""
+    while not holds():
+        await asyncio.sleep(PULSE_SECONDS)

@@ -31,24 +31,19 @@ from speedmade_protocol.table import Table
 def resume(options: Options, game: str | None = None, *, addresses: str | Sequence[str] = ()) -> Session:
     """Go on with the game whose id begins so, or the latest that needs us, in every seat that is free."""
     addresses = checks.listed(addresses)
-    check_addresses(options, *addresses)
+    check_addresses(options, addresses)
     folder = DataFolder(options.data_dir)
-    stored = _named_game(folder, game) if game else _latest_game(folder)
+    stored = folder.find_game(game) if game else _latest_game(folder)
+    if stored and not stored.local:
+        raise SpeedmadeError(
+            "No seat of game {start} was played from here. Resume it on the computer where you played.",
+            start=game,
+        )
     if stored:
         return Session(options, lambda session: _resume(session, stored, addresses))
     if folder.with_dues():
         return Session(options, _offer_old_ends)
     raise _nothing_to_resume(folder)
-
-
-def _named_game(folder: DataFolder, start_of_id: str) -> StoredGame:
-    game = folder.find_game(start_of_id)
-    if not game.local:
-        raise SpeedmadeError(
-            "No seat of game {start} was played from here. Resume it on the computer where you played.",
-            start=start_of_id,
-        )
-    return game
 
 
 def _latest_game(folder: DataFolder) -> StoredGame | None:
@@ -95,9 +90,9 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
         if await paused.play(None) and may_host:
             await play_series(Host(players, lobby, None), games=0)
     elif code and may_host:
-        async with open_table(players, lobby, settings.door_port) as table:
-            if await paused.play(table.router):
-                await play_series(table, games=0)
+        async with open_table(players, lobby, settings.door_port) as host:
+            if await paused.play(host.router):
+                await play_series(host, games=0)
     elif await paused.rejoin() and code and settings.guest_name and has_person and not game.finished:
         search = Search(session, Code(code), settings.host_address)
         search.known = settings.doors
