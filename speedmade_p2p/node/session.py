@@ -169,12 +169,10 @@ class Session:
                     return
                 self._route(action)
         finally:
-            work.cancel()
-            try:
-                with suppress(asyncio.CancelledError):
-                    await work
-            finally:
-                await cancel(*self.serving.values())
+            await cancel(work)
+            await cancel(*self.serving.values())
+            if not work.cancelled():
+                work.result()
 
     def _route(self, action: Action) -> None:
         handlers = [handler for handler, kinds in self._handlers if isinstance(action, kinds)]

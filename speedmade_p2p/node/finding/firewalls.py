@@ -13,6 +13,7 @@ from speedmade_p2p.net.ports import range_values
 from speedmade_p2p.net.reach import blocked_port, knock
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session
+from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.limits import DOOR_HANDSHAKE_SECONDS, HANDSHAKE_SECONDS
 
 _LOOK_SECONDS = 1.5 * HANDSHAKE_SECONDS
@@ -45,7 +46,7 @@ class FirewallWatch:
             address = format_address(parse_address(door)[0], port)
             if not port or row not in self._endpoint.silent_seats():
                 continue
-            self._race.dial(row, [address])
+            self._race.dial(RowNumber(row), [address])
             blocked = await knock(address, door=False) != "open"
             if blocked and row in self._endpoint.silent_seats() and row not in self._told_rows:
                 self._told_rows.add(row)

@@ -25,6 +25,7 @@ from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session
+from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import SeatStore
 from speedmade_protocol import limits
 
@@ -115,7 +116,7 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
     for host in {parse_address(door)[0] for door in doors}:
         doors += [format_address(host, port) for port in ports(store.settings.doors)]
         for row, earlier in store.settings.addresses.items():
-            race.dial(row, [format_address(host, port) for port in ports(earlier)])
+            race.dial(RowNumber(row), [format_address(host, port) for port in ports(earlier)])
     search = Search(session, Code(code), address)
     search.patience_seconds, search.explain = math.inf, lambda _: None
     while not search.shunned.issuperset(doors):
@@ -124,7 +125,7 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
         channel.close()
         search.shunned.add(door)
         for row, port in answer.ports if isinstance(answer, Here) else ():
-            race.dial(row, [format_address(channel.host, port)])
+            race.dial(RowNumber(row), [format_address(channel.host, port)])
 
 
 class _Round:

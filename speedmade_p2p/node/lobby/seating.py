@@ -12,27 +12,23 @@ class Seating:
     """Hands out names and colours. Those of the `last_game` keep theirs, in whatever order they come."""
 
     def __init__(self, last_game: Iterable[Row] = ()) -> None:
-        self._last = {row.key: row for row in last_game}
+        self.last_rows = {row.key: row for row in last_game}
         self._wishes: dict[str, int] = {}
         """The id of the member who holds each colour by wish."""
 
     def add(self, members: list[WireMember], sit: Sit, number: int) -> list[WireMember]:
         """Return the members with the newcomer last. One of the others may have got another colour."""
-        last, taken = self._last.get(sit.key), [member.name for member in members]
+        last, taken = self.last_rows.get(sit.key), [member.name for member in members]
         name = free_name(sit.name, taken)
-        if (
-            last
-            and look(last.name) not in (look(name), *map(look, taken))
-            and stems_from(last.name, sit.name)
-        ):
+        if last and stems_from(last.name, sit.name) and look(last.name) not in map(look, [name, *taken]):
             name = last.name
         holders = {member.colour: member for member in members}
-        promised = {row.colour for row in self._last.values()}
+        promised = {row.colour for row in self.last_rows.values()}
         spare = min((each for each in COLOURS if each not in holders), key=promised.__contains__)
         colour = (last.colour if last else sit.colour) or spare
         if holder := holders.get(colour):
             # Having played a colour beats wishing for it, and that beats having been handed it.
-            played = holder.key in self._last and self._last[holder.key].colour == colour
+            played = holder.key in self.last_rows and self.last_rows[holder.key].colour == colour
             if played or (not last and self._wishes.get(colour) == holder.id):
                 colour = spare
             else:

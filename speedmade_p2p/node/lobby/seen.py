@@ -1,11 +1,12 @@
 """What a guest has had time to see of the lobby, so that a host cannot change it just before signing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from speedmade_p2p.events import Notice
 from speedmade_p2p.names import look
 from speedmade_p2p.net.door.messages import Seated
 from speedmade_p2p.node.lobby.signing import terms_of
+from speedmade_p2p.text import N_
 
 SEEN_AFTER_SECONDS = 3.0
 
@@ -34,39 +35,27 @@ class Seen:
         """She is about to sign this lobby. Open the question if it is not the one that she has seen."""
         self.show(self._shown, now)
         if not self.question:
-            self._asked = lobby
-            self.question = (
-                *_other_terms(self._terms or lobby, lobby),
-                *_other_members(self._seen or lobby, lobby, ignored_keys),
-            )
+            members = _other_members(self._seen or lobby, lobby, ignored_keys)
+            self._asked, self.question = lobby, (*_other_terms(self._terms or lobby, lobby), *members)
 
     def accept(self, now: float) -> None:
         self._seen = self._terms = self._asked
         self.question, self._shown_at = (), now
 
 
-def _other_terms(old: Seated, new: Seated) -> list[Notice]:
+def _other_terms(old: Seated, new: Seated) -> Iterator[Notice]:
     (old_board, old_points), (board, points) = terms_of(old), terms_of(new)
-    changes = []
     if old.board != new.board:
-        changes.append(Notice("The board has changed. It is now {board}.", {"board": board.name}))
-    if old_board.rules != board.rules:
-        values: dict[str, object] = {"rules": ", ".join(board.rules)}
-        changes.append(
-            Notice("The house rules are now: {rules}.", values)
-            if board.rules
-            else Notice("There are no house rules any more.", {})
-        )
+        yield Notice("The board has changed. It is now {board}.", {"board": board.name})
+    if old_board.rules and not board.rules:
+        yield Notice("There are no house rules any more.", {})
+    elif old_board.rules != board.rules:
+        yield Notice("The house rules are now: {rules}.", {"rules": ", ".join(board.rules)})
     before = {member.key: point for member, point in zip(old.members, old_points, strict=True)}
     for member, point in zip(new.members, points, strict=True):
         if point != before.get(member.key, 0):
-            values = {"name": member.name, "point": point}
-            changes.append(
-                Notice("{name} now begins on point {point}.", values)
-                if point
-                else Notice("{name} has no head start any more.", values)
-            )
-    return changes
+            begins, none = N_("{name} now begins on point {point}."), N_("{name} has no head start any more.")
+            yield Notice(begins if point else none, {"name": member.name, "point": point})
 
 
 def _other_members(old: Seated, new: Seated, ignored_keys: Collection[bytes]) -> list[Notice]:

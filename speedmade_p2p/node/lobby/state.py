@@ -9,7 +9,7 @@
 
 import itertools
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -73,7 +73,6 @@ class Lobby:
         """The signed Table, while it awaits STORING."""
         self._random, self._nonce, self._ids = random, b"", itertools.count()
         self._queue: list[Visitor] = []
-        self._playing: set[bytes] = set()
         self._offers: dict[Visitor, Offer] = {}
         self._signatures: dict[Visitor, bytes] = {}
         self._seating = Seating()
@@ -111,9 +110,7 @@ class Lobby:
     def open(self) -> None:
         """Seat those who wait. At a rematch, the table grows and shrinks with the host's own players."""
         if self.seats and self._last_own:
-            own = sum(visitor.address is None for visitor in self._queue)
-            self.seats = max(MIN_SEATS, min(MAX_SEATS, self.seats + own - self._last_own))
-        self.awaiting = Awaiting.MEMBERS
+            self.seats = max(MIN_SEATS, min(MAX_SEATS, self.seats + len(_own(self._queue)) - self._last_own))
         self._settle(changed=True)
 
     def knock(self, visitor: Visitor) -> None:
@@ -147,7 +144,7 @@ class Lobby:
     def begin(self) -> None:
         if len(self.members) < MIN_SEATS:
             raise Refusal("A game needs two players. Wait for a guest, or add a bot.")
-        if not self._has_own_member():
+        if not _own(self.members):
             raise Refusal("The host needs a player of its own. Add a person or a bot.")
         if self.awaiting is Awaiting.MEMBERS:
             self._nonce, self._offers, self._signatures = self._random(32), {}, {}
@@ -187,7 +184,7 @@ class Lobby:
 
     def start(self, entry: TableEntry) -> None:
         """Hand out the signatures, once the host has stored them."""
-        self.await_end(entry.table, sum(visitor.address is None for visitor in self.members))
+        self.await_end(entry.table, len(_own(self.members)))
         for visitor in list(self.members):
             self._dismiss(visitor, messages.Start(entry.signatures))
 
@@ -196,7 +193,6 @@ class Lobby:
         self.board, points = read_settings(table.board, table.settings, len(table.rows))
         self.head_starts = {row.name: point for row, point in zip(table.rows, points, strict=True) if point}
         self._seating, self._last_own = Seating(table.rows), own
-        self._playing = {row.key for row in table.rows}
         self.awaiting, self.entry = Awaiting.END_OF_GAME, None
         self._settle()
 
@@ -212,11 +208,8 @@ class Lobby:
         """Answer those who wait, show the lobby if it has changed, and begin if the seats are taken."""
         if changed:
             self.awaiting, self.deadline, self.entry = Awaiting.MEMBERS, None, None
-        if (
-            self.makes_room
-            and self.awaiting is Awaiting.MEMBERS
-            and any(map(self._is_latecomer, self._queue))
-        ):
+        may_grow = self.makes_room and self.awaiting is Awaiting.MEMBERS
+        if may_grow and any(map(self._is_latecomer, self._queue)):
             self.seats = None
         for visitor in sorted(self._queue, key=lambda visitor: visitor.address is not None):
             why = self._obstacle(visitor)
@@ -232,8 +225,7 @@ class Lobby:
                     values: dict[str, object] = {"name": visitor.sit.name}
                     self.news.append(Notice("{name} has come, and waits for the next game.", values))
         if changed:
-            own = next(({it: member} for it, member in self.members.items() if it.address is None), {})
-            self.members = own | self.members
+            self.members = {first: self.members[first] for first in _own(self.members)[:1]} | self.members
             for visitor, member in self.members.items():
                 visitor.outbox.append(self._seated(member.id))
             self.news.append(self._seated(0))
@@ -242,21 +234,21 @@ class Lobby:
 
     def _is_latecomer(self, visitor: Visitor) -> bool:
         """Whether this is a person on another computer who had no seat in the last game."""
-        sit = visitor.sit
-        return bool(self._playing and visitor.address) and not sit.bot and sit.key not in self._playing
+        sit, played = visitor.sit, self._seating.last_rows
+        return bool(played and visitor.address) and not sit.bot and sit.key not in played
 
     def _obstacle(self, visitor: Visitor) -> Why | None:
         """Why the visitor cannot sit now, or None. BUSY means that it may wait."""
+        if self.awaiting is Awaiting.END_OF_GAME and not visitor.sit.patient:
+            return Why.BEGUN
         if self.awaiting is not Awaiting.MEMBERS:
-            return (
-                Why.BEGUN if self.awaiting is Awaiting.END_OF_GAME and not visitor.sit.patient else Why.BUSY
-            )
+            return Why.BUSY
         if twin := next((other for other in self.members if other.sit.key == visitor.sit.key), None):
             # A laptop that has slept comes back while the lobby may still hold its dead connection.
             return Why.BUSY if twin.address and visitor.address else Why.KEY_SEATED
         if self.roster and visitor.address and look(visitor.sit.name) in self._looks():
             return Why.MISNAMED
-        kept_for_host = bool(visitor.address) and not self._has_own_member()
+        kept_for_host = bool(visitor.address) and not _own(self.members)
         if len(self.members) + kept_for_host < (self.seats or MAX_SEATS):
             return None
         return Why.BUSY if visitor.sit.patient or len(self.members) == self.seats else Why.FULL
@@ -307,9 +299,6 @@ class Lobby:
         self.members.pop(visitor, None)
         self._queue = [other for other in self._queue if other is not visitor]
 
-    def _has_own_member(self) -> bool:
-        return any(visitor.address is None for visitor in self.members)
-
     def _seated(self, you: int) -> Seated:
         members = tuple(self.members.values())
         if any(visitor.version == FIRST_VERSION for visitor in self.members):
@@ -317,3 +306,7 @@ class Lobby:
         points = {look(name): point for name, point in self.head_starts.items()}
         settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
         return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings)
+
+
+def _own(visitors: Iterable[Visitor]) -> list[Visitor]:
+    return [visitor for visitor in visitors if visitor.address is None]

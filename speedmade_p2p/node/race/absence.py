@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from speedmade_p2p.events import Absence, Event, Notice, VoteWanted, Waiting
 from speedmade_p2p.narrator import players_of, seat_of, seats_of
 from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.numbering import RowNumber
+from speedmade_p2p.text import N_
 from speedmade_protocol import vote
 from speedmade_protocol.patience import Patience
 from speedmade_protocol.seat import Seat
@@ -28,7 +30,7 @@ class Absences(Patience[LocalSeat]):
         self._emit = emit
         self._here = {local.row for local in seats}
         self._told: tuple[object, ...] = ((), (), ())
-        self._asked: tuple[tuple[int, ...], bool] = (), False
+        self._asked: tuple[tuple[RowNumber, ...], bool] = (), False
         self._remind_at = 0.0
 
     def update(self, seat: Seat, now: float) -> None:
@@ -38,14 +40,12 @@ class Absences(Patience[LocalSeat]):
         self.seconds_alone = min(self.absent.values(), default=0.0) if self.absent.keys() == others else 0.0
         if self.seconds_alone >= ASK_AFTER_SECONDS and not (self.seen - self._here or self._told_alone):
             self._told_alone = True
-            self._emit(
-                Notice(
-                    "No other player has been reached yet. They come back with `speedmade resume`."
-                    " If they have finished without you, `speedmade resume {game}` on their computer"
-                    " sends you the end.",
-                    {"game": seat.held.table.game.hex()[:8]},
-                )
+            template = N_(
+                "No other player has been reached yet. They come back with `speedmade resume`."
+                " If they have finished without you, `speedmade resume {game}` on their computer"
+                " sends you the end."
             )
+            self._emit(Notice(template, {"game": seat.held.table.game.hex()[:8]}))
 
     def _tell(self, seat: Seat, now: float) -> None:
         link, presence, awaited = seat.held, seat.presence, self.awaited
@@ -70,7 +70,7 @@ class Absences(Patience[LocalSeat]):
         self.stalled = bool(awaited) and not can_vote
         self._emit(Waiting(absences, can_vote, names))
         overdue = all(row in self.idle or seconds >= ASK_AFTER_SECONDS for row, seconds in awaited.items())
-        question = tuple(awaited)
+        question = tuple(map(RowNumber, awaited))
         if question != self._asked[0]:
             self._asked = (), False
         # Another's yes is worth asking once more for, however often it is given and taken back.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from speedmade_p2p.events import Event, MayLeave, Notice
 from speedmade_p2p.node.race.absence import ASK_AFTER_SECONDS, Absences
 from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.text import N_, printable
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Regroup, TurnEntry
@@ -24,7 +25,7 @@ RETURN_SECONDS = 30.0
 HAND_OVER_SECONDS = 3.0
 """On leaving, for the others to take a Resign or a finisher's last Turn."""
 
-HOST_ROW = 0
+HOST_ROW = RowNumber(0)
 END_ARRIVED = N_("The end of game {game} has now reached {names}.")
 
 # A peer that we have heard needs this long to hear us too.
@@ -37,7 +38,7 @@ class Departure:
     def __init__(
         self,
         seats: Sequence[LocalSeat],
-        others: Collection[int],
+        others: Collection[RowNumber],
         absences: Absences,
         emit: Callable[[Event], None],
     ) -> None:
@@ -54,18 +55,18 @@ class Departure:
         self.gave_up = self.never_began = self.has_served = False
         self.in_reach = False
         """A seat that lacks the end can be reached."""
-        self.awaited: set[int] = set()
+        self.awaited: set[RowNumber] = set()
         """Those of `lacking` for which it stays."""
         self.pressing = False
         """A seat that lacks the end believes that it races."""
         self.is_deserted = self.is_stuck = False
         """The game cannot go on: for want of seats that this run has never seen, or for any reason."""
         self._seats, self._others, self._absences, self._emit = seats, others, absences, emit
-        self._table = seats[0].table
+        self.table = seats[0].table
         self._leave_at: float | None = None
         self._end: Head | None = None
         self._over_at = self._needed_at = 0.0
-        self._without_table: set[int] = set()
+        self._without_table: set[RowNumber] = set()
         self._told: set[str] = set()
 
     def leave(self, now: float) -> None:
@@ -95,9 +96,9 @@ class Departure:
 
     # Before the signed Table is here.
 
-    def hear_without_table(self, peer: int, data: bytes) -> None:
+    def hear_without_table(self, peer: RowNumber, data: bytes) -> None:
         with suppress(Fault):
-            if decode_message(self._table.game, data) == Want(Head(0, self._table.game), ()):
+            if decode_message(self.table.game, data) == Want(Head(0, self.table.game), ()):
                 self._without_table.add(peer)
 
     def awaits_table(self, now: float) -> bool:
@@ -126,7 +127,10 @@ class Departure:
         self.is_deserted = bool(unseen) and (absences.stalled or not self.has_reached_anyone)
         # Nobody wishes out a seat that has not been seen since the pause.
         self.is_stuck = absences.stalled or (absences.patient and HOST_ROW in unseen)
-        here, elsewhere = [it for it in self._seats if it.row in racing], set(racing) & set(self._others)
+        here, elsewhere = (
+            [it for it in self._seats if it.row in racing],
+            set(self._others).intersection(racing),
+        )
         if absences.seconds_alone and any(map(_has_resigned, here)):
             self._tell(
                 N_("Your resignation has reached nobody yet. Waiting to hand it to {names}."), elsewhere
@@ -175,7 +179,7 @@ class Departure:
         if self._end != link.head:
             self._end, self._over_at, self._needed_at = link.head, now, now
             self.lacking = self.lacking - _in_no_need(link)
-        served = {row for row, pulse in presence.pulses.items() if pulse.head == link.head}
+        served = {RowNumber(row) for row, pulse in presence.pulses.items() if pulse.head == link.head}
         if serving and (news := served & self.lacking):
             self.has_served = True
             self._emit(self.notice(END_ARRIVED, news))
@@ -195,12 +199,12 @@ class Departure:
         deadline = self._over_at + self.serve_seconds + LINGER_SECONDS * self.in_reach
         return now < min(deadline, self._needed_at + _ANSWER_SECONDS)
 
-    def notice(self, template: str, rows: Iterable[int], **values: object) -> Notice:
+    def notice(self, template: str, rows: Iterable[RowNumber], **values: object) -> Notice:
         """A sentence about this `game`, and the `names` of these rows."""
-        names = ", ".join(printable(self._table.rows[row].name) for row in sorted(rows))
-        return Notice(template, {"names": names, "game": self._table.game.hex()[:8], **values})
+        names = ", ".join(printable(self.table.rows[row].name) for row in sorted(rows))
+        return Notice(template, {"names": names, "game": self.table.game.hex()[:8], **values})
 
-    def _tell(self, template: str, rows: Iterable[int]) -> None:
+    def _tell(self, template: str, rows: Iterable[RowNumber]) -> None:
         if template not in self._told:
             self._told.add(template)
             self._emit(self.notice(template, rows))
@@ -210,8 +214,8 @@ def _has_resigned(local: LocalSeat) -> bool:
     return local.seat is not None and local.seat.journal.resigned
 
 
-def _in_no_need(end: Link) -> set[int]:
+def _in_no_need(end: Link) -> set[RowNumber]:
     """The rows that nobody owes the end: those that resigned, and the one that made the last Turn."""
     regroups = (link.entry for link in end.since() if isinstance(link.entry, Regroup))
-    rows = {resign.seat for regroup in regroups for resign in regroup.attempt.resigns}
-    return rows | {end.entry.turn.seat} if isinstance(end.entry, TurnEntry) else rows
+    rows = {RowNumber(resign.seat) for regroup in regroups for resign in regroup.attempt.resigns}
+    return rows | {RowNumber(end.entry.turn.seat)} if isinstance(end.entry, TurnEntry) else rows

@@ -83,7 +83,7 @@ class Race:
     def do(self, action: Action) -> None:
         self._request(partial(self._act, action))
 
-    def dial(self, row: int | None, addresses: Iterable[str]) -> None:
+    def dial(self, row: RowNumber, addresses: Iterable[str]) -> None:
         self._request(partial(self._peers.dial, row, list(addresses)))
 
     def run(self) -> bool:
@@ -128,7 +128,7 @@ class Race:
             local = self._by_endpoint[endpoint]
             local.driver.receive(peer, data)
             if local.seat is None:
-                self.departure.hear_without_table(peer, data)
+                self.departure.hear_without_table(RowNumber(peer), data)
 
     def _step(self) -> bool:
         """Run one round of the game loop. Return False when the node should stop."""

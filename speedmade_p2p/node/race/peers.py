@@ -1,11 +1,12 @@
 """Keeps the mesh supplied with where the peers are, and them with where we are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.numbering import RowNumber
 
 OWN_ADDRESSES_SECONDS = 3.0
 """Between looks at this computer's interfaces, which change when it wakes or moves to another network."""
@@ -18,9 +19,9 @@ class Peers:
         self._seats, self._discovery, self._bind = seats, discovery, bind
         table = seats[0].table
         self._game = table.game
-        self.rows = sorted(set(range(len(table.rows))) - {local.row for local in seats})
+        self.rows = sorted(set(map(RowNumber, range(len(table.rows)))) - {local.row for local in seats})
         """The seats of other nodes."""
-        self._dialled: dict[tuple[str, int], Sequence[str]] = {}
+        self._dialled: dict[tuple[str, RowNumber], Sequence[str]] = {}
         self._look_at = 0.0
         for local in seats:
             local.endpoint.admit(local.row, {number: row.link for number, row in enumerate(table.rows)})
@@ -31,12 +32,9 @@ class Peers:
                 discovery.announce_seat(self._game, local.row, local.endpoint.port)
             discovery.browse()
 
-    def dial(self, row: int | None, addresses: Iterable[str]) -> None:
-        """Without a row, whichever peer is there answers: the others' keys do not fit."""
-        listed = list(addresses)
+    def dial(self, row: RowNumber, addresses: Sequence[str]) -> None:
         for local in self._seats:
-            for peer in self.rows if row is None else [row]:
-                local.endpoint.dial(peer, listed)
+            local.endpoint.dial(row, addresses)
 
     def update(self, now: float) -> None:
         if not self.rows:
@@ -64,14 +62,14 @@ class Peers:
             if self._discovery:
                 self._discovery.withdraw(local.endpoint.port)
 
-    def _dial_if_new(self, source: str, row: int, addresses: Sequence[str]) -> bool:
+    def _dial_if_new(self, source: str, row: RowNumber, addresses: Sequence[str]) -> bool:
         new = bool(addresses) and self._dialled.get((source, row)) != addresses
         if new:
             self._dialled[source, row] = addresses
             self.dial(row, addresses)
         return new
 
-    def _remember(self, row: int, addresses: Sequence[str]) -> None:
+    def _remember(self, row: RowNumber, addresses: Sequence[str]) -> None:
         for local in self._seats:
             settings = local.store.settings
             if not set(addresses) <= set(settings.addresses.get(row, ())):

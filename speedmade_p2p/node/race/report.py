@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 from speedmade_p2p import narrator
 from speedmade_p2p.events import Ended, Event, MoveWanted, Rolled, RollWanted
@@ -14,15 +13,16 @@ from speedmade_protocol.seat import Seat
 from speedmade_protocol.statements import Head
 from speedmade_protocol.witness import Proof
 
-Feed: TypeAlias = Callable[[Link, tuple[tuple[Proof, tuple[Link, ...]], ...]], None]
-"""Gets the log, and each proof with the logs that it needs, whenever either changes."""
+Proofs = tuple[tuple[Proof, tuple[Link, ...]], ...]
+"""Each proof, with the logs that it needs."""
 
 
 class Reporter:
     """Adds to what the narrator tells: the open die, and the questions to the person who rolls."""
 
     def __init__(self, seats: Sequence[LocalSeat], emit: Callable[[Event], None]) -> None:
-        self.feed: Feed | None = None
+        self.feed: Callable[[Link, Proofs], None] | None = None
+        """Gets the log and the proofs, whenever either changes."""
         self._seats, self._emit = seats, emit
         self._narrator = narrator.Narrator({local.row: (local.who, local.level) for local in seats})
         self._head: Head | None = None
@@ -39,10 +39,8 @@ class Reporter:
             if self._head != link.head:
                 self._die_told, self._asked = False, None
             self._head, self._proof_count = link.head, len(proofs)
-            for event in (
-                *self._narrator.follow(link),
-                *self._narrator.cheats(link, proofs, lead.store.proof_path),
-            ):
+            cheats = self._narrator.cheats(link, proofs, lead.store.proof_path)
+            for event in *self._narrator.follow(link), *cheats:
                 self._emit(event)
             if self.feed:
                 logs = (

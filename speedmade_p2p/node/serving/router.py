@@ -21,10 +21,8 @@ from speedmade_p2p.node.serving.ends import run_with_dues
 from speedmade_p2p.node.serving.spectators import SpectatorServer
 from speedmade_p2p.node.session import Session, alongside
 from speedmade_p2p.text import N_
-from speedmade_protocol import codec
 from speedmade_protocol.crypto import digest
 from speedmade_protocol.limits import DOOR_SILENCE_SECONDS
-from speedmade_protocol.table import Table
 
 _FAREWELL_SECONDS = 2.0
 # The neighbours' guests try every door, so a few wrong codes are no news during a game.
@@ -92,8 +90,7 @@ class Router(AbstractAsyncContextManager["Router"]):
     async def run_race(self, race: Race, *helpers: Awaitable[object]) -> bool:
         """Run the race with `helpers` beside it, and let spectators and returning seats find it here."""
         first = next(iter(race.stores.values()))
-        standard = Table.read(codec.unpack(first.table_body)).rules == 1
-        self.door.oldest_version = FIRST_VERSION if standard else VERSION
+        self.door.oldest_version = FIRST_VERSION if race.departure.table.rules == 1 else VERSION
         self._spectators = SpectatorServer(first.game, first.settings.doors)
         race.reporter.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())

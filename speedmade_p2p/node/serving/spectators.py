@@ -8,16 +8,14 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
 from speedmade_p2p.net.tasks import Changes, from_any_thread
+from speedmade_p2p.node.race.report import Proofs
 from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
 from speedmade_protocol.proofs import proof_name
 from speedmade_protocol.statements import Head
-from speedmade_protocol.witness import Proof
 
 # Bots roll faster than anyone can look, and each wake of this thread takes time from theirs.
 _FRAME_SECONDS = 0.05
-
-Proofs = tuple[tuple[Proof, tuple[Link, ...]], ...]
 
 
 class SpectatorServer:

@@ -109,7 +109,7 @@ async def play_rematches(players: Players, search: Search) -> None:
 
 async def _play_forever(players: Players, search: Search) -> NoReturn:
     """Let a bot play every game of its table."""
-    session, (player,) = search.session, players.all
+    session, player = search.session, players.all[0]
     search.patience_seconds = math.inf
     session.companions.append(partial(_move_on_with_the_table, player, search))
     serve_ends(session)
