@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 from speedmade_p2p.actions import Action, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Closed, Event, Notice, Started
+from speedmade_p2p.net.addresses import local_addresses, parse_address
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.tasks import Changes, cancel, from_any_thread, in_thread
 from speedmade_p2p.node.options import Options
@@ -52,6 +53,8 @@ class Session:
         """What hands over the ends of earlier games, by game. It is cancelled when the work ends."""
         self.companions: list[Callable[[Race], Awaitable[object]]] = []
         """Each runs beside every race at this node's door."""
+        self.door_port = 0
+        """0 while this node has no door."""
 
     def start(self) -> Self:
         if self._thread.ident is None:
@@ -109,6 +112,11 @@ class Session:
     @cached_property
     def discovery(self) -> Discovery:
         return self.resources.enter_context(Discovery(self.options.bind))
+
+    def is_own_door(self, address: str) -> bool:
+        """Every peer lists loopback too, and often has the same port as this node."""
+        host, port = parse_address(address)
+        return port == self.door_port and host in local_addresses(self.options.bind)
 
     @contextmanager
     def acting(self, handler: Callable[[_A], None], *kinds: type[_A]) -> Iterator[None]:

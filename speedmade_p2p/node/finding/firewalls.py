@@ -25,7 +25,8 @@ class FirewallWatch:
     def __init__(self, session: Session, race: Race, code: str) -> None:
         self._session, self._race, self._code = session, race, code
         self._endpoint, self._store = next(iter(race.stores.items()))
-        self._unasked = set(dialable(self._store.settings.doors, session.options.bind))
+        doors = dialable(self._store.settings.doors, session.options.bind)
+        self._unasked = {door for door in doors if not session.is_own_door(door)}
         self._told_rows: set[int] = set()
 
     async def run(self, *, hosting: bool) -> None:

@@ -170,14 +170,14 @@ class _Round:
             await cancel(*look_ups, *self._knocks.values())
 
     async def _step(self) -> None:
-        now = time.monotonic()
+        search, session, now = self._search, self._session, time.monotonic()
         waited_seconds, left_seconds = now - self._outlook.began, self._outlook.give_up_at - now
         for address in [address for address, knock in self._knocks.items() if knock.done()]:
             self._knocks.pop(address).result()
         if left_seconds > 0:
             self._outlook.explain(next((diagnosis.DOOR_BUSY.about(address=it) for it in self._proving), None))
             for address, likely in self._candidates(waited_seconds).items():
-                if address not in self._knocks and address not in self._search.shunned:
+                if not (address in self._knocks or address in search.shunned or session.is_own_door(address)):
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
         elif not self._proving:
             raise self._outlook.trouble.about()

@@ -39,10 +39,9 @@ class CutOff(SpeedmadeError):
 class Guests:
     """Seats the players for one game. If they are `patient`, they wait for a table that is busy."""
 
-    def __init__(self, players: Players, search: Search, seats: Seats, port: int, patient: bool) -> None:
+    def __init__(self, players: Players, search: Search, seats: Seats, patient: bool) -> None:
         self._session, self._players, self._search = search.session, players, search
-        self._seats, self._door_port, self._patient = seats, port, patient
-        self._emit = search.session.emit
+        self._seats, self._patient, self._emit = seats, patient, search.session.emit
         self._one_search = asyncio.Lock()
         self._inside: dict[LocalPlayer, Signing] = {}
         self._seen: dict[LocalPlayer, Seen] = {}
@@ -108,7 +107,9 @@ class Guests:
             async with self._one_search:
                 request = partial(player.request, patient=self._patient or bool(self._inside))
                 channel, answer, _ = await self._search.enter(request)
-            self._inside[player] = signing = Signing(player, self._seats, self._door_port, channel.host)
+            self._inside[player] = signing = Signing(
+                player, self._seats, self._session.door_port, channel.host
+            )
             try:
                 with closing(channel):
                     await self._converse(player, channel, answer)

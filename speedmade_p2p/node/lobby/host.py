@@ -103,7 +103,6 @@ class Host:
 
     def _serve_own(self, seats: Seats) -> None:
         """Bring the lobby up to date with this node's players, and answer it for them."""
-        door_port = self.router.door.port if self.router else 0
         for player in self._own.keys() - self.players.all:
             visitor, signing = self._own.pop(player)
             signing.call_off()
@@ -114,7 +113,7 @@ class Host:
                     del player.secret
                 player.settings = replace(player.settings, roster=self.lobby.roster is not None)
                 visitor = Visitor(player.request(None, patient=True))
-                self._own[player] = visitor, Signing(player, seats, door_port)
+                self._own[player] = visitor, Signing(player, seats, self.session.door_port)
                 self.lobby.knock(visitor)
         self._deliver()
         for player, (visitor, signing) in self._own.items():

@@ -47,6 +47,7 @@ class Router(AbstractAsyncContextManager["Router"]):
     ) -> None:
         listener = ports.listen("door", session.options.bind, port, insist=insist)
         self.door = Door(listener, self._admit, self._refused)
+        session.door_port = self.door.port
         self.lobby: Callable[[Channel, Sit], Awaitable[None]] | None = None
         self._session, self._table_name = session, table_name
         self._spectators: SpectatorServer | None = None
@@ -55,7 +56,7 @@ class Router(AbstractAsyncContextManager["Router"]):
         self._wrong_codes = 0
 
     async def __aexit__(self, *_: object) -> None:
-        self._closing = True
+        self._closing, self._session.door_port = True, 0
         self._session.changes.tell()
         self._session.discovery.withdraw(self.door.port)
         await self.door.close(_FAREWELL_SECONDS)

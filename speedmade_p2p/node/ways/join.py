@@ -77,7 +77,7 @@ async def _play_one(players: Players, search: Search, *, patient: bool = False) 
     session = search.session
     async with Router(session) as router:
         with Seats(session.options.bind) as seats:
-            entry = await Guests(players, search, seats, router.door.port, patient).gather()
+            entry = await Guests(players, search, seats, patient).gather()
             await router.open_for_game(search.code, entry.table.game)
             race = Race(seats, session.emit, session.engines, session.discovery, entry=entry)
             return await router.run_race(race)

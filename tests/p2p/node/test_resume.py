@@ -1,5 +1,6 @@
 import json
 import socket
+from queue import SimpleQueue
 
 import pytest
 
@@ -8,7 +9,9 @@ from speedmade_p2p.actions import Leave, Rematch, Resign, Roll, SetAutopilot
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Ended, Moved, MoveWanted, RematchOffered, Removed, RollWanted, Started
+from speedmade_p2p.net.door import client
 from speedmade_p2p.node import Options
+from speedmade_p2p.node.finding import firewalls
 from tests.p2p.node.parties import AUTOPILOT, TINY
 
 
@@ -124,3 +127,26 @@ def test_a_seat_that_was_voted_out_of_a_game_in_its_own_folder_learns_so_once(pa
     assert again.finish().head == ended.head
     with pytest.raises(SpeedmadeError, match="no unfinished game"):
         party.resume()
+
+
+@pytest.mark.parametrize("given", [False, True], ids=["behind a firewall", "at a given address"])
+def test_a_waiting_seat_does_not_knock_at_its_own_door(party, data_dir, monkeypatch, no_multicast, given):
+    host = party.host(seats=2)
+    bot = party.bot(data_dir=data_dir.with_name("bot"))
+    bot.until(Started)
+    host.until(RollWanted)
+    pause(host, bot)
+    # A peer on another computer lists loopback too, and often has the same port.
+    (path,) = data_dir.rglob("settings.json")
+    settings, own = json.loads(path.read_text()), party.address
+    path.write_text(json.dumps(settings | {"doors": [own, *settings["doors"]]}))
+    knocks = SimpleQueue()
+
+    async def refuse(address):
+        knocks.put(address)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(client, "connect", refuse)
+    monkeypatch.setattr(firewalls, "_LOOK_SECONDS", 3600 if given else 0.01)
+    party.resume(addresses=[own] if given else [])
+    assert own not in [knocks.get() for _ in range(4)]
