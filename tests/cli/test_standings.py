@@ -15,7 +15,7 @@ from speedmade_p2p.standings import evening, results, standings
 from speedmade_p2p.storage import DataFolder, forget
 from speedmade_protocol.crypto import SigningKey, fingerprint
 from tests.cli.test_audit_command import lines_of_json, run, store
-from tests.p2p.test_storage import create
+from tests.p2p.storage.samples import create
 from tests.vectors.forge import ANN, BEN, CEM, Forge, flip, log_file, proof_file, records
 
 KEYS = [row.key.hex() for row in Forge().table.rows]
