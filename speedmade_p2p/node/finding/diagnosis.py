@@ -1,19 +1,13 @@
 """Why a guest is not at its table, and the words that people type to get there."""
 
 import errno
-import math
 import sys
-import time
-from collections.abc import Callable
 from enum import IntEnum
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.messages import Why
 from speedmade_p2p.net.reach import local_network_denied
 from speedmade_p2p.text import N_
-
-_EXPLAIN_AFTER_SECONDS = 5.0
 
 
 class Insight(IntEnum):
@@ -28,7 +22,7 @@ class Insight(IntEnum):
 
 
 class Trouble(SpeedmadeError):
-    """One reason why a search has not succeeded. The constants below are patterns: raise only a copy."""
+    """One reason why a search has not succeeded. The constants below are shared, so raise only a copy."""
 
     def __init__(self, template: str, insight: Insight, /, **values: object) -> None:
         super().__init__(template, **values)
@@ -39,7 +33,7 @@ class Trouble(SpeedmadeError):
         return Trouble(self.template, self.insight, **self.values, **values)
 
 
-_NOTHING_HEARD = Trouble(
+NOTHING_HEARD = Trouble(
     "No table has been heard of yet. If the host's is open, this network may block multicast: "
     "type the line with --address that the host shows. A guest Wi-Fi may keep devices apart altogether.",
     Insight.SILENCE,
@@ -113,36 +107,6 @@ _REFUSALS = {
     Why.BUSY: N_("That table has no room for another visitor. Try again in a minute."),
     Why.CLOSED: N_("The host has closed the table. Join again when there is a new one."),
 }
-
-
-class Outlook:
-    """The best explanation so far of a search that has not succeeded, and when to give up with it."""
-
-    def __init__(self, emit: Callable[[Notice], None]) -> None:
-        self.began = time.monotonic()
-        self.give_up_at = math.inf
-        self._emit = emit
-        self.trouble = _NOTHING_HEARD
-        self._told: set[str] = set()
-
-    def note(self, trouble: Trouble, give_up_seconds: float = math.inf) -> None:
-        self.give_up_at = min(self.give_up_at, time.monotonic() + give_up_seconds)
-        if trouble.insight >= self.trouble.insight:
-            self.trouble = trouble
-        if trouble.insight is Insight.REFUSAL and give_up_seconds:
-            self._tell(trouble)
-
-    def explain(self, present: Trouble | None) -> None:
-        """Say once why the wait is long: for the `present` trouble, or else for the best so far."""
-        now = time.monotonic()
-        about_to_give_up = not present and self.give_up_at <= now + _EXPLAIN_AFTER_SECONDS
-        if now >= self.began + _EXPLAIN_AFTER_SECONDS and not (self._told or about_to_give_up):
-            self._tell(present or self.trouble)
-
-    def _tell(self, error: SpeedmadeError) -> None:
-        if error.template not in self._told:
-            self._told.add(error.template)
-            self._emit(Notice("{trouble} Still trying.", {"trouble": error}, warning=True))
 
 
 def command_line(command: str, code: str, address: str | None = None) -> str:

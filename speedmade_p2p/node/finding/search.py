@@ -35,6 +35,7 @@ _LAST_PAUSE_SECONDS = 2.0
 _HEAD_START_SECONDS = 0.5
 # After a clear no, in case another table has the same code.
 _SECOND_LOOK_SECONDS = 1.5
+_EXPLAIN_AFTER_SECONDS = 5.0
 
 
 class Entrance(NamedTuple):
@@ -129,7 +130,7 @@ async def find_peers(session: Session, race: Race, store: SeatStore, code: str, 
 
 
 class _Round:
-    """Knocks until the search has an `entrance`."""
+    """Knocks until the search has an `entrance`, or gives up with the trouble that explains most."""
 
     def __init__(self, search: Search, request: Callable[[Channel], Message]) -> None:
         self._search, self._session, self._request = search, search.session, request
@@ -147,14 +148,16 @@ class _Round:
 
     def _begin(self) -> None:
         search = self._search
-        self._outlook = diagnosis.Outlook(search.explain)
+        self._began, self._give_up_at = time.monotonic(), math.inf
+        self._trouble = diagnosis.NOTHING_HEARD
+        self._told: set[str] = set()
         # With neither, the host may have yet to open the table, and the wait has no end.
         if search.entered and search.outwaits_sleep:
-            self._outlook.note(diagnosis.HOST_ASLEEP)
+            self._note(diagnosis.HOST_ASLEEP)
         elif search.known:
-            self._outlook.note(search.gone, search.patience_seconds)
+            self._note(search.gone, search.patience_seconds)
         elif search.address:
-            self._outlook.note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
+            self._note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
     async def run(self) -> None:
         address, wake = self._search.address, from_any_thread(self._wake.set)
@@ -171,16 +174,20 @@ class _Round:
 
     async def _step(self) -> None:
         search, session, now = self._search, self._session, time.monotonic()
-        waited_seconds, left_seconds = now - self._outlook.began, self._outlook.give_up_at - now
+        waited_seconds, left_seconds = now - self._began, self._give_up_at - now
         for address in [address for address, knock in self._knocks.items() if knock.done()]:
             self._knocks.pop(address).result()
         if left_seconds > 0:
-            self._outlook.explain(next((diagnosis.DOOR_BUSY.about(address=it) for it in self._proving), None))
+            if waited_seconds >= _EXPLAIN_AFTER_SECONDS and not self._told:
+                if self._proving:
+                    self._tell(diagnosis.DOOR_BUSY.about(address=self._proving[0]))
+                elif left_seconds > _EXPLAIN_AFTER_SECONDS:
+                    self._tell(self._trouble)
             for address, likely in self._candidates(waited_seconds).items():
                 if not (address in self._knocks or address in search.shunned or session.is_own_door(address)):
                     self._knocks[address] = asyncio.create_task(self._knock(address, likely))
         elif not self._proving:
-            raise self._outlook.trouble.about()
+            raise self._trouble.about()
         pause_seconds = min(_LAST_PAUSE_SECONDS, waited_seconds / 10, left_seconds)
         with suppress(TimeoutError):
             async with asyncio.timeout(max(_FIRST_PAUSE_SECONDS, pause_seconds)):
@@ -206,9 +213,9 @@ class _Round:
             try:
                 self._given = await in_thread(look_up, "look-up")
             except SpeedmadeError as error:
-                trouble = Trouble(error.template, Insight.REFUSAL, **error.values)
                 if not (self._search.entered and self._search.outwaits_sleep):
-                    self._outlook.note(trouble, self._unless_forever(0))
+                    trouble = Trouble(error.template, Insight.REFUSAL, **error.values)
+                    self._note(trouble, self._unless_forever(0))
             self._wake.set()
             await asyncio.sleep(limits.GUEST_PATIENCE_SECONDS)
 
@@ -224,14 +231,13 @@ class _Round:
                 self._refused(kind.about(address=shown, theirs=other.version, ours=VERSION), likely)
             except (ConnectionError, DoorError):
                 if address == search.entered and (search.wants_seat or search.outwaits_sleep):
-                    self._outlook.note(diagnosis.TABLE_GONE, self._unless_forever(_SECOND_LOOK_SECONDS))
+                    self._note(diagnosis.TABLE_GONE, self._unless_forever(_SECOND_LOOK_SECONDS))
                 elif search.address:
-                    self._outlook.note(diagnosis.NOBODY_THERE.about(address=shown))
+                    self._note(diagnosis.NOBODY_THERE.about(address=shown))
             except OSError as error:
                 if likely:
                     seconds = search.patience_seconds - limits.HANDSHAKE_SECONDS
-                    trouble = diagnosis.no_answer(shown, error)
-                    self._outlook.note(trouble, math.inf if search.address else seconds)
+                    self._note(diagnosis.no_answer(shown, error), math.inf if search.address else seconds)
             else:
                 await self._ask(connection, door_id, address, likely, opened)
 
@@ -252,11 +258,11 @@ class _Round:
                 answer = await receive(channel)
             if answer == Refused(Why.BUSY):
                 self._tried.discard((door, code))
-                self._outlook.note(diagnosis.CROWDED.about(address=shown, most=limits.MAX_SPECTATORS))
+                self._note(diagnosis.CROWDED.about(address=shown, most=limits.MAX_SPECTATORS))
             elif answer == Refused(Why.BEGUN):
                 line = diagnosis.command_line("watch", code, search.address)
                 seconds = self._unless_forever(0 if search.address else _SECOND_LOOK_SECONDS)
-                self._outlook.note(diagnosis.GAME_BEGUN.about(line=line), seconds)
+                self._note(diagnosis.GAME_BEGUN.about(line=line), seconds)
                 self._wake.set()
             elif answer != Refused(Why.ELSEWHERE) and search.entrance is None:
                 search.entrance = Entrance(channel, answer, address)
@@ -266,22 +272,35 @@ class _Round:
             kind = diagnosis.WRONG_CODE_THERE if search.address else diagnosis.WRONG_CODE_NEARBY
             trouble = kind.about(address=search.address and shown, code=code)
             if code == search.code and search.suggestion:
-                self._outlook.give_up_at = math.inf
-                self._outlook.note(trouble)
+                self._give_up_at = math.inf
+                self._note(trouble)
             elif code == search.code:
                 self._refused(trouble, likely)
         except (DoorError, TimeoutError):
             self._tried.discard((door, code))
-            self._outlook.note(diagnosis.DOOR_BUSY.about(address=shown))
+            self._note(diagnosis.DOOR_BUSY.about(address=shown))
         finally:
             self._proving.remove(shown)
+
+    def _note(self, trouble: Trouble, give_up_seconds: float = math.inf) -> None:
+        self._give_up_at = min(self._give_up_at, time.monotonic() + give_up_seconds)
+        if trouble.insight >= self._trouble.insight:
+            self._trouble = trouble
+        if trouble.insight is Insight.REFUSAL and give_up_seconds:
+            self._tell(trouble)
+
+    def _tell(self, trouble: Trouble) -> None:
+        """Say once why the wait is long."""
+        if trouble.template not in self._told:
+            self._told.add(trouble.template)
+            self._search.explain(Notice("{trouble} Still trying.", {"trouble": trouble}, warning=True))
 
     def _refused(self, trouble: Trouble, likely: bool) -> None:
         search = self._search
         if search.address:
-            self._outlook.note(trouble, self._unless_forever(0) if search.known else 0)
+            self._note(trouble, self._unless_forever(0) if search.known else 0)
         elif not search.known:
-            self._outlook.note(trouble, search.patience_seconds if likely else math.inf)
+            self._note(trouble, search.patience_seconds if likely else math.inf)
 
     def _unless_forever(self, seconds: float) -> float:
         return math.inf if self._search.patience_seconds == math.inf else seconds

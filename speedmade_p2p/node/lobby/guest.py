@@ -89,11 +89,11 @@ class Guests:
                     elif not (player in staying or stay.cancelling()):
                         stay.cancel()
                 self._ask(self._unanswered())
-                if not self._players.all:
+                if self._players.all:
+                    await self._session.changes.next()
+                else:
                     self._emit(Notice("Nobody on this computer has a seat. Add a person, or leave.", {}))
                     await self._session.changes.until(lambda: self._players.all or self._entry)
-                    continue
-                await self._session.changes.next()
             self._ask({})
             return self._entry
         finally:
@@ -164,9 +164,10 @@ class Guests:
                             accepted = self._session.changes.until(lambda: not self._seen[player].question)
                             news = await either(receive(channel), accepted)
                     except TimeoutError:
-                        values: dict[str, object] = {"name": player.name}
                         self._players.book(player, True)
-                        self._emit(Notice("{name} has stood up, and sits again on a yes.", values))
+                        self._emit(
+                            Notice("{name} has stood up, and sits again on a yes.", {"name": player.name})
+                        )
                         return
                     message = message if news is None else news
                     continue
@@ -201,20 +202,18 @@ class Guests:
             self._session.changes.tell()
         return bool(self._seen[player].question)
 
-    def _unanswered(self) -> dict[str, LocalPlayer]:
+    def _unanswered(self) -> dict[str, Seen]:
         people = self._players.people.items()
-        return {who: player for who, player in people if player in self._seen and self._seen[player].question}
+        return {who: seen for who, player in people if (seen := self._seen.get(player)) and seen.question}
 
-    def _ask(self, people: dict[str, LocalPlayer]) -> None:
-        changes = {
-            str(change): change for player in people.values() for change in self._seen[player].question
-        }
+    def _ask(self, people: dict[str, Seen]) -> None:
+        changes = {str(change): change for seen in people.values() for change in seen.question}
         if (question := TableChanged(tuple(people), tuple(changes.values()))) != self._question:
             self._question = question
             self._emit(question)
 
     def _confirm(self, action: ConfirmTable) -> None:
-        people = [player for who, player in self._unanswered().items() if action.who in (None, who)]
+        people = [self._players.people[who] for who in self._unanswered() if action.who in (None, who)]
         if not people:
             raise Refusal("That cannot be done now.")
         for player in people:

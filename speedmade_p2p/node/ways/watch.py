@@ -148,22 +148,18 @@ class _StoredLog:
                 self._emit(narrator.ended(self._held, self._store.log_path))
 
     def _follow_the_best(self) -> None:
-        best, proofs = self._tree.best(), self._tree.witness.proofs
-        if best is not self._held or not self._intact:
+        held, best, proofs = self._held, self._tree.best(), self._tree.witness.proofs
+        if best is not held or not self._intact:
             self.tell_awaited(Awaited((), can_vote=False))
-            self._keep(best)
+            if self._intact and (held is None or best.contains(held.head)):
+                news = best.since(held.number) if held else best.since()
+                self._store.append_log([encode_entry(link.entry) for link in news])
+            else:
+                self._store.replace_log([encode_entry(link.entry) for link in best.since()])
+            self._held, self._intact = best, True
         for proof in proofs[self._saved_proofs :]:
             self._store.save_proof(proof_name(proof), encode_proof(proof, self._tree))
         self._saved_proofs = len(proofs)
         cheats = self._narrator.cheats(best, proofs, self._store.proof_path)
         for event in *self._narrator.follow(best), *cheats:
             self._emit(event)
-
-    def _keep(self, best: Link) -> None:
-        held = self._held
-        if self._intact and (held is None or best.contains(held.head)):
-            news = best.since(held.number) if held else best.since()
-            self._store.append_log([encode_entry(link.entry) for link in news])
-        else:
-            self._store.replace_log([encode_entry(link.entry) for link in best.since()])
-        self._held, self._intact = best, True

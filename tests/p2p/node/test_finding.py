@@ -11,7 +11,7 @@ from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.node import Options
-from speedmade_p2p.node.finding import diagnosis
+from speedmade_p2p.node.finding import diagnosis, search
 from speedmade_p2p.node.serving import router
 from speedmade_protocol import limits
 from tests.p2p.node.parties import closed_port
@@ -73,7 +73,7 @@ def test_silence_at_the_address_names_guest_wifi(party, impatient):
 
 
 def test_hearing_of_no_table_is_explained_and_the_guest_waits_on(party, monkeypatch):
-    monkeypatch.setattr(diagnosis, "_EXPLAIN_AFTER_SECONDS", 0)
+    monkeypatch.setattr(search, "_EXPLAIN_AFTER_SECONDS", 0)
     monkeypatch.setattr("speedmade_p2p.net.discovery.service.Discovery.tables", lambda _: [])
     waiting = party.join("Ben")
     assert "--address" in str(waiting.notice("multicast"))

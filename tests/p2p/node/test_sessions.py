@@ -187,7 +187,7 @@ def test_an_unwritable_data_folder_or_a_missing_engine_takes_no_seat(party, tmp_
 
 
 def test_a_fault_of_our_own_ends_the_session_with_one_line_that_names_its_traceback(data_dir):
-    with Session(Options(), lambda: 1 / 0) as session:
+    with Session(Options(), lambda _: 1 / 0) as session:
         (closed,) = session
     (details,) = data_dir.glob("error-*.txt")
     assert "ZeroDivisionError" in str(closed.error) and session.next_event(0) is closed
