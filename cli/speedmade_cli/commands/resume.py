@@ -25,7 +25,7 @@ from speedmade_p2p import node
 @options.bind
 @look_options
 def command(game: str | None, addresses: tuple[str, ...], **settings: Any) -> None:
-    """Go on with an unfinished game: the latest, or the one whose id begins with GAME.
+    """Go on with the game whose id begins with GAME, or else the latest that needs this computer.
 
     Every seat of this data folder that is not in use comes back, with its earlier settings.
     """
