@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from speedmade_cli.model.game import Game
+from speedmade_cli.model.looks import shown
 from speedmade_cli.model.table import TableState
-from speedmade_cli.wording import scores, words
+from speedmade_cli.wording import scores, verdict, words
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import Member
+from speedmade_p2p.storage import StoredGame
 
 
 def lobby_status(state: TableState) -> str:
@@ -67,6 +69,13 @@ def tally(game: Game) -> str:
         return ""
     players = tuple(replace(score, name=game.shown_name(score.name)) for score in game.evening.players)
     return scores.tally(replace(game.evening, players=players))
+
+
+def stored_game(game: StoredGame) -> tuple[str, str, str]:
+    """When it was played, how it stands, and who plays."""
+    game = replace(game, players=shown(game.players))
+    names = words.listed(player.name for player in game.players)
+    return f"{game.played:%Y-%m-%d %H:%M}", verdict.stored(game), names
 
 
 def phone_invitation(state: TableState) -> list[str]:

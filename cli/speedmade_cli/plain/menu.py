@@ -1,19 +1,18 @@
 """The menu as numbered lines. It works out the command that does what was picked."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from speedmade_cli import output
-from speedmade_cli.model.looks import shown
+from speedmade_cli.model import texts
 from speedmade_cli.plain.keyboard import END, read_line
-from speedmade_cli.wording import scores, verdict, words
+from speedmade_cli.plain.reporter import Reporter
+from speedmade_cli.wording import scores, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import HOUSE_RULES, builtin_boards
 from speedmade_p2p.standings import standings
 from speedmade_p2p.storage import DataFolder, StoredGame
-from speedmade_p2p.text import printable
 
 _GAMES_LISTED = 15
+_say = Reporter().tell
 
 
 def choose_command(folder: DataFolder) -> list[str]:
@@ -67,16 +66,12 @@ def _table() -> list[str]:
     return command
 
 
-def _game(command: str, stored: list[StoredGame]) -> list[str] | None:
-    games = [replace(game, players=shown(game.players)) for game in stored[:_GAMES_LISTED]]
+def _game(command: str, games: list[StoredGame]) -> list[str] | None:
     if not games:
         _say(_("There is no such game on this computer yet."))
         return None
-    listed = [
-        f"{game.played:%Y-%m-%d %H:%M}  {verdict.stored(game)} {words.listed(it.name for it in game.players)}"
-        for game in games
-    ]
-    picked = _pick(_("Which game?"), listed)
+    listed = map(texts.stored_game, games[:_GAMES_LISTED])
+    picked = _pick(_("Which game?"), [f"{played}  {outcome} {names}" for played, outcome, names in listed])
     return None if picked is None else [command, games[picked].game]
 
 
@@ -84,10 +79,8 @@ def _pick(question: str, choices: list[str]) -> int | None:
     """The index of the choice whose number is typed, or None for an empty line."""
     _say(question, *(f"  {number}. {choice}" for number, choice in enumerate(choices, 1)))
     numbers = [str(number) for number in range(1, len(choices) + 1)]
-    while (line := _ask(_("Type a number from 1 to {count}.").format(count=len(choices)))) not in (
-        "",
-        *numbers,
-    ):
+    prompt = _("Type a number from 1 to {count}.").format(count=len(choices))
+    while (line := _ask(prompt)) and line not in numbers:
         pass
     return numbers.index(line) if line else None
 
@@ -97,8 +90,3 @@ def _ask(question: str) -> str:
     if (line := read_line()) == END or line.lower() in ("q", "quit"):
         raise EOFError
     return line
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        output.say(printable(line))

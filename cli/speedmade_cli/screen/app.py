@@ -10,9 +10,8 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Input
 
-from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.lobby import TITLE
-from speedmade_cli.screen.look import DARK, LIGHT, AsciiOnly, wants_no_colour
+from speedmade_cli.screen.look import AsciiOnly, Look, theme, wants_no_colour
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import INTERRUPTED
 
@@ -39,14 +38,13 @@ class SpeedmadeApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (21, "-usual"), (34, "-tall"), (46, "-towering")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
-    def __init__(self, first: Callable[[], Screen[Any]], paints: Paints) -> None:
+    def __init__(self, first: Callable[[], Screen[Any]], look: Look) -> None:
         # With ANSI colours, NO_COLOR means the terminal's own two colours rather than shades of grey.
         super().__init__(ansi_color=wants_no_colour() or None)
-        self._first = first
+        self._first, paints = first, look.paints()
         self._own_filters: list[LineFilter] = [AsciiOnly()] if paints.ascii else []
-        theme = DARK if paints.dark else LIGHT
-        self.register_theme(theme)
-        self.theme = theme.name
+        self.register_theme(colours := theme(dark=paints.dark))
+        self.theme = colours.name
         self.animation_level = "none"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -64,6 +62,10 @@ class SpeedmadeApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first(), lambda _result: self.exit())
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.simulate_key(key)
 
     def action_interrupt(self) -> None:
         """In a race the first Ctrl-C asks, and the second pauses."""

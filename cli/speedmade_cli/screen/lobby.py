@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -53,15 +52,12 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
 
 class LobbyView(Vertical):
     def __init__(self, paints: Paints) -> None:
-        super().__init__(id="lobby")
         self._paints, self._qr = paints, Static(id="qr")
         self._heading, self._code, self._seats, self._help = (
             Drawn(id=name) for name in ("heading", "code", "seats", "help")
         )
-
-    def compose(self) -> ComposeResult:
-        yield self._qr
-        yield Vertical(self._heading, self._code, self._seats, self._help)
+        beside = Vertical(self._heading, self._code, self._seats, self._help)
+        super().__init__(self._qr, beside, id="lobby")
 
     def show(self, state: TableState) -> None:
         table, paints = state.invitation, self._paints

@@ -15,34 +15,23 @@ from textual.theme import Theme
 
 from speedmade_cli.screen.art.palette import GOLD, Paints
 
-DARK = Theme(
-    name="speedmade-dark",
-    primary="#62dd62",
-    accent=GOLD,
-    warning=GOLD,
-    error="#ff7b72",
-    success="#62dd62",
-    foreground="#eef1e8",
-    background="#151c17",
-    surface="#202a22",
-    panel="#2c3a2f",
-    dark=True,
-    variables={"muted": "#a3b0a3"},
-)
-LIGHT = Theme(
-    name="speedmade-light",
-    primary="#24752f",
-    accent="#a85400",
-    warning="#a85400",
-    error="#b3261e",
-    success="#24752f",
-    foreground="#1d261e",
-    background="#fbf9ee",
-    surface="#efedda",
-    panel="#dfe4c6",
-    dark=False,
-    variables={"muted": "#596557"},
-)
+
+def theme(*, dark: bool) -> Theme:
+    green, gold = ("#62dd62", GOLD) if dark else ("#24752f", "#a85400")
+    return Theme(
+        name="speedmade",
+        primary=green,
+        success=green,
+        accent=gold,
+        warning=gold,
+        error="#ff7b72" if dark else "#b3261e",
+        foreground="#eef1e8" if dark else "#1d261e",
+        background="#151c17" if dark else "#fbf9ee",
+        surface="#202a22" if dark else "#efedda",
+        panel="#2c3a2f" if dark else "#dfe4c6",
+        variables={"muted": "#a3b0a3" if dark else "#596557"},
+        dark=dark,
+    )
 
 
 @dataclass(frozen=True)
@@ -57,10 +46,8 @@ class Look:
 
     def paints(self) -> Paints:
         ascii_only = not _shows_blocks() if self.ascii is None else self.ascii
-        few_colours = wants_no_colour() or Console(force_terminal=True).color_system in (
-            "standard",
-            "windows",
-        )
+        colours = Console(force_terminal=True).color_system
+        few_colours = wants_no_colour() or colours in ("standard", "windows")
         dark = not _light_terminal() if self.theme is None else self.theme == "dark"
         return Paints(dark=dark, outlined=ascii_only or few_colours, ascii=ascii_only)
 
@@ -86,27 +73,23 @@ def _light_terminal() -> bool:
 
 
 _STAND_INS = {
-    glyph: stand_in
-    for stand_in, glyphs in {
-        "-": "─━–—▔▁",
-        "|": "│┃▎▊▏▕",
-        "+": "╭╮╰╯┏┓┗┛┬┴",
-        "#": "█▀▄▌▐▂▃▅▆▇▉▋▍",
-        "O": "●○",
-        "o": "•",
-        ".": "·…░",
-        "*": "★✓",
-        ">": "►›»→",
-        "<": "◄‹«←",
-        "^": "▲↑↖↗",
-        "v": "▼↓",
-        "x": "×",
-        "s": "ß",
-        "c": "©",
-        '"': "“”„",
-        "'": "‘’",
-    }.items()
-    for glyph in glyphs
+    "-": "─━–—▔▁",
+    "|": "│┃▎▊▏▕",
+    "+": "╭╮╰╯┏┓┗┛┬┴",
+    "#": "█▀▄▌▐▂▃▅▆▇▉▋▍",
+    "O": "●○",
+    "o": "•",
+    ".": "·…░",
+    "*": "★✓",
+    ">": "►›»→",
+    "<": "◄‹«←",
+    "^": "▲↑↖↗",
+    "v": "▼↓",
+    "x": "×",
+    "s": "ß",
+    "c": "©",
+    '"': "“”„",
+    "'": "‘’",
 }
 
 
@@ -118,7 +101,8 @@ def to_ascii(text: str) -> str:
 
 
 def _nearest(glyph: str) -> str:
-    letter = _STAND_INS.get(glyph) or unicodedata.normalize("NFKD", glyph)[0]
+    stand_ins = (stand_in for stand_in, glyphs in _STAND_INS.items() if glyph in glyphs)
+    letter = next(stand_ins, unicodedata.normalize("NFKD", glyph)[0])
     return letter.ljust(cell_len(glyph)) if letter.isascii() else "?" * cell_len(glyph)
 
 

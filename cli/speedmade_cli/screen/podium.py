@@ -2,8 +2,6 @@
 
 from random import Random
 
-from rich.cells import cell_len, set_cell_size
-from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -30,13 +28,9 @@ _NIGHT = "#1f2745"
 
 class PodiumView(Vertical):
     def __init__(self, paints: Paints) -> None:
-        super().__init__(id="podium")
         self._paints = paints
-        self._winner, self._steps = Drawn(id="winner"), Drawn(id="steps")
-        self._words = Static(id="result")
-
-    def compose(self) -> ComposeResult:
-        yield from (self._winner, self._steps, self._words)
+        self._winner, self._steps, self._words = Drawn(id="winner"), Drawn(id="steps"), Static(id="result")
+        super().__init__(self._winner, self._steps, self._words)
 
     def show(self, state: TableState) -> None:
         if not ((game := state.game) and game.ended):
@@ -45,7 +39,7 @@ class PodiumView(Vertical):
         if game.position.over and game.position.places:
             winner = game.players[game.position.places[0]]
             title, colour = _("{name} wins!").format(name=winner.name), CONES[winner.colour]
-        self._winner.draw(lambda size: patch(_centred(title, size.width), colour))
+        self._winner.draw(lambda size: patch(Content(title).center(size.width).plain, colour))
         self._steps.draw(lambda size: picture(_draw(game, size, self._paints)))
         error = state.closed.error if state.closed else None
         fair = game.report and game.report.fair
@@ -62,17 +56,10 @@ class PodiumView(Vertical):
         self._words.update(lines([Content.styled(*text) for text in told if text[0]]))
 
 
-def _centred(text: str, width: int) -> str:
-    return set_cell_size(" " * max((width - cell_len(text)) // 2, 0) + text, width)
-
-
 def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
     """Those with a place stand on the steps, and the others beside them."""
-    canvas, maggots, places = (
-        Canvas(size.width, size.height, _NIGHT),
-        maggots_of(game.players),
-        game.position.places,
-    )
+    canvas = Canvas(size.width, size.height, _NIGHT)
+    maggots, places = maggots_of(game.players), game.position.places
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
     if places and game.position.over:
         _confetti(canvas)
@@ -84,15 +71,14 @@ def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
             canvas.paste(0, top, title)
     columns = len(game.players)
     width = min(size.width // columns, 24)
+    left = (size.width - columns * width) // 2
     for rank, seat in enumerate(game.ranking):
         metal, column, thirds = _STEPS[rank] if rank < len(_STEPS) else (_LAWN, rank, 0)
         sign = str(rank + 1)
         if seat not in places:
             metal, thirds, sign = _LAWN, 0, texts.how_far(game, seat)
         height = max(thirds * third + 1, 2)
-        step = Region(
-            (size.width - columns * width) // 2 + column * width, size.height - height, width, height
-        )
+        step = Region(left + column * width, size.height - height, width, height)
         canvas.fill(step, metal)
         if paints.outlined:
             canvas.frame(step.grow((0, 0, 1, 0)), label(metal))

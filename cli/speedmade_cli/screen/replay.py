@@ -12,14 +12,12 @@ from textual.geometry import Size
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
 from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.game.view import RaceView
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.widgets import Key, KeyBar, lines, patch, tagged
+from speedmade_cli.screen.widgets import Key, lines, patch, tagged
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
@@ -44,8 +42,8 @@ class ReplayScreen(PacedScreen):
         Binding("q,escape", "dismiss"),
     ]
 
-    def __init__(self, replay: Replay, look: Look, paints: Paints) -> None:
-        super().__init__(animate=look.animate)
+    def __init__(self, replay: Replay, look: Look) -> None:
+        super().__init__(look)
         self._report = replay.report
         self._steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
         started = next(event for event in replay.events if isinstance(event, events.Started))
@@ -53,21 +51,19 @@ class ReplayScreen(PacedScreen):
         self.done = 0
         """How many of the steps have been taken."""
         self._player: Timer | None = None
-        self._race, self._keys = RaceView(paints), KeyBar()
 
     def compose(self) -> ComposeResult:
-        yield from (self._race, self._keys)
+        yield from (self.race, self.keys)
 
     def on_mount(self) -> None:
         self._go_to(0)
 
     def paint(self) -> None:
         if scene := self.director.scene:
-            headline = _("Replay: entry {entry} of {last}").format(
-                entry=self._entry(self.done), last=self._entry(len(self._steps))
-            )
-            self._race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
-        self._keys.show(
+            entry, last = self._entry(self.done), self._entry(len(self._steps))
+            headline = _("Replay: entry {entry} of {last}").format(entry=entry, last=last)
+            self.race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
+        self.keys.show(
             [
                 ("right", "←→", _("Step")),
                 ("space", _("Space"), _("Pause") if self._player else _("Play")),
@@ -101,13 +97,11 @@ class ReplayScreen(PacedScreen):
 
     def action_secrets(self) -> None:
         self.action_step(0)
-        step = self._steps[self.done - 1] if self.done else None
-        if isinstance(step, events.Moved) and step.reveals and (scene := self.director.scene):
-            self.app.push_screen(
-                Page(_("How this die was made"), [_secrets(step, scene, self._report.game or "")])
-            )
+        if (turn := self._turn) and turn.reveals and (scene := self.director.scene):
+            secrets = _secrets(turn, scene, self._report.game or "")
+            self.app.push_screen(Page(_("How this die was made"), [secrets]))
         else:
-            self._keys.remark(_("Step to a roll first."))
+            self.keys.remark(_("Step to a roll first."))
 
     def action_rules(self) -> None:
         keys: list[Key] = [
@@ -122,6 +116,11 @@ class ReplayScreen(PacedScreen):
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
             self.action_jump(step)
+
+    @property
+    def _turn(self) -> events.Moved | None:
+        """The last step that has been taken, if that was a roll and its move."""
+        return step if isinstance(step := self._states[self.done].cause, events.Moved) else None
 
     def _entry(self, done: int) -> int:
         """The number in the log of the last step that has been taken. The Table is entry 0."""
@@ -141,7 +140,8 @@ class ReplayScreen(PacedScreen):
             self._stop()
         if self.done == before + 1:
             self.hurry()
-            self.play([self._states[self.done]])
+            self.director.add([self._states[self.done]])
+            self.play()
         else:
             self.director.cut_to(self._states[self.done])
             self.hurry()
@@ -151,50 +151,38 @@ class ReplayScreen(PacedScreen):
         if self.done == len(self._steps) or not self.done:
             sentence = verdict.sentence(replace(self._report, players=scene.players))
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
-        elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
+        elif self._turn and self.race.has_feed:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
-            for part in step.reveals:
+            for part in self._turn.reveals:
                 pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
                 parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
-        if not self._race.has_feed:
+        if not self.race.has_feed:
             parts.append(feed(scene, Size(size.width, size.height - lines(parts).get_height({}, size.width))))
         return lines(parts)
 
     def _bar(self, width: int) -> Content:
         last, count = max(width - 1, 1), len(self._steps)
         knob = self.done * last // max(count, 1)
-        cells = (
-            tagged(
-                Content.styled("●" if x == knob else "━", "$accent" if x <= knob else "$muted"),
-                step=round(x * count / last),
-            )
-            for x in range(width)
+        cells = (("●" if x == knob else "━", "$accent" if x <= knob else "$muted") for x in range(width))
+        return Content().join(
+            tagged(Content.styled(*cell), step=round(x * count / last)) for x, cell in enumerate(cells)
         )
-        return Content().join(cells)
 
 
 def _secrets(turn: events.Moved, scene: Scene, game: str) -> Content:
-    parts = [
-        Content(" ".join(words.sentences(turn, scene.players))),
-        Content(
-            _(
-                "Everyone had promised a secret before this roll, by publishing its commitment. "
-                "The die comes from all the secrets together, so nobody could choose it."
-            )
-        ),
-    ]
+    promise = _(
+        "Everyone had promised a secret before this roll, by publishing its commitment. "
+        "The die comes from all the secrets together, so nobody could choose it."
+    )
+    parts = [Content(" ".join(words.sentences(turn, scene.players))), Content(promise), Content()]
     for part in turn.reveals:
-        maggot = scene.maggots[part.seat]
+        maggot, name = scene.maggots[part.seat], scene.players[part.seat].name
         parts += [
-            Content(),
-            Content.assemble(
-                patch(f" {maggot.letter} ", maggot.colour), " ", (scene.players[part.seat].name, "bold")
-            ),
+            Content.assemble(patch(f" {maggot.letter} ", maggot.colour), " ", (name, "bold")),
             Content.assemble((_("Commitment"), "$muted"), "\n", part.commitment),
             Content.assemble((_("Secret"), "$muted"), "\n", part.secret),
+            Content(),
         ]
     copying = _("To copy it: speedmade replay LOG --die {entry}").format(entry=turn.entry)
-    return lines(
-        [*parts, Content(), *map(Content, verdict.die_check(game, turn)), Content.styled(copying, "$muted")]
-    )
+    return lines([*parts, *map(Content, verdict.die_check(game, turn)), Content.styled(copying, "$muted")])

@@ -10,7 +10,6 @@ from textual.screen import Screen
 
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.app import SpeedmadeApp
-from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import on_signals
@@ -23,24 +22,23 @@ _SWITCH_SECONDS = 0.0005
 
 def run_session(hub: Hub, look: Look, *, linger: bool = True) -> int:
     """Return the exit code, as all of these do. Without `linger` nobody has to dismiss the podium."""
-    return _run(lambda paints: TableScreen(hub, look, paints, linger=linger), look)
+    return _run(lambda: TableScreen(hub, look, linger=linger), look)
 
 
 def run_replay(replay: Replay, look: Look) -> int:
     from speedmade_cli.screen.replay import ReplayScreen
 
-    return _run(lambda paints: ReplayScreen(replay, look, paints), look)
+    return _run(lambda: ReplayScreen(replay, look), look)
 
 
 def run_menu(options: Options, look: Look, make_hub: Callable[..., Hub]) -> int:
     from speedmade_cli.screen.menu.main import MenuScreen
 
-    return _run(lambda paints: MenuScreen(options, look, paints, make_hub), look)
+    return _run(lambda: MenuScreen(options, look, make_hub), look)
 
 
-def _run(first: Callable[[Paints], Screen[Any]], look: Look) -> int:
-    paints = look.paints()
-    app = SpeedmadeApp(lambda: first(paints), paints)
+def _run(first: Callable[[], Screen[Any]], look: Look) -> int:
+    app = SpeedmadeApp(first, look)
     # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()

@@ -3,10 +3,10 @@
 import asyncio
 import time
 from collections import deque
-from functools import partial
 from typing import ClassVar
 
 from textual import events as ui
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -15,22 +15,18 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import Paints
-from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
-from speedmade_cli.screen.game.board import Pointed
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.game.view import RaceView
 from speedmade_cli.screen.lobby import LobbyView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
-from speedmade_cli.screen.widgets import KeyBar, on_top
+from speedmade_cli.screen.widgets import on_top
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
-from speedmade_p2p.bots import Hint, hint
+from speedmade_p2p.bots import hint
 
 ONLY_MOVE_SECONDS = 1.0
 """How long the only legal move is shown before it is made, and as long again for each blocked cone."""
@@ -50,13 +46,13 @@ class TableScreen(PacedScreen):
         Binding("p", "phones"),
     ]
 
-    def __init__(self, hub: Hub, look: Look, paints: Paints, *, linger: bool = True) -> None:
+    def __init__(self, hub: Hub, look: Look, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
-        super().__init__(animate=look.animate)
+        super().__init__(look)
         self.hub = hub
-        self._bell, self._linger, self._paints = look.bell, linger, paints
-        self._lobby, self._race, self._podium = LobbyView(paints), RaceView(paints), PodiumView(paints)
-        self._keys, self._held = KeyBar(), held_key.HeldKey()
+        self._bell, self._linger, self._paints = look.bell, linger, look.paints()
+        self._lobby, self._podium = LobbyView(self._paints), PodiumView(self._paints)
+        self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
         self._dialog: Ask | None = None
         self._put: Question | None = None
@@ -65,7 +61,7 @@ class TableScreen(PacedScreen):
         self._shown_url: str | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._lobby, self._race, self._podium, self._keys)
+        yield from (self._lobby, self.race, self._podium, self.keys)
 
     def on_mount(self) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -98,11 +94,8 @@ class TableScreen(PacedScreen):
     def scene(self) -> Scene | None:
         """The race that is on the screen. It stays there while the node leaves it."""
         state, scene = self.state, self.director.scene
-        return (
-            scene
-            if scene and (state.stage == "race" or (state.leaving and not scene.position.over))
-            else None
-        )
+        racing = state.stage == "race" or (state.leaving and scene and not scene.position.over)
+        return scene if racing else None
 
     def shown(self, state: TableState) -> None:
         cause = state.cause
@@ -111,7 +104,7 @@ class TableScreen(PacedScreen):
         elif isinstance(cause, events.VoteWanted):
             self._put = None
         elif isinstance(cause, events.ActionRefused):
-            self._keys.remark(explain(cause.reason))
+            self.keys.remark(explain(cause.reason))
         elif isinstance(cause, events.Notice) and cause.warning and state.stage == "race":
             self.notify(explain(cause), severity="warning", markup=False)
         elif isinstance(cause, events.Closed):
@@ -123,13 +116,14 @@ class TableScreen(PacedScreen):
         if not on_top(self):
             return
         on_podium = state.stage == "podium" and not scene
-        self._lobby.display, self._race.display, self._podium.display = not state.game, bool(scene), on_podium
+        self._lobby.display, self.race.display, self._podium.display = not state.game, bool(scene), on_podium
         choice = scene.choice if scene else None
         if scene:
-            self._race.show(scene, headline=_("Leaving the table…") if state.leaving else None)
+            self.race.show(scene, headline=_("Leaving the table…") if state.leaving else None)
         else:
             (self._podium if on_podium else self._lobby).show(state)
-        self._keys.show(controls.keys_now(state, asked, choice), rows=2 if state.lobby else 1)
+        keys = controls.keys_now(state, asked, choice)
+        self.keys.show(*(keys[: len(keys) // 2], keys[len(keys) // 2 :]) if state.lobby else [keys])
         if choice and choice.forced and choice is not self._timed:
             self._timed = choice
             seconds = ONLY_MOVE_SECONDS * (1 + len(choice.blocked))
@@ -150,9 +144,11 @@ class TableScreen(PacedScreen):
             self._press("space" if rolls else event.key, choice)
         self.hurry()
 
-    def on_pointed(self, message: Pointed) -> None:
-        if self.scene and self.scene.choice:
-            self._pick(self.scene.choice, message.option, confirm=message.clicked)
+    @on(ui.MouseMove)
+    @on(ui.Click)
+    def point(self, mouse: ui.MouseEvent) -> None:
+        if self.scene and self.scene.choice and (option := self.race.option_at(mouse)) is not None:
+            self._pick(self.scene.choice, option, confirm=isinstance(mouse, ui.Click))
             self.paint()
 
     def action_rules(self) -> None:
@@ -160,11 +156,11 @@ class TableScreen(PacedScreen):
 
     def action_bell(self) -> None:
         self._bell = not self._bell
-        self._keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
+        self.keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
 
     def action_animation(self) -> None:
-        self.director.animate = on = not self.director.animate
-        self._keys.remark(_("Animation is on.") if on else _("Animation is off."))
+        self.director.animate = not self.director.animate
+        self.keys.remark(_("Animation is on.") if self.director.animate else _("Animation is off."))
 
     def action_add_person(self) -> None:
         if self.state.has_room:
@@ -216,15 +212,15 @@ class TableScreen(PacedScreen):
             elif name == key and word is not None:
                 self._do(*(asked[kind].answer(word) or asked[kind].answers[0]).actions)
         if key in ("pageup", "pagedown"):
-            self._race.turn_page(down=key == "pagedown")
+            self.race.turn_page(down=key == "pagedown")
         elif key == "h" and "roll" in asked:
-            self._keys.remark(_("Roll first. Then h gives a hint."))
+            self.keys.remark(_("Roll first. Then h gives a hint."))
         elif choice is None:
             return
         elif key == "h":
             # Someone who asks for a hint wants time to read it.
-            question, choice.forced = choice.question, False
-            in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
+            choice.forced = False
+            self.run_worker(self._hint(choice))
         elif key in controls.SHIFTS:
             choice.shift(controls.SHIFTS[key])
         elif key in ("escape", "backspace"):
@@ -238,8 +234,8 @@ class TableScreen(PacedScreen):
             if confirm and (move := choice.confirm()) and question is self.hub.state.wanted:
                 self._do(actions.Play(question.entry, move, who=question.who))
 
-    def _hinted(self, choice: Choice, advice: Hint) -> None:
-        choice.take(advice)
+    async def _hint(self, choice: Choice) -> None:
+        choice.take(await asyncio.to_thread(hint, choice.question.position, choice.question.die))
         self.paint()
 
     def _follow_questions(self, asked: dict[str, Question]) -> None:

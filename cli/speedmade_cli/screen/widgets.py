@@ -3,18 +3,18 @@
 Text is always handed to Textual as `Content`, never as `str`, so that no name is ever read as markup.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
-from textual import events
+from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
+from textual.strip import Strip
 from textual.style import Style
 from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import OptionList
-from textual.widgets.option_list import Option
 
 from speedmade_cli.model.qr import qr_lines
 from speedmade_cli.model.table import TableState
@@ -42,7 +42,7 @@ def patch(text: str, colour: str) -> Content:
 
 
 def tagged(content: Content, **meta: object) -> Content:
-    """Content that tells a mouse event what it stands for."""
+    """Content that tells a mouse event what it stands for. A click on a `key` presses that key."""
     return content.stylize(Style.from_meta(meta))
 
 
@@ -91,15 +91,14 @@ class KeyBar(Drawn):
 
     def __init__(self) -> None:
         super().__init__()
-        self._keys: Sequence[Key] = ()
-        self._rows = 1
+        self._rows: Sequence[Sequence[Key]] = ()
         self._remark: Timer | None = None
 
-    def show(self, keys: Sequence[Key], rows: int = 1) -> None:
-        self._keys, self._rows = keys, rows
-        self.set_class(rows > 1, "-double")
+    def show(self, *rows: Sequence[Key]) -> None:
+        self._rows = rows
+        self.set_class(len(rows) > 1, "-double")
         if self._remark is None:
-            self.draw(lambda size: _key_lines(keys, size.width, rows))
+            self.draw(lambda size: lines([_key_line(keys, size.width) for keys in rows]))
 
     def remark(self, text: str) -> None:
         """Answer a key in words, for a moment."""
@@ -110,18 +109,10 @@ class KeyBar(Drawn):
 
     def _end_remark(self) -> None:
         self._remark = None
-        self.show(self._keys, self._rows)
-
-    def on_click(self, event: events.Click) -> None:
-        if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
+        self.show(*self._rows)
 
 
-def _key_lines(keys: Sequence[Key], width: int, rows: int) -> Content:
-    if rows > 1:
-        return lines(
-            [_key_lines(half, width, 1) for half in (keys[: len(keys) // 2], keys[len(keys) // 2 :])]
-        )
+def _key_line(keys: Sequence[Key], width: int) -> Content:
     parts = [
         tagged(Content.assemble((f" {shown} ", "bold $accent"), f"{meaning} "), key=key)
         for key, shown, meaning in keys
@@ -136,38 +127,22 @@ class Choices(OptionList):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "select")]
 
-    def __init__(self, entries: Sequence[Entry] = (), id: str | None = None) -> None:
-        super().__init__(markup=False, id=id)
-        self._entries: Sequence[Entry] = ()
-        self._marked: int | None = None
+    def __init__(self, entries: Iterable[Entry] = (), id: str | None = None) -> None:
+        super().__init__(id=id)
         self.offer(entries)
 
-    def offer(self, entries: Sequence[Entry]) -> None:
-        highlighted = self.highlighted or 0
-        self._entries, self._marked = entries, None
-        self.set_options(Option(self._prompt(index)) for index in range(len(entries)))
-        self.highlighted = min(highlighted, len(entries) - 1) if entries else None
+    def offer(self, entries: Iterable[Entry]) -> None:
+        highlighted, self._entries = self.highlighted or 0, list(entries)
+        self.set_options(Content.assemble("  ", text) for text, _deed in self._entries)
+        self.highlighted = highlighted
 
-    def on_focus(self) -> None:
-        self._mark(self.highlighted)
-
-    def on_blur(self) -> None:
-        self._mark(None)
-
-    def on_option_list_option_highlighted(self) -> None:
-        self._mark(self.highlighted if self.has_focus else None)
+    def render_line(self, y: int) -> Strip:
+        """An arrow shows the selection where there are no colours."""
+        line = super().render_line(y)
+        if self.has_focus and self.scroll_offset.y + y == self.highlighted:
+            return Strip([*(Segment("►", first.style) for first in line.crop(0, 1)), *line.crop(1)])
+        return line
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        event.stop()
         if on_top(self) and event.option in self.options:
             self._entries[event.option_index][1]()
-
-    def _mark(self, marked: int | None) -> None:
-        """An arrow shows the selection where there are no colours."""
-        before, self._marked = self._marked, marked
-        for index in (before, marked):
-            if index is not None:
-                self.replace_option_prompt_at_index(index, self._prompt(index))
-
-    def _prompt(self, index: int) -> Content:
-        return Content.assemble("► " if index == self._marked else "  ", self._entries[index][0])

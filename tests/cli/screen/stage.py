@@ -109,9 +109,8 @@ class Stage:
 
 @asynccontextmanager
 async def staged(first, look=STILL, size=(80, 24)):
-    """`first(paints)` makes the screen to begin with."""
-    paints = look.paints()
-    async with SpeedmadeApp(lambda: first(paints), paints).run_test(size=size, notifications=True) as pilot:
+    """`first()` makes the screen to begin with."""
+    async with SpeedmadeApp(first, look).run_test(size=size, notifications=True) as pilot:
         stage = Stage(pilot)
         await stage.settle()
         yield stage
@@ -121,7 +120,7 @@ async def staged(first, look=STILL, size=(80, 24)):
 async def at_table(session, look=STILL, size=(80, 24), **settings):
     hub = Hub(session)
     try:
-        async with staged(lambda paints: TableScreen(hub, look, paints, **settings), look, size) as stage:
+        async with staged(lambda: TableScreen(hub, look, **settings), look, size) as stage:
             stage.table, stage.hub = stage.app.screen, hub
             yield stage
     finally:

@@ -27,9 +27,7 @@ async def menu(**options):
         return hubs[-1]
 
     try:
-        async with staged(
-            lambda paints: MenuScreen(node.Options(**options), STILL, paints, make_hub)
-        ) as stage:
+        async with staged(lambda: MenuScreen(node.Options(**options), STILL, make_hub)) as stage:
             stage.hubs = hubs
             yield stage
     finally:

@@ -85,7 +85,7 @@ async def test_the_podium(tmp_path, monkeypatch):
 
 @in_loop
 async def test_the_menu():
-    async with staged(lambda paints: MenuScreen(Options(name="Ann"), STILL, paints, Hub)) as stage:
+    async with staged(lambda: MenuScreen(Options(name="Ann"), STILL, Hub)) as stage:
         assert_all_in_sight(stage)
         for _page in range(4):
             await stage.press("enter")

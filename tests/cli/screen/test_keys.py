@@ -37,8 +37,8 @@ async def screen(name, folder):
         "podium": [*replay.events, events.RematchOffered()],
     }
     firsts = {
-        "menu": lambda paints: MenuScreen(Options(name="Ann"), STILL, paints, Hub),
-        "replay": lambda paints: ReplayScreen(replay, STILL, paints),
+        "menu": lambda: MenuScreen(Options(name="Ann"), STILL, Hub),
+        "replay": lambda: ReplayScreen(replay, STILL),
     }
     async with scripted(*news[name]) if name in news else staged(firsts[name]) as stage:
         yield stage

@@ -13,7 +13,7 @@ def replay_of(log, folder):
     (folder / "game.smlog").write_bytes(log)
     replay = load_replay(folder / "game.smlog")
     turns = [event for event in replay.events if isinstance(event, events.Moved)]
-    return (lambda paints: ReplayScreen(replay, STILL, paints)), turns
+    return (lambda: ReplayScreen(replay, STILL)), turns
 
 
 @in_loop
@@ -71,6 +71,6 @@ async def test_a_game_without_a_roll_can_be_opened(tmp_path, key):
 async def test_a_recorded_game_is_not_shown_as_verified(tmp_path):
     play_league(["easy", "easy"], 1, board="sprint", record=tmp_path / "games")
     replay = load_replay(*(tmp_path / "games").iterdir())
-    async with staged(lambda paints: ReplayScreen(replay, STILL, paints)) as stage:
+    async with staged(lambda: ReplayScreen(replay, STILL)) as stage:
         await stage.press("end")
         assert ("Not signed" in stage.lines[0], "verified" in stage.text) == (True, False)

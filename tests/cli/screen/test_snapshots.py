@@ -83,14 +83,14 @@ async def test_the_podium(replay):
 
 @in_loop
 async def test_the_replay(replay):
-    async with staged(lambda paints: ReplayScreen(replay, STILL, paints)) as stage:
+    async with staged(lambda: ReplayScreen(replay, STILL)) as stage:
         await stage.press("down", "down", "right")
         compare(stage, "replay")
 
 
 @in_loop
 async def test_the_menu():
-    async with staged(lambda paints: MenuScreen(Options(name="Ann"), STILL, paints, Hub)) as stage:
+    async with staged(lambda: MenuScreen(Options(name="Ann"), STILL, Hub)) as stage:
         compare(stage, "menu")
         await stage.press("enter")
         compare(stage, "menu-play")

@@ -1,10 +1,6 @@
 """The board's region of the screen."""
 
-from dataclasses import dataclass
-
-from textual import events
 from textual.geometry import Offset, Size
-from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -13,14 +9,6 @@ from speedmade_cli.screen.art.layout import Layout, lay_out
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.race import Moment, area_of, draw_race
 from speedmade_p2p.rules import HOME
-
-
-@dataclass
-class Pointed(Message):
-    """The mouse is on one of the moves on offer."""
-
-    option: int
-    clicked: bool
 
 
 class BoardView(ScrollView, can_focus=False):
@@ -52,10 +40,8 @@ class BoardView(ScrollView, can_focus=False):
                 if old != new:
                     self.refresh_line(y)
         if moment.traced and layout.height > self.size.height:
-            way = area_of(moment.traced.origin, moment, layout).union(
-                area_of(moment.traced.to, moment, layout)
-            )
-            self.scroll_to_region(way.grow((2, 0, 2, 0)), animate=False, force=True)
+            origin, to = (area_of(end, moment, layout) for end in (moment.traced.origin, moment.traced.to))
+            self.scroll_to_region(origin.union(to).grow((2, 0, 2, 0)), animate=False, force=True)
 
     def on_resize(self) -> None:
         if self._moment:
@@ -66,26 +52,17 @@ class BoardView(ScrollView, can_focus=False):
         segments = self._canvas.segments(y) if y < self._canvas.height else []
         return Strip(segments).crop_extend(x, x + self.size.width, self.rich_style)
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._point(event.offset, clicked=False)
-
-    def on_click(self, event: events.Click) -> None:
-        self._point(event.offset, clicked=True)
-
-    def _point(self, offset: Offset, *, clicked: bool) -> None:
+    def option_at(self, on_screen: Offset) -> int | None:
         """A move is picked by its cone or its destination. Of two that share one, the selected move wins."""
         if self._drawn is None:
-            return
+            return None
         moment, layout = self._drawn
-        hits = []
+        cell, hits = on_screen - self.region.offset + self.scroll_offset, []
         for option, step in enumerate(moment.offers):
-            areas = [
-                area_of(step.origin, moment, layout),
-                area_of(step.to, moment, layout).grow((1, 0, 0, 0)),
-            ]
+            origin, to = area_of(step.origin, moment, layout), area_of(step.to, moment, layout)
+            areas = [origin, to.grow((1, 0, 0, 0))]
             if step.origin == HOME and moment.seat is not None:
                 areas.append(layout.lot(moment.seat, len(moment.cones)))
-            if any(area.contains_point(offset + self.scroll_offset) for area in areas):
+            if any(area.contains_point(cell) for area in areas):
                 hits.append((step != moment.traced, option))
-        if hits:
-            self.post_message(Pointed(min(hits)[1], clicked))
+        return min(hits)[1] if hits else None

@@ -1,12 +1,13 @@
 """A screen that plays states at a pace which people can follow."""
 
-from collections.abc import Iterable
-
 from textual.screen import Screen
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.game.director import Director
+from speedmade_cli.screen.game.view import RaceView
+from speedmade_cli.screen.look import Look
+from speedmade_cli.screen.widgets import KeyBar
 from speedmade_p2p.errors import SpeedmadeError
 
 
@@ -15,9 +16,10 @@ class PacedScreen(Screen[SpeedmadeError | None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, *, animate: bool) -> None:
+    def __init__(self, look: Look) -> None:
         super().__init__()
-        self.director = Director(self.shown, animate=animate)
+        self.director = Director(self.shown, animate=look.animate)
+        self.race, self.keys = RaceView(look.paints()), KeyBar()
         self._frame: Timer | None = None
 
     @property
@@ -33,8 +35,8 @@ class PacedScreen(Screen[SpeedmadeError | None]):
     def on_screen_resume(self) -> None:
         self.paint()
 
-    def play(self, states: Iterable[TableState] = ()) -> None:
-        self.director.add(states)
+    def play(self) -> None:
+        """Go on with the states that the director has been given."""
         if not self.busy or self.director.far_behind:
             self._next_frame()
 

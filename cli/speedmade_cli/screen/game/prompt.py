@@ -19,7 +19,7 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
         return _moves(scene, scene.choice, size)
     state, notes = scene.state, []
     if scene.roll_wanted:
-        notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), roll=True))
+        notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), key="r"))
     elif state.at_keyboard and state.autopilot.issuperset(state.at_keyboard):
         notes.append(Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent"))
     elif piloted := [state.name_of(who) for who in state.people if who in state.autopilot]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from textual import events
-from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Size
@@ -12,7 +11,7 @@ from textual.geometry import Size
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.palette import WHITE, Paints
 from speedmade_cli.screen.game.banner import banner
-from speedmade_cli.screen.game.board import BoardView, Pointed
+from speedmade_cli.screen.game.board import BoardView
 from speedmade_cli.screen.game.prompt import feed, prompt
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.standings import standings
@@ -21,17 +20,13 @@ from speedmade_cli.screen.widgets import Drawn, picture, tagged
 
 class RaceView(Vertical):
     def __init__(self, paints: Paints) -> None:
-        super().__init__(id="race")
         self._paints = paints
         self._board = BoardView(paints)
         self._banner, self._die, self._prompt, self._feed, self._standings = (
             Drawn(id=name) for name in ("banner", "die", "prompt", "feed", "standings")
         )
-
-    def compose(self) -> ComposeResult:
-        yield self._banner
-        yield self._board
-        yield Horizontal(self._die, self._prompt, self._feed, self._standings, id="panel")
+        panel = Horizontal(self._die, self._prompt, self._feed, self._standings, id="panel")
+        super().__init__(self._banner, self._board, panel)
 
     @property
     def has_feed(self) -> bool:
@@ -55,17 +50,14 @@ class RaceView(Vertical):
         self._feed.draw(lambda size: feed(scene, size))
         self._standings.draw(lambda size: standings(scene, size))
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if (option := event.style.meta.get("option")) is not None:
-            self.post_message(Pointed(option, clicked=False))
-
-    def on_click(self, event: events.Click) -> None:
-        if (option := event.style.meta.get("option")) is not None:
-            self.post_message(Pointed(option, clicked=True))
-        elif event.style.meta.get("roll"):
-            self.app.simulate_key("r")
+    def option_at(self, mouse: events.MouseEvent) -> int | None:
+        """The move on offer that the mouse is on, in the list or on the board."""
+        under, _region = next(iter(self.screen.get_widgets_at(*mouse.screen_offset)), (None, None))
+        if under is self._board:
+            return self._board.option_at(mouse.screen_offset)
+        return mouse.style.meta.get("option")
 
 
 @lru_cache(maxsize=64)
 def _die(value: int | None, colour: str, height: int, paints: Paints) -> Content:
-    return tagged(picture(draw_die(value, colour, height, paints)), roll=True)
+    return tagged(picture(draw_die(value, colour, height, paints)), key="r")

@@ -1,6 +1,6 @@
 """The frame that all pages of the menu share, and the fields on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Mapping
 from typing import ClassVar, Generic, TypeVar
 
 from textual import events
@@ -8,55 +8,65 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
-from textual.message import Message
+from textual.reactive import reactive
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from speedmade_cli.screen.art.maggots import Maggot
-from speedmade_cli.screen.art.palette import CONES, Paints
+from speedmade_cli.screen.art.palette import CONES
 from speedmade_cli.screen.lobby import TITLE, large_type, starting_line
+from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import SELECTED, Choices, Drawn, Key, KeyBar, tagged
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.errors import SpeedmadeError
 
 Value = TypeVar("Value")
+Result = TypeVar("Result")
+Control = TypeVar("Control", bound=Widget)
 
 
 class Sheet(Screen[Value]):
-    """The arrows up and down walk through its fields and lists as if they were one list."""
+    """The arrows up and down walk through its `rows`, fields and lists alike, as if they were one list."""
 
+    AUTO_FOCUS = "Choices"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back"),
         Binding("up", "walk(-1)", priority=True),
         Binding("down", "walk(1)", priority=True),
     ]
 
-    def __init__(self, heading: str, paints: Paints) -> None:
+    def __init__(self, heading: str, look: Look) -> None:
         super().__init__()
-        self.paints = paints
-        self.heading = Static(Content(heading), classes="heading")
-        self._problem = Static(classes="problem")
-        self._keys = KeyBar()
+        self.look = look
+        self.heading, self._problem = Static(Content(heading), classes="heading"), Static(classes="problem")
+        self.rows: list[Widget] = [self.heading, self._problem]
+        self.way_out: Key = "escape", _("Esc"), _("Back")
 
-    def fields(self) -> Iterable[Widget]:
-        raise NotImplementedError
-
-    def way_out(self) -> Key:
-        return "escape", _("Esc"), _("Back")
+    def field(self, name: str, control: Control) -> Control:
+        """Add a row with `control` beside its name."""
+        self.rows.append(Horizontal(Static(Content(name)), control, classes="field"))
+        return control
 
     def compose(self) -> ComposeResult:
-        parade = [
-            (Maggot(letter, colour), "", "") for letter, colour in zip("SPEED!", CONES.values(), strict=True)
-        ]
-        yield Drawn(lambda size: large_type(TITLE, size, self.paints), id="title")
-        yield Drawn(lambda size: starting_line(parade, size, self.paints), id="parade")
-        form = VerticalScroll(self.heading, self._problem, *self.fields(), id="form", can_focus=False)
-        yield Vertical(form, id="sheet")
-        yield self._keys
+        paints, keys = self.look.paints(), KeyBar()
+        parade = [(Maggot(*looks), "", "") for looks in zip("SPEED!", CONES.values(), strict=True)]
+        keys.show([("down", "↑↓", _("Choose")), ("enter", _("Enter"), _("Go")), self.way_out])
+        yield Drawn(lambda size: large_type(TITLE, size, paints), id="title")
+        yield Drawn(lambda size: starting_line(parade, size, paints), id="parade")
+        yield Vertical(VerticalScroll(*self.rows, id="form", can_focus=False), id="sheet")
+        yield keys
 
-    def on_mount(self) -> None:
-        self._keys.show([("down", "↑↓", _("Choose")), ("enter", _("Enter"), _("Go")), self.way_out()])
+    def in_background(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """Keep slow `work` off the thread that answers keys. `then` follows, unless this page is gone."""
+
+        def run() -> None:
+            try:
+                self.call_later(then, work())
+            except SpeedmadeError as error:
+                self.call_later(self.complain, error)
+
+        self.run_worker(run, thread=True)
 
     def complain(self, error: SpeedmadeError | None) -> None:
         self._problem.update(Content(explain(error) if error else ""))
@@ -66,11 +76,8 @@ class Sheet(Screen[Value]):
 
     def action_walk(self, by: int) -> None:
         entries = self.focused
-        if (
-            isinstance(entries, Choices)
-            and 0 <= (index := (entries.highlighted or 0) + by) < entries.option_count
-        ):
-            entries.highlighted = index
+        if isinstance(entries, Choices) and 0 <= (entries.highlighted or 0) + by < entries.option_count:
+            entries.highlighted = (entries.highlighted or 0) + by
             return
         entries = self.focus_next() if by > 0 else self.focus_previous()
         if isinstance(entries, Choices) and entries.option_count:
@@ -85,41 +92,31 @@ class Dial(Widget, Generic[Value], can_focus=True):
         Binding("right,space", "turn(1)"),
         Binding("enter", "app.focus_next"),
     ]
+    index = reactive(0)
 
-    def __init__(self, values: Sequence[tuple[Value, str]], value: Value) -> None:
+    def __init__(self, names: Mapping[Value, str], value: Value) -> None:
         super().__init__()
-        self._values = values
+        self._values, self._names = list(names), list(names.values())
         self.turn_to(value)
-
-    class Turned(Message):
-        pass
 
     @property
     def value(self) -> Value:
-        return self._values[self._index][0]
+        return self._values[self.index]
 
     def render(self) -> Content:
         picked = SELECTED if self.has_focus else "bold reverse"
         parts = [
-            tagged(Content.styled(f" {text} ", picked if index == self._index else ""), index=index)
-            for index, (_value, text) in enumerate(self._values)
+            tagged(Content.styled(f" {name} ", picked if index == self.index else ""), index=index)
+            for index, name in enumerate(self._names)
         ]
-        whole = Content().join(parts)
-        return (
-            whole if whole.cell_length <= self.size.width else Content.assemble("◄", parts[self._index], "►")
-        )
+        whole, alone = Content().join(parts), Content.assemble("◄", parts[self.index], "►")
+        return whole if whole.cell_length <= self.size.width else alone
 
     def turn_to(self, value: Value) -> None:
-        self._index = next((index for index, each in enumerate(self._values) if each[0] == value), 0)
-        self.refresh()
+        self.index = self._values.index(value) if value in self._values else 0
 
     def action_turn(self, by: int) -> None:
-        self.turn_to(self._values[(self._index + by) % len(self._values)][0])
-        self.post_message(self.Turned())
+        self.index = (self.index + by) % len(self._values)
 
     def on_click(self, event: events.Click) -> None:
-        self.action_turn(event.style.meta.get("index", self._index + 1) - self._index)
-
-
-def field(name: str, widget: Widget) -> Widget:
-    return Horizontal(Static(Content(name)), widget, classes="field")
+        self.action_turn(event.style.meta.get("index", self.index + 1) - self.index)
