@@ -39,7 +39,7 @@ class Question:
     pressing: bool = False
     """A view puts it by itself. The other questions wait until someone calls them up."""
 
-    def answer(self, word: str) -> Answer | None:
+    def answer(self, word: str | None) -> Answer | None:
         return next((answer for answer in self.answers if answer.word == word), None)
 
     def all_answers(self) -> Iterator[Answer]:
@@ -88,10 +88,8 @@ class _Asker:
                 text = " ".join(map(explain, changes))
             case events.CodeSuggested(code) if self.keyboard:
                 kind, title = "code", _("Did you mean '{code}'?").format(code=code)
-                answers = [
-                    Answer("yes", _("Yes, take that code"), (actions.UseCode(code),), harmless=True),
-                    leave,
-                ]
+                take = (actions.UseCode(code),)
+                answers = [Answer("yes", _("Yes, take that code"), take, harmless=True), leave]
             case events.WatchOffered() if self.keyboard:
                 kind, title = "watch", _("The game has begun. Watch it, and play the next one?")
                 text = _("If one of its seats is yours, leave and type `speedmade resume`.")
@@ -249,25 +247,23 @@ class _Asker:
         answers = [Answer("back", _("Back"), harmless=True)]
         if served.other_addresses:
             answers.append(Answer("address", _("Show another address"), (phones.NextAddress(),)))
+        labels = {each: words.device(each.label, each.people) for each in served.devices}
         for who in state.people:
             name, holder = state.name_of(who), state.device_of(who)
             places = [
-                Answer(
-                    str(number), words.device(each.label, each.people), (phones.HandOver(each.id, who=who),)
-                )
+                Answer(str(number), labels[each], (phones.HandOver(each.id, who=who),))
                 for number, each in enumerate(served.devices, 1)
                 if each != holder
             ]
             if holder:
                 places.insert(0, Answer("here", _("At this keyboard"), (phones.HandOver(None, who=who),)))
             if state.game and who in state.game.racing_people and not state.game.ended:
-                pilot = self.autopilot_for(who)
-                places.append(Answer("autopilot", pilot.label, pilot.actions))
+                places.append(replace(self.autopilot_for(who), word="autopilot"))
             if places:
                 title = _("Where does {name} play?").format(name=name)
                 answers.append(Answer(name.lower(), title, then=Question("place", title, places)))
         for number, each in enumerate(served.devices, 1):
-            label = _("Turn away {device}").format(device=words.device(each.label, each.people))
+            label = _("Turn away {device}").format(device=labels[each])
             answers.append(Answer(f"remove {number}", label, (phones.TurnAwayDevice(each.id),)))
         yield Question("phones", _("Phones"), answers, "\n".join(texts.phone_invitation(state)))
 

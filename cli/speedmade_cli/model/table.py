@@ -110,9 +110,8 @@ class TableState:
         return [event for event in self.news if isinstance(event, events.Notice)]
 
     def device_of(self, who: str | None) -> Device | None:
-        return (
-            next((each for each in self.phones.devices if who in each.people), None) if self.phones else None
-        )
+        devices = self.phones.devices if self.phones else ()
+        return next((each for each in devices if who in each.people), None)
 
     def name_of(self, who: str) -> str:
         """The name that the table shows for a person here, such as "Sam 2"."""
@@ -152,12 +151,12 @@ def _heard(state: TableState, event: Event) -> TableState:
             # A vote is about exactly those who were awaited when it was cast.
             if _seats(event) == _seats(state.waiting) and event.can_vote:
                 return replace(state, waiting=event)
-            offer = (
-                None if isinstance(state.offer, events.ForgetOffered) and not event.absent else state.offer
-            )
+            moot = isinstance(state.offer, events.ForgetOffered) and not event.absent
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
-            return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
+            return replace(
+                state, waiting=event, to_vote=to_vote, voted=voted, offer=None if moot else state.offer
+            )
         case events.VoteWanted():
             waiting = replace(state.waiting, absent=event.absent, can_vote=True)
             return replace(state, waiting=waiting, to_vote=frozenset(event.who or state.people))
@@ -272,21 +271,19 @@ def _with_news(before: TableState, state: TableState) -> TableState:
 
 def _renamed(state: TableState, event: Event) -> Event:
     """An event that names players by their signed names, with the names that are shown instead."""
-    if (
-        state.game
-        and isinstance(event, events.Notice)
-        and isinstance(names := event.values.get("names"), str)
-    ):
-        names = ", ".join(map(state.game.shown_name, names.split(", ")))
-        return replace(event, values=event.values | {"names": names})
-    if not (state.game and isinstance(event, events.Waiting | events.VoteWanted | events.CheatProved)):
+    if not state.game:
         return event
     shown = state.game.shown_name
-    if isinstance(event, events.CheatProved):
-        return replace(event, name=shown(event.name))
-    if isinstance(event, events.Waiting):
-        event = replace(event, wishing=tuple(map(shown, event.wishing)))
-    return replace(event, absent=tuple(replace(a, name=shown(a.name)) for a in event.absent))
+    match event:
+        case events.Notice(values={"names": str(names)}):
+            return replace(event, values=event.values | {"names": ", ".join(map(shown, names.split(", ")))})
+        case events.CheatProved():
+            return replace(event, name=shown(event.name))
+        case events.Waiting():
+            event = replace(event, wishing=tuple(map(shown, event.wishing)))
+    if isinstance(event, events.Waiting | events.VoteWanted):
+        return replace(event, absent=tuple(replace(each, name=shown(each.name)) for each in event.absent))
+    return event
 
 
 def _seats(waiting: events.Waiting) -> set[int]:

@@ -63,6 +63,12 @@ def waits(state: TableState) -> list[str]:
     return [*words.sentences(state.waiting, ()), *own]
 
 
+def piloted(state: TableState) -> str:
+    """For whom the autopilot plays, if for anyone."""
+    names = [state.name_of(who) for who in state.people if who in state.autopilot]
+    return _("The autopilot plays for {names}.").format(names=words.listed(names)) if names else ""
+
+
 def tally(game: Game) -> str:
     """Who has won how often this evening. Nothing while the game is not over."""
     if not (game.evening and game.position.over):

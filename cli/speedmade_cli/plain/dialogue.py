@@ -7,6 +7,7 @@ question, so a script can type ahead.
 import time
 
 from speedmade_cli import output
+from speedmade_cli.model import texts
 from speedmade_cli.model.held_key import HeldKey
 from speedmade_cli.model.hub import Follower
 from speedmade_cli.model.phones import OpenPhones
@@ -49,8 +50,7 @@ class Dialogue:
             self._awaits_reply = False
         if isinstance(cause, events.Started) and cause.drawn and state.at_keyboard:
             self._tell(_("At any time you can type 'help', 'rules' or 'quit'."))
-            if piloted := [state.name_of(who) for who in state.people if who in state.autopilot]:
-                self._tell(_("The autopilot plays for {names}.").format(names=words.listed(piloted)))
+            self._tell(*filter(None, [texts.piloted(state)]))
         elif isinstance(cause, events.LobbyChanged):
             self._tell(*self._prompt())
         asked, self._asked = self._asked, {}
@@ -81,13 +81,12 @@ class Dialogue:
         line = typed if typed == END else " ".join(typed.lower().split())
         quits = _SHORT.get(line, line) == "quit"
         asked = [called_up] if called_up else self._asked.values()
+        in_touch = state.stage != "opening" or state.news or state.waiting.absent or asked
         if answer := next((found[line] for each in asked if line in (found := plain.answers(each))), None):
             self._answer(answer)
         elif called_up and not line:
             self._answer(Answer("", ""))
-        elif state.stage == "opening" and not (
-            state.news or state.waiting.absent or asked or (live and quits)
-        ):
+        elif not (in_touch or (live and quits)):
             return False
         elif (called_up or (state.stage == "podium" and not live)) and not quits:
             return self._object(line)

@@ -68,6 +68,4 @@ def _numbered(question: Question) -> list[tuple[str, Answer]]:
     if question.kind in ("roll", "point", "forget") or question.answers[0].word in ("yes", "no"):
         return []
     own = all(answer.word.isdecimal() for answer in question.answers)
-    return [
-        (answer.word if own else str(number), answer) for number, answer in enumerate(question.answers, 1)
-    ]
+    return [(each.word if own else str(number), each) for number, each in enumerate(question.answers, 1)]

@@ -76,10 +76,8 @@ def _numbered(step: Moved | Removed, replay: Replay) -> str:
 
 
 def _dice(turn: Moved, replay: Replay) -> list[str]:
-    line, players = (
-        _("{name} had committed to {commitment}, and revealed the secret {secret}."),
-        replay.report.players,
-    )
+    line = _("{name} had committed to {commitment}, and revealed the secret {secret}.")
+    players = replay.report.players
     return [
         *(
             line.format(name=players[part.seat].name, commitment=part.commitment, secret=part.secret)

@@ -130,9 +130,8 @@ def _ending(game: Game) -> list[str]:
     if end.verdict == "finished":
         lines.append(_("To check the game: speedmade audit {game}").format(game=named))
     elif game.worth_resuming:
-        lines.append(
-            _("To go on with it: speedmade resume {game}").format(game=named + " --phones" * game.with_phones)
-        )
+        named += " --phones" if game.with_phones else ""
+        lines.append(_("To go on with it: speedmade resume {game}").format(game=named))
     return lines
 
 
@@ -141,8 +140,6 @@ def _lobby(state: TableState) -> list[str]:
         return []
     lines = [_("At the table, on the board {board}:").format(board=lobby.board.name)]
     for number, member in enumerate(lobby.members, 1):
-        key = _("key {key}").format(key=member.fingerprint)
-        lines.append(
-            f"  {number}. {member.name} ({words.colour(member.colour)}, {texts.role(state, member)}, {key})"
-        )
+        colour, key = words.colour(member.colour), _("key {key}").format(key=member.fingerprint)
+        lines.append(f"  {number}. {member.name} ({colour}, {texts.role(state, member)}, {key})")
     return [*lines, *texts.variant(state), *filter(None, [texts.lobby_status(state)])]

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from textual import events
 from textual.content import Content
+from textual.geometry import clamp
 from textual.screen import ModalScreen
 
 from speedmade_cli.model import texts
@@ -65,13 +66,9 @@ class Dialog(ModalScreen[None]):
             ),
             _rule("┗━", self.footing, "▼┛" if self.top + height < len(rows) else "━┛", width),
         ]
-        pairs = zip_longest(
-            self.beside, [row.stylize_before("on $surface") for row in box], fillvalue=Content()
-        )
-        whole = [side.truncate(left, pad=True) + row for side, row in pairs]
-        margin = " " * ((self.size.width - left - width - 4) // 2)
+        pairs = zip_longest(self.beside, box, fillvalue=Content())
         return lines(
-            [*[Content()] * ((self.size.height - len(whole)) // 2), *(margin + row for row in whole)]
+            [side.truncate(left, pad=True) + row.stylize_before("on $surface") for side, row in pairs]
         )
 
     def on_key(self, event: events.Key) -> None:
@@ -122,7 +119,6 @@ class Ask(Dialog):
     ) -> None:
         super().__init__(question.title)
         self._root, self._state, self._do = question, state, do
-        self._marked = 0
         self.beside = qr_code(state, paints) if question.kind == "phones" else []
         self._put(question)
 
@@ -149,10 +145,8 @@ class Ask(Dialog):
         return [*rows, Content()]
 
     def step(self, by: int) -> None:
-        count = len(self._answers)
-        self._marked = (
-            (self._marked + by) % count if abs(by) == 1 else min(max(self._marked + by, 0), count - 1)
-        )
+        count, wanted = len(self._answers), self._marked + by
+        self._marked = wanted % count if abs(by) == 1 else clamp(wanted, 0, count - 1)
 
     def press(self, event: events.Key) -> None:
         if event.key in ("enter", "space"):

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.canvas import Canvas, Ink
+from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import KERB, ROAD, Paints, chip
@@ -42,11 +42,13 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
         floor = area.shrink((int(size.height > 6), 0, 2 if name or remark else 0, 0))
         if maggot:
             draw_crowd(canvas, floor, [maggot], paints)
+            canvas.centre(area.shrink((0, 1, 0, 0)), size.height - 2, name, chip(maggot.colour))
         else:
             canvas.centre(floor, floor.y + floor.height // 2, "?", Ink(KERB))
-        inside = area.shrink((0, 1, 0, 0))
-        canvas.centre(inside, size.height - 2, name, chip(maggot.colour) if maggot else Ink())
-        canvas.centre(inside, size.height - 1, remark, Ink(KERB))
+        # Only its number tells "Browser 1" from the next, so that is the last to be cut.
+        kind, space, number = remark.partition(" ")
+        remark = shorten(kind, max(width - len(space + number), 0)) + space + number
+        canvas.centre(area, size.height - 1, remark, Ink(KERB))
     return picture(canvas)
 
 

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 from itertools import accumulate
-from typing import ClassVar
 
 from textual import events as ui
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
 from textual.timer import Timer
@@ -17,31 +15,17 @@ from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.widgets import Key, lines, patch, tagged
+from speedmade_cli.screen.widgets import Key, lines, on_top, patch, tagged
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
 from speedmade_p2p.replay import Replay
 
 PLAY_SECONDS = 1.2
-LEAP = 10
+_STEPS = {"right": 1, "left": -1, "down": 10, "up": -10, "pagedown": 10, "pageup": -10}
 
 
 class ReplayScreen(PacedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "step(1)"),
-        Binding("left", "step(-1)"),
-        Binding("down,pagedown", f"step({LEAP})"),
-        Binding("up,pageup", f"step({-LEAP})"),
-        Binding("home", "jump(0)"),
-        Binding("end", "jump(-1)"),
-        Binding("space", "play"),
-        Binding("g", "ask_where"),
-        Binding("d,enter", "secrets"),
-        Binding("question_mark,f1", "rules"),
-        Binding("q,escape", "dismiss"),
-    ]
-
     def __init__(self, replay: Replay, look: Look) -> None:
         super().__init__(look)
         self._report = replay.report
@@ -74,36 +58,40 @@ class ReplayScreen(PacedScreen):
             ]
         )
 
-    def action_step(self, by: int) -> None:
-        self._stop()
-        self._go_to(self.done + by)
+    def on_key(self, event: ui.Key) -> None:
+        match event.key:
+            case _ if not on_top(self):
+                pass
+            case "home" | "end":
+                self._stop_at(0 if event.key == "home" else len(self._steps))
+            case key if key in _STEPS:
+                self._stop_at(self.done + _STEPS[key])
+            case "space" if self._player:
+                self._stop()
+                self.paint()
+            case "space":
+                self._player = self.set_interval(PLAY_SECONDS, lambda: self._go_to(self.done + 1))
+                self._go_to(self.done % max(len(self._steps), 1) + 1)
+            case "g":
+                self._stop_at(self.done)
+                example = _("0 to {most}").format(most=self._entry(len(self._steps)))
+                self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}"))
+            case "d" | "enter":
+                self._stop_at(self.done)
+                self._show_secrets()
+            case "question_mark" | "f1":
+                self._show_rules()
+            case "q" | "escape":
+                self.dismiss()
 
-    def action_jump(self, step: int) -> None:
-        self._stop()
-        self._go_to(len(self._steps) if step < 0 else step)
-
-    def action_play(self) -> None:
-        if self._player:
-            self._stop()
-            self.paint()
-        else:
-            self._player = self.set_interval(PLAY_SECONDS, lambda: self._go_to(self.done + 1))
-            self._go_to(self.done % max(len(self._steps), 1) + 1)
-
-    def action_ask_where(self) -> None:
-        example = _("0 to {most}").format(most=self._entry(len(self._steps)))
-        self.action_step(0)
-        self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump_to_entry, "[0-9]{0,9}"))
-
-    def action_secrets(self) -> None:
-        self.action_step(0)
+    def _show_secrets(self) -> None:
         if (turn := self._turn) and turn.reveals and (scene := self.director.scene):
             secrets = _secrets(turn, scene, self._report.game or "")
             self.app.push_screen(Page(_("How this die was made"), [secrets]))
         else:
             self.keys.remark(_("Step to a roll first."))
 
-    def action_rules(self) -> None:
+    def _show_rules(self) -> None:
         keys: list[Key] = [
             ("right", "←→", _("One step back or on")),
             ("down", "↑↓", _("Ten steps back or on")),
@@ -115,7 +103,7 @@ class ReplayScreen(PacedScreen):
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
-            self.action_jump(step)
+            self._stop_at(step)
 
     @property
     def _turn(self) -> events.Moved | None:
@@ -126,8 +114,12 @@ class ReplayScreen(PacedScreen):
         """The number in the log of the last step that has been taken. The Table is entry 0."""
         return self._steps[done - 1].entry if done else 0
 
-    def _jump_to_entry(self, digits: str) -> None:
-        self.action_jump(sum(step.entry <= int(digits) for step in self._steps))
+    def _jump(self, digits: str) -> None:
+        self._stop_at(sum(step.entry <= int(digits) for step in self._steps))
+
+    def _stop_at(self, step: int) -> None:
+        self._stop()
+        self._go_to(step)
 
     def _stop(self) -> None:
         if self._player:

@@ -18,6 +18,9 @@ from speedmade_p2p.replay import Replay
 
 _SIGNALLED = 128
 _SWITCH_SECONDS = 0.0005
+# A collection stops every thread. The young generations are kept so small that it takes a few milliseconds,
+# and the oldest, which the node collects between games, is seldom due.
+_COLLECTION_THRESHOLDS = 2000, 1, 500
 
 
 def run_session(hub: Hub, look: Look, *, linger: bool = True) -> int:
@@ -42,6 +45,7 @@ def _run(first: Callable[[], Screen[Any]], look: Look) -> int:
     # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
 
     async def run() -> None:
         loop = asyncio.get_running_loop()

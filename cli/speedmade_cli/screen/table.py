@@ -3,12 +3,10 @@
 import asyncio
 import time
 from collections import deque
-from typing import ClassVar
 
 from textual import events as ui
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 
 from speedmade_cli.model import held_key
 from speedmade_cli.model.hub import Hub
@@ -32,20 +30,9 @@ ONLY_MOVE_SECONDS = 1.0
 """How long the only legal move is shown before it is made, and as long again for each blocked cone."""
 # After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
-# These keys answer no question, so they need not wait for the board to be drawn.
-_SETTINGS = ("q", "question_mark", "f1", "b", "m", "n", "p")
 
 
 class TableScreen(PacedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q", "leave"),
-        Binding("question_mark,f1", "rules"),
-        Binding("b", "bell"),
-        Binding("m", "animation"),
-        Binding("n", "add_person"),
-        Binding("p", "phones"),
-    ]
-
     def __init__(self, hub: Hub, look: Look, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
         super().__init__(look)
@@ -98,9 +85,9 @@ class TableScreen(PacedScreen):
         return scene if racing else None
 
     def shown(self, state: TableState) -> None:
-        cause = state.cause
-        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard:
-            self._ring(state.game is not None and not state.game.rolls_again)
+        cause, rolls_again = state.cause, state.game and state.game.rolls_again
+        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard and not rolls_again:
+            self._ring()
         elif isinstance(cause, events.VoteWanted):
             self._put = None
         elif isinstance(cause, events.ActionRefused):
@@ -130,11 +117,33 @@ class TableScreen(PacedScreen):
             self.set_timer(seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
-        if event.key in _SETTINGS:
-            return
+        """The keys that answer no question need not wait for the board to be drawn."""
+        match event.key:
+            case _ if not on_top(self):
+                pass
+            case "q":
+                self._leave()
+            case "question_mark" | "f1":
+                self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
+            case "b":
+                self._bell = not self._bell
+                self.keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
+            case "m":
+                self.director.animate = not self.director.animate
+                self.keys.remark(_("Animation is on.") if self.director.animate else _("Animation is off."))
+            case "n" if self.state.has_room:
+                title = _("Who else plays at this keyboard?")
+                self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
+            case "p" if question := questions(self.state).get("phones"):
+                self._ask(question)
+            case "p":
+                self._do(OpenPhones())
+            case _:
+                self._answer(event)
+
+    def _answer(self, event: ui.Key) -> None:
         seen = self.state.stage, self.scene and self.scene.choice
-        self._take_arrivals()
-        self.director.catch_up()
+        self._take_arrivals(at_once=True)
         state, choice = self.state, self.scene.choice if self.scene else None
         rolls = event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
@@ -151,29 +160,7 @@ class TableScreen(PacedScreen):
             self._pick(self.scene.choice, option, confirm=isinstance(mouse, ui.Click))
             self.paint()
 
-    def action_rules(self) -> None:
-        self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
-
-    def action_bell(self) -> None:
-        self._bell = not self._bell
-        self.keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
-
-    def action_animation(self) -> None:
-        self.director.animate = not self.director.animate
-        self.keys.remark(_("Animation is on.") if self.director.animate else _("Animation is off."))
-
-    def action_add_person(self) -> None:
-        if self.state.has_room:
-            title = _("Who else plays at this keyboard?")
-            self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
-
-    def action_phones(self) -> None:
-        if question := questions(self.state).get("phones"):
-            self._ask(question)
-        else:
-            self._do(OpenPhones())
-
-    def action_leave(self) -> None:
+    def _leave(self) -> None:
         if not self.ask_before_leaving():
             self._linger = False
             self._do(actions.Leave())
@@ -181,17 +168,16 @@ class TableScreen(PacedScreen):
 
     def ask_before_leaving(self) -> bool:
         """Ask whether to pause or resign, and say whether there was anything to ask."""
-        self._take_arrivals()
-        self.director.catch_up()
+        self._take_arrivals(at_once=True)
         if question := questions(self.state).get("leave"):
             self._ask(question)
         return question is not None
 
-    def _take_arrivals(self) -> int:
+    def _take_arrivals(self, *, at_once: bool = False) -> int:
         """Hand the states that have arrived to the director. Return how many of them are moves."""
         states = [self._arrived.popleft() for _state in range(len(self._arrived))]
         self.director.add(states)
-        if self.hub.state.leaving:
+        if at_once or self.hub.state.leaving:
             self.director.catch_up()
         return sum(isinstance(state.cause, events.Moved) and not state.cause.missed for state in states)
 
@@ -206,11 +192,11 @@ class TableScreen(PacedScreen):
 
     def _press(self, key: str, choice: Choice | None) -> None:
         asked = questions(self.state)
-        for (name, _shown, _meaning), kind, word in controls.question_keys(asked):
-            if name == key and word is None:
-                self._ask(asked[kind])
-            elif name == key and word is not None:
-                self._do(*(asked[kind].answer(word) or asked[kind].answers[0]).actions)
+        for (name, _shown, _meaning), question, answer in controls.question_keys(asked):
+            if name == key and answer:
+                self._do(*answer.actions)
+            elif name == key:
+                self._ask(question)
         if key in ("pageup", "pagedown"):
             self.race.turn_page(down=key == "pagedown")
         elif key == "h" and "roll" in asked:
@@ -247,7 +233,7 @@ class TableScreen(PacedScreen):
         pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
         put, self._put = self._put, pressing
         if pressing and pressing != put:
-            self._ring(True)
+            self._ring()
             self._ask(pressing)
         elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
             # A lobby has room for a new QR code, and the phones of a resumed game need none.
@@ -261,8 +247,8 @@ class TableScreen(PacedScreen):
         self._dialog = Ask(question, self.state, self._do, self._paints)
         self.app.push_screen(self._dialog)
 
-    def _ring(self, wanted: bool) -> None:
-        if wanted and self._bell:
+    def _ring(self) -> None:
+        if self._bell:
             self.app.bell()
 
     def _end_if_done(self) -> None:

@@ -118,13 +118,8 @@ def _draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite, maggot: Maggot,
 def _lines(crowd: Sequence[Maggot], width: int, height: int) -> tuple[list[list[Piece]], bool]:
     """Whole maggots if they fit, then letters with counts, then bare letters, then some and a plus."""
     counts = Counter(crowd)
-    forms: list[list[Piece]] = [
-        *([(body, each.letter + eyes, each.colour) for each in crowd] for body, eyes in _SHAPES),
-        [
-            ("", each.letter + (str(count) if count > 1 else ""), each.colour)
-            for each, count in counts.items()
-        ],
-    ]
+    forms = [[(body, each.letter + eyes, each.colour) for each in crowd] for body, eyes in _SHAPES]
+    forms.append([("", each.letter + (str(n) if n > 1 else ""), each.colour) for each, n in counts.items()])
     for pieces in forms:
         for per_line in range(ceil(len(pieces) / height), len(pieces) + 1):
             lines = [pieces[start : start + per_line] for start in range(0, len(pieces), per_line)]

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.cells import cell_len
-from textual.geometry import Region
+from textual.geometry import Region, clamp
 
+from speedmade_cli.paints import bay_looks
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB, ROAD, WHITE, Paints, blend, chip, label
-from speedmade_cli.screen.art.track import bay_looks, bay_sign, draw_track, floor_of
+from speedmade_cli.screen.art.track import bay_sign, draw_track, floor_of
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Cones, Place, Step
 
@@ -114,32 +115,28 @@ def _lot(canvas: Canvas, area: Region, moment: Moment, seat: int, paints: Paints
     maggot, cones = moment.maggots[seat], moment.cones[seat]
     colour = maggot.colour if cones else KERB
     canvas.fill(area, blend(ROAD[0], colour, 0.25 if seat == moment.seat else 0))
-    width = max(
-        min(
-            (area.width - (area.height == 1) * 3) // CONES,
-            6 if area.height > 1 else 3 + 2 * (area.width > 23),
-        ),
-        1,
-    )
+    low = area.height == 1
+    widest = (5 if area.width > 23 else 3) if low else 6
+    width = clamp((area.width - 3 * low) // CONES, 1, widest)
     stalls = Region(area.right - CONES * width, area.bottom - 1, CONES * width, 1)
-    sign = Region(area.x, area.y, area.width - (area.height == 1) * stalls.width, 1)
+    sign = Region(area.x, area.y, area.width - low * stalls.width, 1)
     name = moment.names[seat]
     if sign.width <= 6:
         name = maggot.letter
     elif not name.startswith(maggot.letter):
         name = f"{maggot.letter} {name}"
     canvas.write(sign.x, sign.y, " " * sign.width, chip(colour))
-    canvas.centre(sign, sign.y, shorten(name, sign.width), chip(colour))
-    if area.height > 1:
+    canvas.centre(sign, sign.y, name, chip(colour))
+    if not low:
         stalls = stalls.translate((-((area.width - stalls.width) // 2), 0))
     for index, place in enumerate(sorted(cones, key=lambda place: (place != PARKED, place != HOME))):
         stall = Region(stalls.x + index * width, stalls.y, width, 1)
         if place == HOME:
             draw_crowd(canvas, stall.shrink((0, 0, 0, int(width > 2))), [maggot], paints)
+        elif place == PARKED:
+            canvas.centre(stall, stall.y, STAR, Ink(GOLD))
         else:
-            canvas.centre(
-                stall, stall.y, STAR if place == PARKED else "·", Ink(GOLD if place == PARKED else colour)
-            )
+            canvas.centre(stall, stall.y, "·", Ink(colour))
 
 
 def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: str, outlined: bool) -> None:
@@ -152,9 +149,8 @@ def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: s
         canvas.tint(floor, Ink(WHITE, lit))
         if layout.tile_height > 1:
             canvas.fill(floor.shrink((0, 0, 0, int(outlined))), lit)
-            canvas.centre(
-                floor, floor.y + floor.height // 2, "○" if point == step.to else "•", Ink(WHITE, bold=True)
-            )
+            footprint = "○" if point == step.to else "•"
+            canvas.centre(floor, floor.y + floor.height // 2, footprint, Ink(WHITE, bold=True))
     for eviction in step.evictions:
         tile, bay = layout.tile(eviction.origin), area_of(eviction.to, moment, layout)
         canvas.tint(floor_of(tile), Ink(WHITE, blend(ROAD[0], ALARM, 0.6)))

@@ -7,21 +7,10 @@ from zlib import crc32
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli.paints import FLOWERS, BayLook
-from speedmade_cli.paints import bay_looks as bay_looks
-from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
+from speedmade_cli.paints import FLOWERS, BayLook, bay_looks
+from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.layout import START, Layout
-from speedmade_cli.screen.art.palette import (
-    ALARM,
-    BLACK,
-    GOLD,
-    KERB,
-    ROAD,
-    WHITE,
-    Paints,
-    blend,
-    label,
-)
+from speedmade_cli.screen.art.palette import ALARM, BLACK, GOLD, KERB, ROAD, WHITE, Paints, blend, label
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
 
@@ -74,12 +63,6 @@ def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> C
     return canvas
 
 
-def _bay_label(sign: str, look: BayLook, width: int) -> str:
-    """The longest description of a bay that fits."""
-    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
-    return f"{sign} {name}" if cell_len(f"{sign} {name}") <= width else sign + look.tag
-
-
 def _tile(canvas: Canvas, layout: Layout, point: int, mark: str, ink: Ink, paints: Paints) -> None:
     tile = layout.tile(point)
     road = ROAD[point % 2]
@@ -104,12 +87,8 @@ def _ornament(
     floor = floor_of(tile)
     if floor.height >= len(picture) // 2 and not paints.outlined:
         x = floor.x + (floor.width - len(picture[0])) // 2
-        canvas.pixels(
-            x,
-            floor.y + (floor.height - len(picture) // 2) // 2,
-            picture,
-            {"#": colour, "o": WHITE, "|": KERB},
-        )
+        y = floor.y + (floor.height - len(picture) // 2) // 2
+        canvas.pixels(x, y, picture, {"#": colour, "o": WHITE, "|": KERB})
     elif floor != tile:
         canvas.centre(floor, floor.y + floor.height // 2, signs, Ink(colour))
 
@@ -161,7 +140,8 @@ def _bend(canvas: Canvas, layout: Layout, row: int, paints: Paints) -> None:
 
 def _bay(canvas: Canvas, area: Region, sign: str, look: BayLook, paints: Paints) -> None:
     canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
-    text = shorten(_bay_label(sign, look, area.width - 1), area.width)
+    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
+    text = f"{sign} {name}" if cell_len(f"{sign} {name}") < area.width else sign + look.tag
     ink = label(look.colour)
     canvas.fill(Region(area.x, area.bottom - 1, area.width, 1), look.colour)
     canvas.centre(area, area.bottom - 1, text, ink)

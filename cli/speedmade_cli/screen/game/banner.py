@@ -3,7 +3,6 @@
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli.screen.art.canvas import shorten
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import patch
@@ -15,11 +14,8 @@ def banner(scene: Scene, size: Size, headline: str | None = None) -> Content:
     """`headline` takes the place of the news of the turn."""
     text, colour = (headline, _colour(scene, scene.die_seat)) if headline else _news(scene)
     left = Content(f" {text} ")
-    marks = [mark for mark in _marks(scene) if left.cell_length + mark.cell_length <= size.width]
-    mark = marks[0] if marks else Content()
-    width = size.width - mark.cell_length
-    line = shorten(left.plain, width)
-    return patch(line + " " * (width - Content(line).cell_length), colour) + mark
+    mark = next((each for each in _marks(scene) if (left + each).cell_length <= size.width), Content())
+    return patch(left.truncate(size.width - mark.cell_length, ellipsis=True, pad=True).plain, colour) + mark
 
 
 def _news(scene: Scene) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from speedmade_cli.model.questions import Question
+from speedmade_cli.model.questions import Answer, Question
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.widgets import Key
@@ -12,8 +12,8 @@ SHIFTS = {"up": -1, "left": -1, "shift+tab": -1, "down": 1, "right": 1, "tab": 1
 _NAMES = {"+": "plus", "-": "minus"}
 
 
-def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, str, str | None]]:
-    """The keys of the open questions. Each has its kind, and the word of its answer or None to ask."""
+def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, Question, Answer | None]]:
+    """The keys of the open questions. Each gives an answer, or with None puts its question."""
     pilots = [answer.label for answer in asked["autopilot"].answers] if "autopilot" in asked else [""]
     keys: list[tuple[str, str, str, str | None]] = [
         *(("y", _("Answer"), kind, None) for kind in ("confirm", "code", "watch", "forget")),
@@ -32,10 +32,11 @@ def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, str, str | N
     ]
     shown = {"space": _("Space"), "enter": _("Enter")}
     return [
-        ((_NAMES.get(key, key), shown.get(key, key), meaning), kind, word)
+        ((_NAMES.get(key, key), shown.get(key, key), meaning), question, answer)
         for key, meaning, kind, word in keys
-        if kind in asked and (word is not None) in (False, bool(asked[kind].answer(word or "")))
-        if key != "z" or any(answer.word for answer in asked[kind].answers)
+        if (question := asked.get(kind))
+        if (answer := question.answer(word)) or word is None
+        if key != "z" or any(each.word for each in question.answers)
     ]
 
 
@@ -45,7 +46,7 @@ def keys_now(state: TableState, asked: Mapping[str, Question], choice: Choice | 
         keys.append(("space", _("Space"), _("Move")))
         keys += [("down", "↑↓", _("Choose"))] * (len(choice.options) > 1)
         keys.append(("escape", _("Esc"), _("Back")) if choice.chosen else ("h", "h", _("Hint")))
-    keys += [key for key, kind, _word in question_keys(asked) if state.lobby or kind != "phones"]
+    keys += [key for key, of, _answer in question_keys(asked) if state.lobby or of.kind != "phones"]
     keys += [("n", "n", _("Add a person"))] * state.has_room
     keys += [("p", "p", _("Phones"))] * bool(state.lobby or state.phones)
     # A narrow window drops the last of these first.

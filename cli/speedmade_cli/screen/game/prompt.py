@@ -17,18 +17,7 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
     """`with_feed`: the feed has no region of its own, and gets the lines that are left."""
     if scene.choice:
         return _moves(scene, scene.choice, size)
-    state, notes = scene.state, []
-    if scene.roll_wanted:
-        notes.append(tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), key="r"))
-    elif state.at_keyboard and state.autopilot.issuperset(state.at_keyboard):
-        notes.append(Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent"))
-    elif piloted := [state.name_of(who) for who in state.people if who in state.autopilot]:
-        line = _("The autopilot plays for {names}.").format(names=words.listed(piloted))
-        notes.append(Content.styled(line, "$accent"))
-    elif state.may_leave:
-        notes.append(Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent"))
-    elif not scene.game.started.local:
-        notes.append(Content.styled(_("You are watching."), "$muted"))
+    state, notes = scene.state, [status] if (status := _status(scene)) else []
     # The banner already says who is awaited, unless it is calling on someone to roll.
     notes += [Content.styled(line, "$warning") for line in texts.waits(state)[not scene.roll_wanted :]]
     notes += [Content.styled(line, "$warning") for line in texts.away_phones(state)]
@@ -36,14 +25,29 @@ def prompt(scene: Scene, size: Size, *, with_feed: bool) -> Content:
     return lines([*notes, feed(scene, Size(size.width, left))] if with_feed and left > 0 else notes)
 
 
+def _status(scene: Scene) -> Content:
+    """What the people at this keyboard can do, when no move is to be chosen."""
+    state = scene.state
+    if scene.roll_wanted:
+        return tagged(Content.styled(" {} ".format(_("Press Space to roll")), SELECTED), key="r")
+    if state.at_keyboard and state.autopilot.issuperset(state.at_keyboard):
+        return Content.styled(_("Autopilot plays for you. Press a to take over."), "$accent")
+    if piloted := texts.piloted(state):
+        return Content.styled(piloted, "$accent")
+    if state.may_leave:
+        return Content.styled(_("Your race is over. You may stay and watch, or leave."), "$accent")
+    return Content.styled("" if scene.game.started.local else _("You are watching."), "$muted")
+
+
 def feed(scene: Scene, size: Size) -> Content:
-    """The latest news first, and as much of the older as fits whole."""
+    """The latest news first, and as much of the older as fits whole. It does not repeat the prompt."""
     shown: list[Content] = []
+    said = "" if scene.choice else _status(scene).plain
     for news in reversed(scene.state.news):
         text = Content.styled(" ".join(words.sentences(news, scene.players)), "$muted" if shown else "")
         if isinstance(news, Moved):
             text = Content.assemble(patch(*scene.maggots[news.seat]), " ", text)
-        if not text:
+        if text.plain in ("", said):
             continue
         if shown and _height([*shown, text], size.width) > size.height:
             break
@@ -52,24 +56,18 @@ def feed(scene: Scene, size: Size) -> Content:
 
 
 def _moves(scene: Scene, choice: Choice, size: Size) -> Content:
-    options = [
-        tagged(_option(scene, choice, index, move), option=index) for index, move in enumerate(choice.options)
-    ]
+    options = [_option(scene, choice, index, move) for index, move in enumerate(choice.options)]
     if _height(options, size.width) > size.height:
         options = [option.truncate(size.width, ellipsis=True) for option in options]
     position, die = choice.question.position, choice.question.die
     notes = []
     if choice.hint and choice.hinted is not None:
-        hint = _("Hint: move {number}. {reason}").format(
-            number=choice.hinted + 1, reason=explain(choice.hint.reason)
-        )
-        notes.append(Content.styled(hint, "bold $success"))
+        line, reason = _("Hint: move {number}. {reason}"), explain(choice.hint.reason)
+        notes.append(Content.styled(line.format(number=choice.hinted + 1, reason=reason), "bold $success"))
     blocked = [Content.styled(f" × {words.blocked(cone)}", "$muted") for cone in choice.blocked]
-    if _height([*options, *notes, *blocked], size.width) > size.height:
-        line = _("May not move: {places}").format(
-            places=words.listed(_short(it.origin) for it in choice.blocked)
-        )
-        blocked = [Content.styled(f" × {line}", "$muted")] if blocked else []
+    if blocked and _height([*options, *notes, *blocked], size.width) > size.height:
+        places = words.listed(_short(cone.origin) for cone in choice.blocked)
+        blocked = [Content.styled(" × " + _("May not move: {places}").format(places=places), "$muted")]
     notes += blocked
     selected = choice.options[choice.selected]
     whole = [Content(), Content(words.move(position, die, selected, scene.players))]
@@ -94,11 +92,9 @@ def _option(scene: Scene, choice: Choice, index: int, move: Move) -> Content:
             effects.append((spare.format(count=outcome.spare), "$success"))
     if outcome.again:
         effects.append((_("roll again"), "$success"))
-    selected = index == choice.selected
-    head = Content.styled(
-        f"{'►' if selected else ' '}{index + 1}  {route:<9} ", SELECTED if selected else "bold"
-    )
-    return Content.assemble(head, " ", Content(", ").join(Content.styled(*effect) for effect in effects))
+    arrow, style = ("►", SELECTED) if index == choice.selected else (" ", "bold")
+    told = Content(", ").join(Content.styled(*effect) for effect in effects)
+    return tagged(Content.assemble((f"{arrow}{index + 1}  {route:<9} ", style), " ", told), option=index)
 
 
 def _short(place: Place) -> str:

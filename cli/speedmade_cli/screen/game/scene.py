@@ -14,9 +14,7 @@ from speedmade_p2p.rules import Step
 
 def maggots_of(players: Sequence[events.Player | events.Member]) -> tuple[Maggot, ...]:
     letters = initials(player.name for player in players)
-    return tuple(
-        Maggot(letter, CONES[player.colour]) for letter, player in zip(letters, players, strict=True)
-    )
+    return tuple(map(Maggot, letters, (CONES[player.colour] for player in players)))
 
 
 class Scene:

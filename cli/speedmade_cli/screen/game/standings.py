@@ -1,12 +1,11 @@
 """Who leads, where each cone is, and who is here."""
 
-from rich.cells import set_cell_size
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli.screen.art.canvas import shorten
+from speedmade_cli.paints import bay_looks
 from speedmade_cli.screen.art.race import STAR
-from speedmade_cli.screen.art.track import OBSTACLE, bay_looks
+from speedmade_cli.screen.art.track import OBSTACLE
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import lines, patch
 from speedmade_cli.wording.i18n import _
@@ -30,12 +29,12 @@ def _row(scene: Scene, seat: int, width: int) -> Content:
         bar = Content.assemble(("━" * done, "$success"), ("·" * (_BAR_WIDTH - done), "$muted"))
         state = Content.assemble(" ", bar, state)
     room = max(width - state.cell_length - 5, 1)
-    name = set_cell_size(shorten(player.name, room), room)
+    name = Content(player.name).truncate(room, ellipsis=True, pad=True)
     return Content.assemble(
         ("►" if seat == position.seat else " ", "bold $accent"),
         patch(f" {maggot.letter} ", maggot.colour),
         " ",
-        (name, "$muted" if not position.cones[seat] else "bold" if player.who else ""),
+        name.stylize("$muted" if not position.cones[seat] else "bold" if player.who else ""),
         state,
     )
 
