@@ -1,5 +1,8 @@
-"""The application around every screen: themes, window sizes, the names of keys and Ctrl-C."""
+"""The application that opens on a session, a replay or the menu: themes, sizes, keys and Ctrl-C."""
 
+import asyncio
+import gc
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
@@ -10,11 +13,19 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Input
 
+from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.lobby import TITLE
 from speedmade_cli.screen.look import AsciiOnly, Look, theme, wants_no_colour
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.signals import INTERRUPTED
+from speedmade_cli.signals import INTERRUPTED, on_signals
+from speedmade_p2p.node import Options
+from speedmade_p2p.replay import Replay
 
+_SIGNALLED = 128
+_SWITCH_SECONDS = 0.0005
+# A collection stops every thread. The young generations are kept so small that it takes a few milliseconds,
+# and the oldest, which the node collects between games, is seldom due.
+_COLLECTION_THRESHOLDS = 2000, 1, 500
 # Terminals differ in how they report Shift, Caps Lock, Enter and the number pad.
 _SAME_KEYS = {
     "shift+tab": "shift+tab",
@@ -71,3 +82,37 @@ class SpeedmadeApp(App[None]):
         """In a race the first Ctrl-C asks, and the second pauses."""
         if not (isinstance(self.screen, TableScreen) and self.screen.ask_before_leaving()):
             self.exit(return_code=INTERRUPTED)
+
+
+def run_session(hub: Hub, look: Look, *, linger: bool = True) -> int:
+    """Return the exit code, as all of these do. Without `linger` nobody has to dismiss the podium."""
+    return _run(lambda: TableScreen(hub, look, linger=linger), look)
+
+
+def run_replay(replay: Replay, look: Look) -> int:
+    from speedmade_cli.screen.replay import ReplayScreen
+
+    return _run(lambda: ReplayScreen(replay, look), look)
+
+
+def run_menu(options: Options, look: Look, make_hub: Callable[..., Hub]) -> int:
+    from speedmade_cli.screen.menu.main import MenuScreen
+
+    return _run(lambda: MenuScreen(options, look, make_hub), look)
+
+
+def _run(first: Callable[[], Screen[Any]], look: Look) -> int:
+    app = SpeedmadeApp(first, look)
+    # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()
+    gc.set_threshold(*_COLLECTION_THRESHOLDS)
+
+    async def run() -> None:
+        loop = asyncio.get_running_loop()
+        # A signal ends the application in the orderly way, which puts the terminal back as it was.
+        with on_signals(lambda number: loop.call_soon_threadsafe(app.exit, None, _SIGNALLED + number)):
+            await app.run_async()
+
+    asyncio.run(run())
+    return app.return_code or 0

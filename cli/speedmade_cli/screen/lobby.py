@@ -24,9 +24,7 @@ TITLE = "Speed Made"
 def large_type(text: str, size: Size, paints: Paints) -> Content:
     """`text` on the lawn, in large type if there is room."""
     canvas = Canvas(size.width, size.height, paints.lawn)
-    if letters := draw_words(text, paints.lettering, size.width, size.height, paints):
-        canvas.paste(0, (size.height - letters.height + 1) // 2, letters)
-    else:
+    if not draw_words(canvas, size.region, text, paints.lettering, paints.lawn, paints):
         canvas.centre(size.region, size.height // 2, text, Ink(paints.lettering[0], bold=True))
     return picture(canvas)
 

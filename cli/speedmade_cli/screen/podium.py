@@ -63,12 +63,8 @@ def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
     if places and game.position.over:
         _confetti(canvas)
-        sky = size.height - 3 * third - _MAGGOT_LINES - 1
-        name, colour = game.players[places[0]].name, maggots[places[0]].colour
-        if title := draw_words(name, [colour], size.width, sky - 1, paints):
-            top = (sky - title.height + 2) // 2
-            canvas.fill(Region(0, top, size.width, title.height), _NIGHT)
-            canvas.paste(0, top, title)
+        sky = Region(0, 1, size.width, size.height - 3 * third - _MAGGOT_LINES - 2)
+        draw_words(canvas, sky, game.players[places[0]].name, [maggots[places[0]].colour], _NIGHT, paints)
     columns = len(game.players)
     width = min(size.width // columns, 24)
     left = (size.width - columns * width) // 2

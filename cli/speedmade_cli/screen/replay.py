@@ -1,19 +1,21 @@
 """A verified game, to step through."""
 
+from bisect import bisect_right
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 from textual import events as ui
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Size, clamp
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
-from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import Key, lines, on_top, patch, tagged
 from speedmade_cli.wording import verdict, words
@@ -25,15 +27,16 @@ PLAY_SECONDS = 1.2
 _STEPS = {"right": 1, "left": -1, "down": 10, "up": -10, "pagedown": 10, "pageup": -10}
 
 
-class ReplayScreen(PacedScreen):
+class ReplayScreen(RaceScreen):
     def __init__(self, replay: Replay, look: Look) -> None:
         super().__init__(look)
         self._report = replay.report
-        self._steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
-        started = next(event for event in replay.events if isinstance(event, events.Started))
-        self._states = list(accumulate(self._steps, TableState.after, initial=TableState().after(started)))
-        self.done = 0
-        """How many of the steps have been taken."""
+        steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
+        self._states = list(accumulate(steps, TableState.after, initial=TableState().after(replay.events[0])))
+        self._entries = [0, *(step.entry for step in steps)]
+        """The number in the log of each state's entry. The Table is entry 0."""
+        self.done, self._last = 0, len(steps)
+        """How many steps have been taken, and how many there are."""
         self._player: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -44,9 +47,9 @@ class ReplayScreen(PacedScreen):
 
     def paint(self) -> None:
         if scene := self.director.scene:
-            entry, last = self._entry(self.done), self._entry(len(self._steps))
-            headline = _("Replay: entry {entry} of {last}").format(entry=entry, last=last)
-            self.race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
+            line = _("Replay: entry {entry} of {last}")
+            headline = line.format(entry=self._entries[self.done], last=self._entries[-1])
+            self.draw(scene, headline, lambda size: self._aside(scene, size))
         self.keys.show(
             [
                 ("right", "←→", _("Step")),
@@ -59,25 +62,25 @@ class ReplayScreen(PacedScreen):
         )
 
     def on_key(self, event: ui.Key) -> None:
+        # Otherwise the key that closes the replay would also reach the menu.
+        event.stop()
         match event.key:
             case _ if not on_top(self):
                 pass
             case "home" | "end":
-                self._stop_at(0 if event.key == "home" else len(self._steps))
+                self._go_to(0 if event.key == "home" else self._last)
             case key if key in _STEPS:
-                self._stop_at(self.done + _STEPS[key])
+                self._go_to(self.done + _STEPS[key])
             case "space" if self._player:
-                self._stop()
-                self.paint()
+                self._go_to(self.done)
             case "space":
-                self._player = self.set_interval(PLAY_SECONDS, lambda: self._go_to(self.done + 1))
-                self._go_to(self.done % max(len(self._steps), 1) + 1)
+                self._go_to(self.done % max(self._last, 1) + 1, playing=True)
             case "g":
-                self._stop_at(self.done)
-                example = _("0 to {most}").format(most=self._entry(len(self._steps)))
+                self._go_to(self.done)
+                example = _("0 to {most}").format(most=self._entries[-1])
                 self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}"))
             case "d" | "enter":
-                self._stop_at(self.done)
+                self._go_to(self.done)
                 self._show_secrets()
             case "question_mark" | "f1":
                 self._show_rules()
@@ -103,33 +106,23 @@ class ReplayScreen(PacedScreen):
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
-            self._stop_at(step)
+            self._go_to(step)
 
     @property
     def _turn(self) -> events.Moved | None:
         """The last step that has been taken, if that was a roll and its move."""
         return step if isinstance(step := self._states[self.done].cause, events.Moved) else None
 
-    def _entry(self, done: int) -> int:
-        """The number in the log of the last step that has been taken. The Table is entry 0."""
-        return self._steps[done - 1].entry if done else 0
-
     def _jump(self, digits: str) -> None:
-        self._stop_at(sum(step.entry <= int(digits) for step in self._steps))
+        self._go_to(bisect_right(self._entries, int(digits)) - 1)
 
-    def _stop_at(self, step: int) -> None:
-        self._stop()
-        self._go_to(step)
-
-    def _stop(self) -> None:
+    def _go_to(self, step: int, *, playing: bool = False) -> None:
+        """Show this step, and stay there unless `playing`."""
+        before, self.done = self.done, clamp(step, 0, self._last)
         if self._player:
             self._player.stop()
-        self._player = None
-
-    def _go_to(self, step: int) -> None:
-        before, self.done = self.done, min(max(step, 0), len(self._steps))
-        if self.done == len(self._steps):
-            self._stop()
+        play_on = partial(self._go_to, self.done + 1, playing=True)
+        self._player = self.set_timer(PLAY_SECONDS, play_on) if playing and self.done < self._last else None
         if self.done == before + 1:
             self.hurry()
             self.director.add([self._states[self.done]])
@@ -140,21 +133,21 @@ class ReplayScreen(PacedScreen):
 
     def _aside(self, scene: Scene, size: Size) -> Content:
         parts = [self._bar(size.width)]
-        if self.done == len(self._steps) or not self.done:
+        if self.done in (0, self._last):
             sentence = verdict.sentence(replace(self._report, players=scene.players))
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
-        elif self._turn and self.race.has_feed:
+        elif self._turn and self.feed.display:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
             for part in self._turn.reveals:
                 pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
                 parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
-        if not self.race.has_feed:
+        if not self.feed.display:
             parts.append(feed(scene, Size(size.width, size.height - lines(parts).get_height({}, size.width))))
         return lines(parts)
 
     def _bar(self, width: int) -> Content:
-        last, count = max(width - 1, 1), len(self._steps)
+        last, count = max(width - 1, 1), self._last
         knob = self.done * last // max(count, 1)
         cells = (("●" if x == knob else "━", "$accent" if x <= knob else "$muted") for x in range(width))
         return Content().join(

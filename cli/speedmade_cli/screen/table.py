@@ -16,8 +16,8 @@ from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
 from speedmade_cli.screen.game.choice import Choice
-from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.scene import Scene
+from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.lobby import LobbyView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
@@ -32,13 +32,12 @@ ONLY_MOVE_SECONDS = 1.0
 _REST_SECONDS = 0.1
 
 
-class TableScreen(PacedScreen):
+class TableScreen(RaceScreen):
     def __init__(self, hub: Hub, look: Look, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
         super().__init__(look)
-        self.hub = hub
-        self._bell, self._linger, self._paints = look.bell, linger, look.paints()
-        self._lobby, self._podium = LobbyView(self._paints), PodiumView(self._paints)
+        self.hub, self._bell, self._linger = hub, look.bell, linger
+        self._lobby, self._podium = LobbyView(self.paints), PodiumView(self.paints)
         self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
         self._dialog: Ask | None = None
@@ -106,7 +105,7 @@ class TableScreen(PacedScreen):
         self._lobby.display, self.race.display, self._podium.display = not state.game, bool(scene), on_podium
         choice = scene.choice if scene else None
         if scene:
-            self.race.show(scene, headline=_("Leaving the table…") if state.leaving else None)
+            self.draw(scene, _("Leaving the table…") if state.leaving else "")
         else:
             (self._podium if on_podium else self._lobby).show(state)
         keys = controls.keys_now(state, asked, choice)
@@ -118,6 +117,8 @@ class TableScreen(PacedScreen):
 
     def on_key(self, event: ui.Key) -> None:
         """The keys that answer no question need not wait for the board to be drawn."""
+        # Otherwise the key that leaves the table would also reach the menu.
+        event.stop()
         match event.key:
             case _ if not on_top(self):
                 pass
@@ -156,7 +157,7 @@ class TableScreen(PacedScreen):
     @on(ui.MouseMove)
     @on(ui.Click)
     def point(self, mouse: ui.MouseEvent) -> None:
-        if self.scene and self.scene.choice and (option := self.race.option_at(mouse)) is not None:
+        if self.scene and self.scene.choice and (option := mouse.style.meta.get("option")) is not None:
             self._pick(self.scene.choice, option, confirm=isinstance(mouse, ui.Click))
             self.paint()
 
@@ -198,7 +199,7 @@ class TableScreen(PacedScreen):
             elif name == key:
                 self._ask(question)
         if key in ("pageup", "pagedown"):
-            self.race.turn_page(down=key == "pagedown")
+            self.board.turn_page(down=key == "pagedown")
         elif key == "h" and "roll" in asked:
             self.keys.remark(_("Roll first. Then h gives a hint."))
         elif choice is None:
@@ -244,7 +245,7 @@ class TableScreen(PacedScreen):
     def _ask(self, question: Question) -> None:
         if self._dialog:
             self._dialog.withdraw()
-        self._dialog = Ask(question, self.state, self._do, self._paints)
+        self._dialog = Ask(question, self.state, self._do, self.paints)
         self.app.push_screen(self._dialog)
 
     def _ring(self) -> None:

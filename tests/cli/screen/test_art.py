@@ -152,11 +152,19 @@ def test_the_die_shows_its_pips(value):
     assert draw_die(value, "#ffffff", 12, Paints(outlined=True)).text().plain.count("▄██▄") == value
 
 
-def test_large_type_gives_way_where_it_cannot_be_drawn():
-    assert draw_words("maple otter river", ["#ffffff"], 80, 8, Paints()).height == 3
-    assert draw_words("maple otter river", ["#ffffff"], 160, 30, Paints()).height == 6
-    assert draw_words("maple otter river", ["#ffffff"], 20, 8, Paints()) is None
-    assert draw_words("bär otter 7", ["#ffffff"], 80, 8, Paints()) is None
+@pytest.mark.parametrize(
+    ("text", "size", "lines"),
+    [
+        ("maple otter river", Size(80, 8), 3),
+        ("maple otter river", Size(160, 30), 5),
+        ("maple otter river", Size(20, 8), 0),
+        ("bär otter 7", Size(80, 8), 0),
+    ],
+)
+def test_large_type_gives_way_where_it_cannot_be_drawn(text, size, lines):
+    canvas = Canvas(*size)
+    assert draw_words(canvas, size.region, text, ["#ffffff"], "#000000", Paints()) == bool(lines)
+    assert sum(not line.isspace() for line in text_in(canvas, size.region)) == lines
 
 
 def test_painting_over_part_of_a_wide_name_removes_all_of_it():

@@ -102,11 +102,11 @@ async def test_a_key_skips_animation_but_never_answers_a_choice_that_was_not_yet
     async with scripted(start, look=replace(STILL, animate=True)) as stage:
         director = stage.table.director
         stage.script.tell(six, events.RollWanted(3, 0, "Ann"))
-        await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
+        await stage.until(lambda: stage.table._frame and len(director._backlog) == 1)
         await stage.press("space")
         assert stage.script.done == [actions.Roll(3, who="Ann")]
         stage.script.tell(events.Rolled(3, 0, 1), events.MoveWanted(3, 0, 1, six.after, "Ann"))
-        await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
+        await stage.until(lambda: stage.table._frame and len(director._backlog) == 1)
         await stage.press("space")
         assert "Pick a move" in stage.lines[0]
         assert stage.script.done == [actions.Roll(3, who="Ann")]

@@ -20,11 +20,13 @@ class Ink(NamedTuple):
     ground: str | None = None
     bold: bool = False
     reverse: bool = False
+    option: int | None = None
 
 
 @cache
 def style_of(ink: Ink) -> Style:
-    return Style(color=ink.colour, bgcolor=ink.ground, bold=ink.bold, reverse=ink.reverse)
+    meta = None if ink.option is None else {"option": ink.option}
+    return Style(color=ink.colour, bgcolor=ink.ground, bold=ink.bold, reverse=ink.reverse, meta=meta)
 
 
 def shorten(text: str, width: int) -> str:
@@ -79,12 +81,18 @@ class Canvas:
         for row in self.rows[area.y : area.bottom]:
             row[area.x : area.right] = [(glyph, ink) for glyph, _ink in row[area.x : area.right]]
 
-    def paste(self, x: int, y: int, other: "Canvas") -> None:
-        """Lay the painted cells of `other`, which holds no wide text, over this one."""
-        for line, row in enumerate(other.rows):
-            for column, (glyph, ink) in enumerate(row):
-                if glyph != " ":
-                    self.put(x + column, y + line, glyph, ink)
+    def tag(self, area: Region, option: int) -> None:
+        """Let the mouse pick this move anywhere in `area`."""
+        for row in self.rows[max(area.y, 0) : area.bottom]:
+            cells = row[area.x : area.right]
+            row[area.x : area.right] = [(glyph, ink._replace(option=option)) for glyph, ink in cells]
+
+    def stamp(self, x: int, y: int, picture: Sequence[str], mark: str, glyph: str, ink: Ink) -> None:
+        """Put `glyph` wherever `picture`, with one row to a line, has `mark`."""
+        for line, row in enumerate(picture, y):
+            for column, pixel in enumerate(row, x):
+                if pixel == mark:
+                    self.put(column, line, glyph, ink)
 
     def frame(self, area: Region, ink: Ink) -> None:
         inner = area.width - 2
@@ -111,10 +119,8 @@ class Canvas:
         ]
 
     def text(self) -> Text:
-        lines = (
-            Text.assemble(*((segment.text, segment.style or "") for segment in self.segments(y)))
-            for y in range(self.height)
-        )
+        rows = map(self.segments, range(self.height))
+        lines = (Text.assemble(*((text, style or "") for text, style, _control in row)) for row in rows)
         return Text("\n", no_wrap=True, overflow="crop").join(lines)
 
     def _erase_piece(self, x: int, y: int) -> None:

@@ -4,7 +4,6 @@ The track winds from row to row, one tile for START and one for each point. Belo
 holds the bays and the bend down to the next row. The parking lots are below the last row.
 """
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,25 +35,24 @@ _SCALES = (
 _FEWEST_COLUMNS = 4
 
 
-@dataclass(frozen=True)
 class Layout:
     """`width` and `height` are the window's, or more if the board has to scroll."""
 
-    finish: int
-    width: int
-    height: int
-    columns: int
-    tile_width: int
-    tile_height: int
-    bay_height: int
-    row_pitch: int
-    top: int
-    lots: Region
-    bays: tuple[Region, ...] = ()
-
-    @property
-    def rows(self) -> int:
-        return self.finish // self.columns + 1
+    def __init__(self, board: Board, scale: _Scale, columns: int, width: int, height: int) -> None:
+        self.finish, self.columns, self.rows = board.finish, columns, board.finish // columns + 1
+        self.width, self.tile_width = width, min(width // columns, scale.widest)
+        self.tile_height, self.bay_height = scale.tile_height, scale.bay_height
+        # Lines to spare go above the track first, then between its rows, then around the whole.
+        spare = max(height - _height(board, scale, columns), 0)
+        between_rows = int(spare > self.rows)
+        spare -= between_rows * (self.rows - 1)
+        self.row_pitch = scale.tile_height + scale.bay_height + scale.grass_height + between_rows
+        self.top = (spare + 2) // 3
+        self.bays = _place_bays(board, self)
+        below = max([self.tile(board.finish).bottom + 1, *(bay.bottom for bay in self.bays)])
+        lots_top = max(below, height - scale.lots_height - spare // 2)
+        self.lots = Region(1, lots_top, width - 1, scale.lots_height)
+        self.height = max(height, self.lots.bottom)
 
     def leftwards(self, point: int) -> bool:
         return point // self.columns % 2 == 1
@@ -97,11 +95,11 @@ def lay_out(board: Board, width: int, height: int) -> Layout:
     for scale in _SCALES:
         for columns in _column_counts(board, width // max(scale.narrowest, narrowest)):
             if _height(board, scale, columns) <= height:
-                layout = _arrange(board, scale, columns, width, height)
+                layout = Layout(board, scale, columns, width, height)
                 if layout.height <= height:
                     return layout
     columns = max(_column_counts(board, width // narrowest), default=_column_counts(board, 9)[0])
-    return _arrange(board, _SCALES[-1], columns, max(width, columns * narrowest), height)
+    return Layout(board, _SCALES[-1], columns, max(width, columns * narrowest), height)
 
 
 def _column_counts(board: Board, most: int) -> list[int]:
@@ -114,30 +112,6 @@ def _height(board: Board, scale: _Scale, columns: int) -> int:
     last_lane = scale.bay_height if any(bay.rejoin // columns == gaps for bay in board.bays) else 1
     pitch = scale.tile_height + scale.bay_height + scale.grass_height
     return gaps * pitch + scale.tile_height + last_lane + scale.lots_height
-
-
-def _arrange(board: Board, scale: _Scale, columns: int, width: int, height: int) -> Layout:
-    spare = max(height - _height(board, scale, columns), 0)
-    gaps = board.finish // columns
-    # Lines to spare go above the track first, then between its rows, then around the whole.
-    between_rows = int(spare > gaps + 1)
-    spare -= between_rows * gaps
-    layout = Layout(
-        finish=board.finish,
-        width=width,
-        height=height,
-        columns=columns,
-        tile_width=min(width // columns, scale.widest),
-        tile_height=scale.tile_height,
-        bay_height=scale.bay_height,
-        row_pitch=scale.tile_height + scale.bay_height + scale.grass_height + between_rows,
-        top=(spare + 2) // 3,
-        lots=Region(),
-    )
-    bays = _place_bays(board, layout)
-    below = max([layout.tile(board.finish).bottom + 1, *(bay.bottom for bay in bays)])
-    lots = Region(1, max(below, height - scale.lots_height - spare // 2), width - 1, scale.lots_height)
-    return replace(layout, bays=bays, lots=lots, height=max(height, lots.bottom))
 
 
 def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:

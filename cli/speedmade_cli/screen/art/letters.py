@@ -1,6 +1,9 @@
 """Large type, to be read across a room."""
 
 from collections.abc import Sequence
+from itertools import cycle
+
+from textual.geometry import Region
 
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.palette import Paints
@@ -17,46 +20,42 @@ _GLYPHS = dict(zip(_ALPHABET, zip(*(row.split() for row in _ROWS), strict=True),
 _WORD_GAP = 4
 
 
-def draw_words(text: str, colours: Sequence[str], width: int, height: int, paints: Paints) -> Canvas | None:
-    """`text` as large as fits, each word in the next colour. None if it does not fit, or is not a to z."""
+def draw_words(
+    canvas: Canvas, area: Region, text: str, colours: Sequence[str], ground: str, paints: Paints
+) -> bool:
+    """`text` as large as fits, each word in the next colour. False if it does not fit, or is not a to z."""
     words = text.lower().split()
     if not words or not all(letter in _GLYPHS for word in words for letter in word):
-        return None
+        return False
+    inks = {str(number): colour for number, colour in enumerate(colours)}
     for scale in (2, 1):
-        pictures = [_picture(word, scale) for word in words]
-        line_height = len(pictures[0]) + 1 if paints.ascii else len(pictures[0]) // 2 + 1
-        lines = _wrap([len(picture[0]) for picture in pictures], _WORD_GAP * scale, width)
-        if lines is None or len(lines) * line_height > height:
+        pictures = [_picture(word, scale, mark) for word, mark in zip(words, cycle(inks))]
+        lines = _wrap(pictures, _WORD_GAP * scale, area.width)
+        pitch = len(pictures[0]) // (1 if paints.ascii else 2) + 1
+        if len(lines) * pitch > area.height or any(len(line[0]) > area.width for line in lines):
             continue
-        canvas = Canvas(width, len(lines) * line_height)
-        for line, placed in enumerate(lines):
-            for index, x in placed:
-                colour = colours[index % len(colours)]
-                if paints.ascii:
-                    for y, row in enumerate(pictures[index], line * line_height):
-                        canvas.write(x, y, row.replace(".", " "), Ink(colour, bold=True))
-                else:
-                    canvas.pixels(x, line * line_height, pictures[index], {"#": colour})
-        return canvas
-    return None
+        for index, line in enumerate(lines):
+            x = area.x + (area.width - len(line[0])) // 2
+            y = area.y + (area.height - len(lines) * pitch + 1) // 2 + index * pitch
+            canvas.fill(Region(area.x, y, area.width, pitch), ground)
+            if paints.ascii:
+                for mark, colour in inks.items():
+                    canvas.stamp(x, y, line, mark, "#", Ink(colour, bold=True))
+            else:
+                canvas.pixels(x, y, line, inks)
+        return True
+    return False
 
 
-def _picture(word: str, scale: int) -> list[str]:
+def _picture(word: str, scale: int, mark: str) -> list[str]:
     rows = (".".join(parts) for parts in zip(*(_GLYPHS[letter] for letter in word), strict=True))
-    return ["".join(pixel * scale for pixel in row) for row in rows for _ in range(scale)]
+    return [row.replace(".", "." * scale).replace("#", mark * scale) for row in rows for _ in range(scale)]
 
 
-def _wrap(widths: Sequence[int], gap: int, width: int) -> list[list[tuple[int, int]]] | None:
-    """For each centred line, the index and left edge of its words."""
-    if max(widths) > width:
-        return None
-    lines: list[list[tuple[int, int]]] = []
-    x = width
-    for index, word_width in enumerate(widths):
-        if x + word_width > width:
-            lines.append([])
-            x = 0
-        lines[-1].append((index, x))
-        x += word_width + gap
-    margins = [(width - line[-1][1] - widths[line[-1][0]]) // 2 for line in lines]
-    return [[(index, x + margin) for index, x in line] for line, margin in zip(lines, margins, strict=True)]
+def _wrap(pictures: Sequence[list[str]], gap: int, width: int) -> list[list[str]]:
+    """The pictures of words, joined into pictures of lines."""
+    lines = [pictures[0]]
+    for picture in pictures[1:]:
+        joined = [left + "." * gap + right for left, right in zip(lines[-1], picture, strict=True)]
+        lines[-1:] = [joined] if len(joined[0]) <= width else [lines[-1], picture]
+    return lines

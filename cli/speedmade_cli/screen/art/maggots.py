@@ -16,58 +16,31 @@ class Maggot(NamedTuple):
     colour: str
 
 
-class Sprite(NamedTuple):
-    """Pixels of a maggot that faces right: body, stripe and head, and the cells of its eyes and letter."""
-
-    picture: tuple[str, ...]
-    eyes: tuple[int, int]
-    letter: tuple[int, int]
-
-    @property
-    def width(self) -> int:
-        return len(self.picture[0])
-
-    @property
-    def height(self) -> int:
-        return len(self.picture) // 2
-
-
+# The pixels of a maggot that faces right: body, stripe and head. An Eye and the Letter fill a whole cell.
 _SPRITES = (
-    Sprite(
-        (
-            "...........",
-            ".......s..s",
-            "........hh.",
-            "...bsb.hhhh",
-            "..sbsbshhhh",
-            ".bsbsbshhhh",
-            "sbsb.bsbhh.",
-            "sbs...sb...",
-        ),
-        eyes=(8, 2),
-        letter=(3, 2),
+    (
+        "...........",
+        ".......s..s",
+        "........hh.",
+        "...bsb.hhhh",
+        "..sLsbshEEh",
+        ".bsbsbshhhh",
+        "sbsb.bsbhh.",
+        "sbs...sb...",
     ),
-    Sprite(
-        (
-            ".....s..s",
-            "......hh.",
-            "..sbshhhh",
-            ".bsbshhhh",
-            "sbsbsbhh.",
-            "b....b...",
-        ),
-        eyes=(6, 1),
-        letter=(3, 1),
+    (
+        ".....s..s",
+        "......hh.",
+        "..sLshEEh",
+        ".bsbshhhh",
+        "sbsbsbhh.",
+        "b....b...",
     ),
-    Sprite(
-        (
-            "....hh.",
-            "...hhhh",
-            ".sbsbh.",
-            "bsbsb..",
-        ),
-        eyes=(4, 0),
-        letter=(2, 1),
+    (
+        "....EE.",
+        "...hhhh",
+        ".sLsbh.",
+        "bsbsb..",
     ),
 )
 
@@ -85,10 +58,12 @@ def draw_crowd(
     if not crowd:
         return True
     for sprite in () if paints.outlined else _SPRITES:
-        if sprite.width <= area.width and sprite.height * len(crowd) <= area.height:
-            x = area.x + (area.width - sprite.width) // 2
+        width, height = len(sprite[0]), len(sprite) // 2
+        if width <= area.width and height * len(crowd) <= area.height:
+            x = area.x + (area.width - width) // 2
+            picture = [row[::-1] if leftwards else row for row in sprite]
             for index, maggot in enumerate(crowd, 1):
-                _draw_sprite(canvas, x, area.bottom - index * sprite.height, sprite, maggot, leftwards)
+                _draw_sprite(canvas, x, area.bottom - index * height, picture, maggot)
             return True
     lines, whole = _lines(crowd, area.width, area.height)
     for y, line in enumerate(lines, area.bottom - len(lines) - (area.height - len(lines)) // 2):
@@ -103,16 +78,11 @@ def draw_crowd(
     return whole
 
 
-def _draw_sprite(canvas: Canvas, x: int, y: int, sprite: Sprite, maggot: Maggot, leftwards: bool) -> None:
+def _draw_sprite(canvas: Canvas, x: int, y: int, picture: Sequence[str], maggot: Maggot) -> None:
     head = blend(maggot.colour, WHITE, 0.3)
-    colours = {"b": maggot.colour, "s": blend(maggot.colour, BLACK, 0.25), "h": head}
-    canvas.pixels(x, y, [row[::-1] if leftwards else row for row in sprite.picture], colours)
-    for (column, line), text, ground in (
-        (sprite.eyes, "••", head),
-        (sprite.letter, maggot.letter, maggot.colour),
-    ):
-        offset = sprite.width - column - len(text) if leftwards else column
-        canvas.write(x + offset, y + line, text, Ink(BLACK, ground, bold=True))
+    canvas.pixels(x, y, picture, {"b": maggot.colour, "s": blend(maggot.colour, BLACK, 0.25), "h": head})
+    canvas.stamp(x, y, picture[::2], "E", "•", Ink(BLACK, head, bold=True))
+    canvas.stamp(x, y, picture[::2], "L", maggot.letter, Ink(BLACK, maggot.colour, bold=True))
 
 
 def _lines(crowd: Sequence[Maggot], width: int, height: int) -> tuple[list[list[Piece]], bool]:

@@ -62,7 +62,9 @@ def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
         _trace(canvas, moment, layout, moment.traced, moment.maggots[moment.seat].colour, paints.outlined)
         if moment.offers and moment.traced.origin == HOME:
             crowds[START].append(moment.maggots[moment.seat])
-    badges = _badges(moment)
+    badges: dict[Place, str] = defaultdict(str)
+    for number, step in enumerate(moment.offers, 1):
+        badges[step.to] += str(number)
     for place, crowd in crowds.items():
         if isinstance(place, int):
             _on_point(canvas, layout, place, crowd, paints, len(badges.get(place, "")))
@@ -74,6 +76,7 @@ def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
         _badge(canvas, layout, area_of(place, moment, layout), numbers, traced, place in crowds)
     if moment.shout:
         _shout(canvas, moment.shout, area_of(moment.shout.place, moment, layout))
+    _tag_offers(canvas, moment, layout)
     return canvas
 
 
@@ -159,16 +162,17 @@ def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: s
         canvas.put(bay.right - 1, bay.bottom - 1, "!", chip(ALARM))
 
 
-def _badges(moment: Moment) -> dict[Place, str]:
-    """The numbers of the moves that end on each place."""
-    badges: dict[Place, str] = defaultdict(str)
-    for number, step in enumerate(moment.offers, 1):
-        badges[step.to] += str(number)
-    return badges
+def _tag_offers(canvas: Canvas, moment: Moment, layout: Layout) -> None:
+    """A move is picked by its cone or its destination. Of two that share one, the selected move wins."""
+    for option, step in sorted(enumerate(moment.offers), key=lambda it: (it[1] == moment.traced, -it[0])):
+        canvas.tag(area_of(step.origin, moment, layout), option)
+        canvas.tag(area_of(step.to, moment, layout).grow((1, 0, 0, 0)), option)
+        if step.origin == HOME and moment.seat is not None:
+            canvas.tag(layout.lot(moment.seat, len(moment.cones)), option)
 
 
 def _badge(canvas: Canvas, layout: Layout, tile: Region, numbers: str, traced: bool, occupied: bool) -> None:
-    """It stands on the lawn above its tile, or where there is none, in place of the tile's number."""
+    """The numbers of the moves that end on a tile: on the lawn above it, or else in place of its own."""
     ink = chip(WHITE if traced else KERB)
     text = ("▼{}▼" if traced else "({})").format(",".join(numbers))
     if tile.y > 0 and layout.row_pitch > layout.tile_height + layout.bay_height:

@@ -10,7 +10,7 @@ from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, ngettext
 
 
-def banner(scene: Scene, size: Size, headline: str | None = None) -> Content:
+def banner(scene: Scene, size: Size, headline: str) -> Content:
     """`headline` takes the place of the news of the turn."""
     text, colour = (headline, _colour(scene, scene.die_seat)) if headline else _news(scene)
     left = Content(f" {text} ")

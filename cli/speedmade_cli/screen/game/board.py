@@ -8,7 +8,6 @@ from speedmade_cli.screen.art.canvas import Canvas
 from speedmade_cli.screen.art.layout import Layout, lay_out
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.race import Moment, area_of, draw_race
-from speedmade_p2p.rules import HOME
 
 
 class BoardView(ScrollView, can_focus=False):
@@ -43,6 +42,9 @@ class BoardView(ScrollView, can_focus=False):
             origin, to = (area_of(end, moment, layout) for end in (moment.traced.origin, moment.traced.to))
             self.scroll_to_region(origin.union(to).grow((2, 0, 2, 0)), animate=False, force=True)
 
+    def turn_page(self, *, down: bool) -> None:
+        self.scroll_relative(y=(self.size.height - 2) * (1 if down else -1), animate=False)
+
     def on_resize(self) -> None:
         if self._moment:
             self.show(self._moment)
@@ -51,18 +53,3 @@ class BoardView(ScrollView, can_focus=False):
         x, y = self.scroll_offset + Offset(0, y)
         segments = self._canvas.segments(y) if y < self._canvas.height else []
         return Strip(segments).crop_extend(x, x + self.size.width, self.rich_style)
-
-    def option_at(self, on_screen: Offset) -> int | None:
-        """A move is picked by its cone or its destination. Of two that share one, the selected move wins."""
-        if self._drawn is None:
-            return None
-        moment, layout = self._drawn
-        cell, hits = on_screen - self.region.offset + self.scroll_offset, []
-        for option, step in enumerate(moment.offers):
-            origin, to = area_of(step.origin, moment, layout), area_of(step.to, moment, layout)
-            areas = [origin, to.grow((1, 0, 0, 0))]
-            if step.origin == HOME and moment.seat is not None:
-                areas.append(layout.lot(moment.seat, len(moment.cones)))
-            if any(area.contains_point(cell) for area in areas):
-                hits.append((step != moment.traced, option))
-        return min(hits)[1] if hits else None

@@ -1,61 +1,80 @@
-"""The regions of a race, put together. A live game and a replay both show this."""
+"""The regions of a race, put together and played at a pace which people can follow."""
 
 from collections.abc import Callable
 from functools import lru_cache
 
-from textual import events
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.geometry import Size
+from textual.screen import Screen
+from textual.timer import Timer
 
+from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.palette import WHITE, Paints
 from speedmade_cli.screen.game.banner import banner
 from speedmade_cli.screen.game.board import BoardView
+from speedmade_cli.screen.game.director import Director
 from speedmade_cli.screen.game.prompt import feed, prompt
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.standings import standings
-from speedmade_cli.screen.widgets import Drawn, picture, tagged
+from speedmade_cli.screen.look import Look
+from speedmade_cli.screen.widgets import Drawn, KeyBar, picture, tagged
+from speedmade_p2p.errors import SpeedmadeError
 
 
-class RaceView(Vertical):
-    def __init__(self, paints: Paints) -> None:
-        self._paints = paints
-        self._board = BoardView(paints)
-        self._banner, self._die, self._prompt, self._feed, self._standings = (
+class RaceScreen(Screen[SpeedmadeError | None]):
+    """What a live game and a replay share. It ends with the error that ended it, if any."""
+
+    AUTO_FOCUS = ""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.director, self.paints = Director(self.shown, animate=look.animate), look.paints()
+        self.board, self.keys = BoardView(self.paints), KeyBar()
+        self._banner, self._die, self._prompt, self.feed, self._standings = (
             Drawn(id=name) for name in ("banner", "die", "prompt", "feed", "standings")
         )
-        panel = Horizontal(self._die, self._prompt, self._feed, self._standings, id="panel")
-        super().__init__(self._banner, self._board, panel)
+        panel = Horizontal(self._die, self._prompt, self.feed, self._standings, id="panel")
+        self.race = Vertical(self._banner, self.board, panel)
+        self._frame: Timer | None = None
 
-    @property
-    def has_feed(self) -> bool:
-        """Whether the window is wide enough for the feed to have a region of its own."""
-        return self._feed.display
+    def shown(self, state: TableState) -> None:
+        """The animation has led up to `state`."""
 
-    def turn_page(self, *, down: bool) -> None:
-        """Scroll a board that is too long for the window."""
-        self._board.scroll_relative(y=(self._board.size.height - 2) * (1 if down else -1), animate=False)
+    def paint(self) -> None:
+        raise NotImplementedError
 
-    def show(
-        self, scene: Scene, *, headline: str | None = None, aside: Callable[[Size], Content] | None = None
-    ) -> None:
+    def on_screen_resume(self) -> None:
+        self.paint()
+
+    def draw(self, scene: Scene, headline: str, aside: Callable[[Size], Content] | None = None) -> None:
         """A replay has its own `headline` for the banner, and an `aside` in place of the prompt."""
         colour = WHITE if scene.die_seat is None else scene.maggots[scene.die_seat].colour
-        self.set_class(bool(scene.choice and scene.choice.hint), "-hinted")
-        self._board.show(scene.moment())
+        self.race.set_class(bool(scene.choice and scene.choice.hint), "-hinted")
+        self.board.show(scene.moment())
         self._banner.draw(lambda size: banner(scene, size, headline))
-        self._die.draw(lambda size: _die(scene.die, colour, size.height, self._paints))
-        self._prompt.draw(aside or (lambda size: prompt(scene, size, with_feed=not self.has_feed)))
-        self._feed.draw(lambda size: feed(scene, size))
+        self._die.draw(lambda size: _die(scene.die, colour, size.height, self.paints))
+        self._prompt.draw(aside or (lambda size: prompt(scene, size, with_feed=not self.feed.display)))
+        self.feed.draw(lambda size: feed(scene, size))
         self._standings.draw(lambda size: standings(scene, size))
 
-    def option_at(self, mouse: events.MouseEvent) -> int | None:
-        """The move on offer that the mouse is on, in the list or on the board."""
-        under, _region = next(iter(self.screen.get_widgets_at(*mouse.screen_offset)), (None, None))
-        if under is self._board:
-            return self._board.option_at(mouse.screen_offset)
-        return mouse.style.meta.get("option")
+    def play(self) -> None:
+        """Go on with the states that the director has been given."""
+        if not self._frame or self.director.far_behind:
+            self._next_frame()
+
+    def hurry(self) -> None:
+        """Skip to the present."""
+        self.director.catch_up()
+        self._next_frame()
+
+    def _next_frame(self) -> None:
+        if self._frame:
+            self._frame.stop()
+        seconds = self.director.advance()
+        self._frame = None if seconds is None else self.set_timer(seconds, self._next_frame)
+        self.paint()
 
 
 @lru_cache(maxsize=64)
