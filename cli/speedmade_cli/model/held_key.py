@@ -15,9 +15,8 @@ class HeldKey:
 
     def acts(self, key: str, who: str | None, now_seconds: float) -> bool:
         """Note a key press while `who` is asked, or nobody, and say whether it may act."""
-        if key != self._key or now_seconds - self._at_seconds > (
-            REPEAT_SECONDS if self._doubts else _DELAY_SECONDS
-        ):
+        held_seconds = REPEAT_SECONDS if self._doubts else _DELAY_SECONDS
+        if key != self._key or now_seconds - self._at_seconds > held_seconds:
             self._owner, self._doubts = None, 0
         self._key, self._at_seconds = key, now_seconds
         if who is None or self._owner in (None, who):

@@ -116,14 +116,11 @@ class _Asker:
             levels = [Answer(level, words.level(level), (actions.AddBot(level),)) for level in LEVELS]
             usual = Answer("", _("The usual level"), (actions.AddBot(),))
             yield Question("bot", _("Add a bot"), [usual, *levels])
-        rules = [
-            Answer(
-                rule,
-                f"[{'x' if rule in board.rules else ' '}] {rule}: {_(meaning)}",
-                (actions.SetRules(tuple(sorted({rule}.symmetric_difference(board.rules)))),),
-            )
-            for rule, meaning in HOUSE_RULES.items()
-        ]
+        rules = []
+        for rule, meaning in HOUSE_RULES.items():
+            label = f"[{'x' if rule in board.rules else ' '}] {rule}: {_(meaning)}"
+            switched = tuple(sorted({rule}.symmetric_difference(board.rules)))
+            rules.append(Answer(rule, label, (actions.SetRules(switched),)))
         if last := self.state.last_choices:
             label = _("As last time: {choices}").format(choices=words.choices(last.rules, last.head_starts))
             rules.append(Answer("again", label, (actions.UseChoices(),)))
@@ -275,13 +272,9 @@ def _turn(game: Game, wanted: events.RollWanted | events.MoveWanted) -> Question
         roll = Answer("", _("Roll"), (actions.Roll(wanted.entry, who=wanted.who),))
         return Question("roll", line.format(name=name), [roll], pressing=True)
     position, die = wanted.position, wanted.die
-    answers = [
-        Answer(
-            str(number),
-            words.move(position, die, move, game.players),
-            (actions.Play(wanted.entry, move, who=wanted.who),),
-        )
-        for number, move in enumerate(position.moves(die), 1)
-    ]
+    answers = []
+    for number, move in enumerate(position.moves(die), 1):
+        play = actions.Play(wanted.entry, move, who=wanted.who)
+        answers.append(Answer(str(number), words.move(position, die, move, game.players), (play,)))
     title = _("{name}, you rolled a {die}.").format(name=name, die=die)
     return Question("move", title, answers, " ".join(map(words.blocked, position.blocked(die))), True)

@@ -152,11 +152,10 @@ def _heard(state: TableState, event: Event) -> TableState:
             if _seats(event) == _seats(state.waiting) and event.can_vote:
                 return replace(state, waiting=event)
             moot = isinstance(state.offer, events.ForgetOffered) and not event.absent
+            offer = None if moot else state.offer
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
-            return replace(
-                state, waiting=event, to_vote=to_vote, voted=voted, offer=None if moot else state.offer
-            )
+            return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
         case events.VoteWanted():
             waiting = replace(state.waiting, absent=event.absent, can_vote=True)
             return replace(state, waiting=waiting, to_vote=frozenset(event.who or state.people))

@@ -6,6 +6,8 @@ question, so a script can type ahead.
 
 import time
 
+import click
+
 from speedmade_cli import output
 from speedmade_cli.model import texts
 from speedmade_cli.model.held_key import HeldKey
@@ -34,7 +36,6 @@ class Dialogue:
         self._bell = bell and keyboard.live
         self._held = HeldKey()
         self._state = TableState()
-        self._open: dict[str, Question] = {}
         self._asked: dict[str, Question] = {}
         """The open questions that have been put."""
         self._called_up: Question | None = None
@@ -43,7 +44,7 @@ class Dialogue:
 
     def hear(self, state: TableState) -> None:
         """Put the questions that are new. The reporter has told what led to them."""
-        before, self._state, self._open, cause = self._state, state, questions(state), state.cause
+        before, self._state, cause = self._state, state, state.cause
         if state.stage != before.stage or state.offer not in (None, before.offer):
             self._called_up = None
         if isinstance(cause, events.Event) and not isinstance(cause, events.TableOpened):
@@ -54,7 +55,7 @@ class Dialogue:
         elif isinstance(cause, events.LobbyChanged):
             self._tell(*self._prompt())
         asked, self._asked = self._asked, {}
-        for kind, question in self._open.items():
+        for kind, question in questions(state).items():
             known = kind in asked and asked[kind].answers == question.answers
             if known or question.pressing:
                 self._asked[kind] = question
@@ -86,7 +87,7 @@ class Dialogue:
             self._answer(answer)
         elif called_up and not line:
             self._answer(Answer("", ""))
-        elif not (in_touch or (live and quits)):
+        elif not (in_touch or (quits and (live or _is_guest()))):
             return False
         elif (called_up or (state.stage == "podium" and not live)) and not quits:
             return self._object(line)
@@ -167,7 +168,7 @@ class Dialogue:
         """Carry out a line that answers no question that was put. Return False if it is no command."""
         state, game, live = self._state, self._state.game, self._keyboard.live
         offered: dict[str, Answer] = {}
-        for kind, question in self._open.items():
+        for kind, question in questions(state).items():
             # A pipe's `vote` is typed ahead, for the time when it is asked.
             if kind not in self._asked and (live or kind != "vote"):
                 offered |= plain.commands(question, "quit" if kind == "leave" else kind)
@@ -196,6 +197,8 @@ class Dialogue:
 
     def _help(self) -> list[str]:
         lines = {
+            "board": _("'board' tells where all cones are, and what lies on the track."),
+            "hint": _("'hint' suggests a move, once you have rolled."),
             "start": _("'start' begins the game."),
             "bot": _("'bot' adds a bot. So do 'bot random', 'bot easy', 'bot normal' and 'bot expert'."),
             "remove": _("'remove' frees a seat."),
@@ -203,19 +206,20 @@ class Dialogue:
             "head-start": _("'head-start' lets someone's cones begin on the track."),
             "autopilot": _("'autopilot' lets a bot play for you, or stops it. With a name, for one of you."),
             "vote": _("'vote' asks whether to go on without those who are missing."),
+            "add": _("'add' and a name seats one more person at this keyboard."),
+            "phones": _("'phones' lets phones and tablets join, and manages them."),
+            "rules": _("'rules' tells the rules."),
+            "quit": _("'quit' leaves. In a game it asks whether to pause or to resign."),
         }
-        in_game = [
-            _("'board' tells where all cones are, and what lies on the track."),
-            _("'hint' suggests a move, once you have rolled."),
-        ]
-        return [
-            *(in_game if self._state.game else []),
-            *(line for kind, line in lines.items() if kind in self._open),
-            *([_("'add' and a name seats one more person at this keyboard.")] if self._state.lobby else []),
-            _("'phones' lets phones and tablets join, and manages them."),
-            _("'rules' tells the rules."),
-            _("'quit' leaves. In a game it asks whether to pause or to resign."),
-        ]
+        here = ["board", "hint"] if self._state.game else ["add"] if self._state.lobby else []
+        offered = *here, *questions(self._state), "phones", "rules", "quit"
+        return [line for word, line in lines.items() if word in offered]
+
+
+def _is_guest() -> bool:
+    """A guest's `quit` ends the search. Any other pipe's is typed ahead, for a game that is sure to come."""
+    command = click.get_current_context(silent=True)
+    return command is not None and command.info_name in ("join", "watch")
 
 
 def _hint(state: TableState) -> str:

@@ -12,7 +12,6 @@ _ALSO = {
     ("rematch", "yes"): ("rematch",),
     ("rematch", "no"): ("", "q", "quit"),
     ("leave", "pause"): ("p",),
-    ("leave", "stay"): ("",),
     ("code", "yes"): ("",),
     ("watch", "yes"): ("",),
 }
@@ -47,11 +46,10 @@ def lines(question: Question, state: TableState) -> list[str]:
     text = [question.text] if question.text else []
     if kind == "roll" and state.wanted:
         return [*text, _("{name}, press Enter to roll.").format(name=state.name_of(state.wanted.who))]
-    if kind == "move" and count == 1:
-        return [question.title, *listed, *text, _("Your move: there is only one, so type 1 or press Enter.")]
     if kind == "move":
-        prompt = _("Your move: type a number from 1 to {count}, or 'hint'.").format(count=count)
-        return [question.title, *listed, *text, prompt]
+        one = _("Your move: there is only one, so type 1 or press Enter.")
+        several = _("Your move: type a number from 1 to {count}, or 'hint'.").format(count=count)
+        return [question.title, *listed, *text, one if count == 1 else several]
     if kind == "rematch":
         return [_("Play again? Type 'yes', or press Enter to leave.")]
     prompt = {

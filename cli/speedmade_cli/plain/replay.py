@@ -1,6 +1,6 @@
 """A stored game in lines: all of it at once, or at a terminal one roll at a time."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from speedmade_cli import output
 from speedmade_cli.model import looks
@@ -77,12 +77,6 @@ def _numbered(step: Moved | Removed, replay: Replay) -> str:
 
 def _dice(turn: Moved, replay: Replay) -> list[str]:
     line = _("{name} had committed to {commitment}, and revealed the secret {secret}.")
-    players = replay.report.players
-    return [
-        *(
-            line.format(name=players[part.seat].name, commitment=part.commitment, secret=part.secret)
-            for part in turn.reveals
-        ),
-        _("Together these secrets made the {die}.").format(die=turn.die),
-        *verdict.die_check(replay.report.game or "", turn),
-    ]
+    lines = [line.format(name=replay.report.players[part.seat].name, **asdict(part)) for part in turn.reveals]
+    lines.append(_("Together these secrets made the {die}.").format(die=turn.die))
+    return [*lines, *verdict.die_check(replay.report.game or "", turn)]

@@ -50,26 +50,23 @@ class Dialog(ModalScreen[None]):
         self.top += by
 
     def press(self, event: events.Key) -> None:
-        raise NotImplementedError
+        if event.key in ("enter", "space", "q", "question_mark"):
+            self.withdraw()
 
     def render(self) -> Content:
         left = self.beside[0].cell_length if self.beside else 0
         width, height = max(min(self.size.width - left, self.WIDTH) - 4, 2), max(self.size.height - 2, 1)
         rows = self.rows(width, height)
         self.top = max(min(self.top, len(rows) - height), 0)
-        edge = Content.styled("┃", "$accent")
+        edge, shown = Content.styled("┃", "$accent"), rows[self.top : self.top + height]
         box = [
             _rule("┏━", self.heading, "▲┓" if self.top else "━┓", width),
-            *(
-                Content.assemble(edge, " ", row.truncate(width, pad=True), " ", edge)
-                for row in rows[self.top : self.top + height]
-            ),
+            *(Content.assemble(edge, " ", row.truncate(width, pad=True), " ", edge) for row in shown),
             _rule("┗━", self.footing, "▼┛" if self.top + height < len(rows) else "━┛", width),
         ]
+        box = [row.stylize_before("on $surface") for row in box]
         pairs = zip_longest(self.beside, box, fillvalue=Content())
-        return lines(
-            [side.truncate(left, pad=True) + row.stylize_before("on $surface") for side, row in pairs]
-        )
+        return lines([side.truncate(left, pad=True) + row for side, row in pairs])
 
     def on_key(self, event: events.Key) -> None:
         # Otherwise the key that closes the dialog would also reach the screen below.
@@ -114,22 +111,19 @@ def _wrap(part: Part, width: int) -> list[Content]:
 class Ask(Dialog):
     """One of the model's questions. It begins with a harmless answer, which a stray Space would pick."""
 
-    def __init__(
-        self, question: Question, state: TableState, do: Callable[..., None], paints: Paints
-    ) -> None:
-        super().__init__(question.title)
-        self._root, self._state, self._do = question, state, do
-        self.beside = qr_code(state, paints) if question.kind == "phones" else []
-        self._put(question)
+    def __init__(self, root: Question, state: TableState, do: Callable[..., None], paints: Paints) -> None:
+        super().__init__(root.title)
+        self._root, self._state, self._do = root, state, do
+        self.beside = qr_code(state, paints) if root.kind == "phones" else []
+        self._put(root)
 
-    def follow(self, asked: Mapping[str, Question], state: TableState) -> bool:
-        """Keep the text up to date. Close, and return False, once the question is no longer the same."""
+    def follow(self, asked: Mapping[str, Question], state: TableState) -> None:
+        """Keep the text up to date, and close once the question is no longer the same."""
         now, before, self._state = asked.get(self._root.kind), self._state, state
         if not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
         elif state.waiting != before.waiting:
             self.refresh()
-        return not self._withdrawn
 
     def rows(self, width: int, height: int) -> list[Content]:
         waits = " ".join(texts.waits(self._state)) if self._question.kind == "vote" else ""
@@ -173,11 +167,9 @@ class Ask(Dialog):
 class Prompt(Dialog):
     """Asks for one short line of text, which `only` must match."""
 
-    def __init__(
-        self, title: str, example: str, answered: Callable[[str], None], only: str = ".{0,56}"
-    ) -> None:
+    def __init__(self, title: str, example: str, take: Callable[[str], None], only: str = ".{0,56}") -> None:
         super().__init__(title)
-        self._example, self._answered, self._only, self._typed = example, answered, only, ""
+        self._example, self._take, self._only, self._typed = example, take, only, ""
 
     def rows(self, width: int, height: int) -> list[Content]:
         example = "" if self._typed else self._example
@@ -187,7 +179,7 @@ class Prompt(Dialog):
         if event.key == "enter":
             self.withdraw()
             if self._typed.strip():
-                self._answered(self._typed.strip())
+                self._take(self._typed.strip())
         elif event.key == "backspace":
             self._typed = self._typed[:-1]
         else:
@@ -210,10 +202,6 @@ class Page(Dialog):
 
     def rows(self, width: int, height: int) -> list[Content]:
         return [row for part in self._parts for row in _wrap(part, width)]
-
-    def press(self, event: events.Key) -> None:
-        if event.key in ("enter", "space", "q", "question_mark"):
-            self.withdraw()
 
     def on_click(self) -> None:
         if not self.selections:

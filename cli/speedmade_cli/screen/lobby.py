@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -38,15 +39,17 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
         area = Region(left + index * width, 0, width, size.height)
         canvas.fill(area, ROAD[index % 2])
         floor = area.shrink((int(size.height > 6), 0, 2 if name or remark else 0, 0))
+        inside = area.shrink((0, 1, 0, 0))
         if maggot:
             draw_crowd(canvas, floor, [maggot], paints)
-            canvas.centre(area.shrink((0, 1, 0, 0)), size.height - 2, name, chip(maggot.colour))
+            name = name if cell_len(name) <= inside.width else name.strip()
+            canvas.centre(inside, size.height - 2, name, chip(maggot.colour))
         else:
             canvas.centre(floor, floor.y + floor.height // 2, "?", Ink(KERB))
         # Only its number tells "Browser 1" from the next, so that is the last to be cut.
         kind, space, number = remark.partition(" ")
-        remark = shorten(kind, max(width - len(space + number), 0)) + space + number
-        canvas.centre(area, size.height - 1, remark, Ink(KERB))
+        remark = shorten(kind, max(inside.width - len(space + number), 0)) + space + number
+        canvas.centre(inside, size.height - 1, remark, Ink(KERB))
     return picture(canvas)
 
 
@@ -80,8 +83,9 @@ def _places(state: TableState) -> list[tuple[Maggot | None, str, str]]:
         for member, maggot in zip(members, maggots_of(members), strict=True)
     ]
     free = (seats or MAX_SEATS) - len(members)
-    # Beside a QR code, the names need the room.
-    return places + [(None, "", _("free") if state.lobby else "")] * (min(free, 1) if state.phones else free)
+    # Beside a QR code, the names need the room: one free seat is shown, and from four members on none.
+    shown = min(free, int(len(members) < 4)) if state.phones else free
+    return places + [(None, "", _("free") if state.lobby else "")] * shown
 
 
 def _status(state: TableState) -> str:

@@ -48,7 +48,9 @@ class Look:
         ascii_only = not _shows_blocks() if self.ascii is None else self.ascii
         colours = Console(force_terminal=True).color_system
         few_colours = wants_no_colour() or colours in ("standard", "windows")
-        dark = not _light_terminal() if self.theme is None else self.theme == "dark"
+        # Many terminals name their background in `COLORFGBG`, where 7 and 15 are the two whites.
+        light_terminal = os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+        dark = not light_terminal if self.theme is None else self.theme == "dark"
         return Paints(dark=dark, outlined=ascii_only or few_colours, ascii=ascii_only)
 
 
@@ -58,18 +60,9 @@ def wants_no_colour() -> bool:
 
 def _shows_blocks() -> bool:
     # Python reads the C locale as UTF-8, but a terminal that is set to it means ASCII.
-    if os.environ.get("LC_ALL") in ("C", "POSIX"):
-        return False
-    try:
-        "▀●★╭".encode(sys.__stderr__.encoding if sys.__stderr__ else "ascii")
-    except UnicodeError:
-        return False
-    return True
-
-
-def _light_terminal() -> bool:
-    """Many terminals name their background in `COLORFGBG`, where 7 and 15 are the two whites."""
-    return os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+    in_c_locale = os.environ.get("LC_ALL") in ("C", "POSIX")
+    encoding = sys.__stderr__.encoding if sys.__stderr__ and not in_c_locale else "ascii"
+    return b"?" not in "▀●★╭".encode(encoding, "replace")
 
 
 _STAND_INS = {

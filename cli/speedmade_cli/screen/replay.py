@@ -72,7 +72,9 @@ class ReplayScreen(RaceScreen):
             case key if key in _STEPS:
                 self._go_to(self.done + _STEPS[key])
             case "space" if self._player:
-                self._go_to(self.done)
+                self._player.stop()
+                self._player = None
+                self.paint()
             case "space":
                 self._go_to(self.done % max(self._last, 1) + 1, playing=True)
             case "g":
@@ -88,7 +90,8 @@ class ReplayScreen(RaceScreen):
                 self.dismiss()
 
     def _show_secrets(self) -> None:
-        if (turn := self._turn) and turn.reveals and (scene := self.director.scene):
+        scene, turn = self.director.scene, self._states[self.done].cause
+        if scene and isinstance(turn, events.Moved) and turn.reveals:
             secrets = _secrets(turn, scene, self._report.game or "")
             self.app.push_screen(Page(_("How this die was made"), [secrets]))
         else:
@@ -108,11 +111,6 @@ class ReplayScreen(RaceScreen):
         if (step := event.style.meta.get("step")) is not None:
             self._go_to(step)
 
-    @property
-    def _turn(self) -> events.Moved | None:
-        """The last step that has been taken, if that was a roll and its move."""
-        return step if isinstance(step := self._states[self.done].cause, events.Moved) else None
-
     def _jump(self, digits: str) -> None:
         self._go_to(bisect_right(self._entries, int(digits)) - 1)
 
@@ -123,23 +121,22 @@ class ReplayScreen(RaceScreen):
             self._player.stop()
         play_on = partial(self._go_to, self.done + 1, playing=True)
         self._player = self.set_timer(PLAY_SECONDS, play_on) if playing and self.done < self._last else None
-        if self.done == before + 1:
-            self.hurry()
-            self.director.add([self._states[self.done]])
-            self.play()
-        else:
-            self.director.cut_to(self._states[self.done])
-            self.hurry()
+        self.hurry()
+        if self.done != before + 1:
+            # A jump is not animated, since no scene leads up to it.
+            self.director.scene = None
+        self.director.add([self._states[self.done]])
+        self.play()
 
     def _aside(self, scene: Scene, size: Size) -> Content:
-        parts = [self._bar(size.width)]
+        parts, turn = [self._bar(size.width)], self._states[self.done].cause
         if self.done in (0, self._last):
             sentence = verdict.sentence(replace(self._report, players=scene.players))
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
-        elif self._turn and self.feed.display:
+        elif isinstance(turn, events.Moved) and self.feed.display:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
-            for part in self._turn.reveals:
+            for part in turn.reveals:
                 pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
                 parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
         if not self.feed.display:

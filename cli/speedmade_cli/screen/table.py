@@ -123,7 +123,10 @@ class TableScreen(RaceScreen):
             case _ if not on_top(self):
                 pass
             case "q":
-                self._leave()
+                if not self.ask_before_leaving():
+                    self._linger = False
+                    self._do(actions.Leave())
+                    self._end_if_done()
             case "question_mark" | "f1":
                 self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
             case "b":
@@ -160,12 +163,6 @@ class TableScreen(RaceScreen):
         if self.scene and self.scene.choice and (option := mouse.style.meta.get("option")) is not None:
             self._pick(self.scene.choice, option, confirm=isinstance(mouse, ui.Click))
             self.paint()
-
-    def _leave(self) -> None:
-        if not self.ask_before_leaving():
-            self._linger = False
-            self._do(actions.Leave())
-            self._end_if_done()
 
     def ask_before_leaving(self) -> bool:
         """Ask whether to pause or resign, and say whether there was anything to ask."""
@@ -228,8 +225,8 @@ class TableScreen(RaceScreen):
     def _follow_questions(self, asked: dict[str, Question]) -> None:
         """Put a pressing question once, and close a dialog whose question is no longer open."""
         state = self.state
-        if self._dialog and not self._dialog.follow(asked, state):
-            self._dialog = None
+        if self._dialog:
+            self._dialog.follow(asked, state)
         inline = ("roll", "move", "rematch")
         pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
         put, self._put = self._put, pressing

@@ -96,7 +96,7 @@ class KeyBar(Drawn):
 
     def show(self, *rows: Sequence[Key]) -> None:
         self._rows = rows
-        self.set_class(len(rows) > 1, "-double")
+        self.styles.height = len(rows)
         if self._remark is None:
             self.draw(lambda size: lines([_key_line(keys, size.width) for keys in rows]))
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import click
 import pytest
 
 from speedmade_cli.model.hub import Hub
@@ -239,6 +240,13 @@ def test_quit_ends_every_wait(capsys, live, wait):
     view = View(capsys, live=live)
     view(*wait, "QUIT")
     assert view.done[-1] == actions.Leave() and view.dialogue.error is None
+
+
+@pytest.mark.parametrize(("command", "done"), [("join", [actions.Leave()]), ("play", [])])
+def test_before_any_news_a_pipe_quits_only_the_search_for_a_table(pipe, command, done):
+    with click.Context(click.Command(command), info_name=command):
+        pipe("quit")
+    assert pipe.done == done
 
 
 def test_the_end_of_input_does_not_end_a_spectator(pipe, terminal):

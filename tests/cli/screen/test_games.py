@@ -99,6 +99,9 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.shows(" won.")
         await stage.press("enter")
         await stage.shows("Replay: entry 0")
+        await stage.press("q")
+        await stage.shows("Hello, Ann!")
+        assert stage.app.return_code is None
     assert [hub.state.game.ended.verdict for hub in stage.hubs] == ["unfinished", "finished"]
 
 

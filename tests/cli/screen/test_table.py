@@ -2,6 +2,7 @@
 
 import pytest
 
+from speedmade_cli.model.phones import Device, PhonesChanged
 from speedmade_p2p import actions, events
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import load_replay
@@ -29,6 +30,17 @@ async def test_a_host_adds_a_bot_turns_a_guest_away_and_starts():
         assert "speedmade join apple tiger moon" in stage.text
         await stage.press("enter")
         assert stage.script.done == [actions.AddBot(), actions.TurnAway(12), actions.Begin()]
+
+
+@pytest.mark.parametrize(("count", "label"), [(4, "Browser 2"), (6, "Bro… 2")])
+@in_loop
+async def test_beside_the_qr_code_a_device_can_be_told_from_the_next(count, label):
+    names = ("Ann", "Christian", "Cem", "Dot", "Eve", "Fay")[:count]
+    devices = tuple(Device(str(n), f"Browser {n}", (name,)) for n, name in enumerate(names, 1))
+    phones = PhonesChanged("http://192.168.178.120:27477/#" + "x" * 22, "192.168.178.120", "a b c", devices)
+    async with scripted(lobby(*names, here=count), phones) as stage:
+        assert label in stage.text
+        assert ("Christian" in stage.text) == (count == 4)
 
 
 @in_loop

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from speedmade_cli.wording.i18n import explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
@@ -91,6 +93,14 @@ async def test_autopilot_takes_the_question_away():
         assert "Autopilot plays for you" in stage.text
         await stage.press("space", "a")
         assert stage.script.done == [actions.SetAutopilot(True), actions.SetAutopilot(False)]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+@in_loop
+async def test_the_news_does_not_repeat_who_is_on_autopilot(size):
+    two = started(local=(0, 1), people=(0, 1))
+    async with scripted(two, events.AutopilotChanged(True, ("Ben",)), size=size) as stage:
+        assert stage.text.count("The autopilot plays for Ben.") == 1
 
 
 @in_loop

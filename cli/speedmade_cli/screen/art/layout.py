@@ -64,24 +64,20 @@ class Layout:
 
     def tile(self, point: int) -> Region:
         """FINISH is two tiles wide."""
-        tile = self._tile_at(*self.slot(point))
-        return tile.union(self._tile_at(*self.slot(point + 1))) if point == self.finish else tile
+        tile = self.tile_at(*self.slot(point))
+        return tile.union(self.tile_at(*self.slot(point + 1))) if point == self.finish else tile
 
     def bend(self, row: int) -> Region:
         """The road from the end of a row down to the next."""
         last = self.tile((row + 1) * self.columns - 1)
         return Region(last.x, last.bottom, last.width, self.row_pitch - last.height)
 
-    def lane(self, row: int, column: int, span: int) -> Region:
-        above = self._tile_at(row, column)
-        return Region(above.x, above.bottom, span * self.tile_width, self.bay_height)
-
     def lot(self, seat: int, seats: int) -> Region:
         width = min(self.lots.width // seats, 28)
         left = self.lots.x + (self.lots.width - width * seats) // 2
         return Region(left + seat * width, self.lots.y, width - 1, self.lots.height)
 
-    def _tile_at(self, row: int, column: int) -> Region:
+    def tile_at(self, row: int, column: int) -> Region:
         left = (self.width - self.columns * self.tile_width) // 2
         top = self.top + row * self.row_pitch
         return Region(left + column * self.tile_width, top, self.tile_width, self.tile_height)
@@ -136,5 +132,6 @@ def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:
             elif (row, first - 1) in free:
                 first -= 1
             free -= {(row, first), (row, last)}
-        areas.append(layout.lane(row, first, last - first + 1))
+        above = layout.tile_at(row, first).union(layout.tile_at(row, last))
+        areas.append(Region(above.x, above.bottom, above.width, layout.bay_height))
     return tuple(areas)

@@ -55,8 +55,6 @@ def draw_crowd(
     canvas: Canvas, area: Region, crowd: Sequence[Maggot], paints: Paints, *, leftwards: bool = False
 ) -> bool:
     """Draw everyone as large as `area` allows. False if that is too small to show every cone."""
-    if not crowd:
-        return True
     for sprite in () if paints.outlined else _SPRITES:
         width, height = len(sprite[0]), len(sprite) // 2
         if width <= area.width and height * len(crowd) <= area.height:

@@ -10,7 +10,6 @@ from speedmade_cli.model.looks import initials as initials
 from speedmade_cli.paints import BLACK as BLACK
 from speedmade_cli.paints import GOLD as GOLD
 from speedmade_cli.paints import WHITE as WHITE
-from speedmade_cli.paints import bay_colour as bay_colour
 from speedmade_cli.paints import blend as blend
 from speedmade_cli.screen.art.canvas import Ink
 

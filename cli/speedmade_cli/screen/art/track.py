@@ -102,9 +102,7 @@ def _outline(canvas: Canvas, tile: Region, ink: Ink) -> None:
 
 def _start(canvas: Canvas, tile: Region) -> None:
     canvas.fill(tile, WHITE)
-    ink = Ink(BLACK, WHITE, bold=True)
-    name = _("START")
-    canvas.centre(tile, tile.y, name[: tile.width], ink)
+    canvas.centre(tile, tile.y, _("START")[: tile.width], label(WHITE))
     if tile.height > 1:
         canvas.centre(tile, tile.y + (tile.height + 1) // 2, "──►", Ink(ALARM, bold=True))
 

@@ -12,7 +12,8 @@ from speedmade_cli.wording.i18n import _, ngettext
 
 def banner(scene: Scene, size: Size, headline: str) -> Content:
     """`headline` takes the place of the news of the turn."""
-    text, colour = (headline, _colour(scene, scene.die_seat)) if headline else _news(scene)
+    colour = KERB if scene.die_seat is None else scene.maggots[scene.die_seat].colour
+    text, colour = (headline, colour) if headline else _news(scene)
     left = Content(f" {text} ")
     mark = next((each for each in _marks(scene) if (left + each).cell_length <= size.width), Content())
     return patch(left.truncate(size.width - mark.cell_length, ellipsis=True, pad=True).plain, colour) + mark
@@ -39,11 +40,7 @@ def _news(scene: Scene) -> tuple[str, str]:
         line = _("{name}, you may roll again!") if scene.game.rolls_again else _("{name}, it is your turn!")
     else:
         line = _("{name} rolled a {die}.") if scene.rolled else _("It is {name}'s turn.")
-    return line.format(name=scene.players[seat].name, die=scene.die, count=spare), _colour(scene, seat)
-
-
-def _colour(scene: Scene, seat: int | None) -> str:
-    return KERB if seat is None else scene.maggots[seat].colour
+    return line.format(name=scene.players[seat].name, die=scene.die, count=spare), scene.maggots[seat].colour
 
 
 def _marks(scene: Scene) -> list[Content]:

@@ -5,7 +5,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from speedmade_cli.screen.art.canvas import Canvas
-from speedmade_cli.screen.art.layout import Layout, lay_out
+from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.race import Moment, area_of, draw_race
 
@@ -16,20 +16,20 @@ class BoardView(ScrollView, can_focus=False):
     def __init__(self, paints: Paints) -> None:
         super().__init__()
         self._paints = paints
-        self._drawn: tuple[Moment, Layout] | None = None
         self._moment: Moment | None = None
         self._canvas = Canvas(0, 0)
 
     def show(self, moment: Moment) -> None:
-        self._moment = moment
-        if not self.size:
+        if moment != self._moment:
+            self._moment = moment
+            self.on_resize()
+
+    def on_resize(self) -> None:
+        if not ((moment := self._moment) and self.size):
             return
         layout = lay_out(moment.board, *self.size)
         if layout.height > self.size.height:
             layout = lay_out(moment.board, self.size.width - 1, self.size.height)
-        if self._drawn == (moment, layout):
-            return
-        self._drawn = moment, layout
         before, self._canvas = self._canvas, draw_race(moment, layout, self._paints)
         if (before.width, before.height) != (layout.width, layout.height):
             self.virtual_size = Size(layout.width, layout.height)
@@ -44,10 +44,6 @@ class BoardView(ScrollView, can_focus=False):
 
     def turn_page(self, *, down: bool) -> None:
         self.scroll_relative(y=(self.size.height - 2) * (1 if down else -1), animate=False)
-
-    def on_resize(self) -> None:
-        if self._moment:
-            self.show(self._moment)
 
     def render_line(self, y: int) -> Strip:
         x, y = self.scroll_offset + Offset(0, y)

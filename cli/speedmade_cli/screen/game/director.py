@@ -61,11 +61,6 @@ class Director:
             self._moves_behind -= isinstance(state.cause, events.Moved)
             self._frames = self._play(state)
 
-    def cut_to(self, state: TableState) -> None:
-        """Drop whatever is being played, and show `state`."""
-        self._backlog.clear()
-        self.scene, self._moves_behind, self._frames = None, 0, self._play(state)
-
     def catch_up(self) -> None:
         while self.advance() is not None:
             pass

@@ -78,7 +78,7 @@ class GameForm(SessionForm):
         self.rows.append(Choices(entries))
 
     def on_mount(self) -> None:
-        self.watch(self._bots, "index", self._show_levels)
+        self.watch(self._bots, "value", self._show_levels)
 
     def on_input_submitted(self) -> None:
         self.focus_next()
@@ -88,7 +88,7 @@ class GameForm(SessionForm):
             row.display = index < self._bots.value
 
     def _fill_in(self, rules: tuple[str, ...], head_starts: dict[str, int]) -> None:
-        self._rules.turn_to(rules)
+        self._rules.value = rules
         self._head_starts.value = ", ".join(f"{name}={point}" for name, point in head_starts.items())
         self.query_one(Choices).highlighted = 0
 

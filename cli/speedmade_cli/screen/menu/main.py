@@ -97,7 +97,11 @@ class MenuScreen(Sheet[None]):
 
         def offer(games: list[StoredGame]) -> None:
             page = Sheet[str](name, self.look)
-            entries = [(_describe(game), partial(page.dismiss, game.game)) for game in games]
+            entries = []
+            for game in games:
+                played, outcome, names = texts.stored_game(game)
+                line = Content.assemble(f"{played}  ", (outcome, "bold"), f"  {names}")
+                entries.append((line, partial(page.dismiss, game.game)))
             nothing = Content(_("There is no such game on this computer yet."))
             page.rows.append(Choices(entries) if entries else Static(nothing))
             self._open(page, lambda game: take(game) if game else None)
@@ -137,11 +141,6 @@ class MenuScreen(Sheet[None]):
             lambda: scores.table(standings(data_dir=self._options.data_dir)),
             lambda table: self._open(Page(_("Standings"), [Content(line) for line in table])),
         )
-
-
-def _describe(game: StoredGame) -> Content:
-    played, outcome, names = texts.stored_game(game)
-    return Content.assemble(f"{played}  ", (outcome, "bold"), f"  {names}")
 
 
 class NamePage(Sheet[node.Options | None]):

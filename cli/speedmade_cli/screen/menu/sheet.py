@@ -1,7 +1,7 @@
 """The frame that all pages of the menu share, and the fields on them."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -84,7 +84,7 @@ class Sheet(Screen[Value]):
             entries.highlighted = 0 if by > 0 else entries.option_count - 1
 
 
-class Dial(Widget, Generic[Value], can_focus=True):
+class Dial(Widget, can_focus=True):
     """A few values side by side, of which the arrows left and right, or a click, pick one."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -92,31 +92,23 @@ class Dial(Widget, Generic[Value], can_focus=True):
         Binding("right,space", "turn(1)"),
         Binding("enter", "app.focus_next"),
     ]
-    index = reactive(0)
+    value = reactive[Any](None)
 
-    def __init__(self, names: Mapping[Value, str], value: Value) -> None:
+    def __init__(self, names: Mapping[Any, str], value: object) -> None:
         super().__init__()
-        self._values, self._names = list(names), list(names.values())
-        self.turn_to(value)
-
-    @property
-    def value(self) -> Value:
-        return self._values[self.index]
+        self._values, self._names, self.value = list(names), list(names.values()), value
 
     def render(self) -> Content:
-        picked = SELECTED if self.has_focus else "bold reverse"
+        at, picked = self._values.index(self.value), SELECTED if self.has_focus else "bold reverse"
         parts = [
-            tagged(Content.styled(f" {name} ", picked if index == self.index else ""), index=index)
+            tagged(Content.styled(f" {name} ", picked if index == at else ""), turn=index - at)
             for index, name in enumerate(self._names)
         ]
-        whole, alone = Content().join(parts), Content.assemble("◄", parts[self.index], "►")
+        whole, alone = Content().join(parts), Content.assemble("◄", parts[at], "►")
         return whole if whole.cell_length <= self.size.width else alone
 
-    def turn_to(self, value: Value) -> None:
-        self.index = self._values.index(value) if value in self._values else 0
-
     def action_turn(self, by: int) -> None:
-        self.index = (self.index + by) % len(self._values)
+        self.value = self._values[(self._values.index(self.value) + by) % len(self._values)]
 
     def on_click(self, event: events.Click) -> None:
-        self.action_turn(event.style.meta.get("index", self.index + 1) - self.index)
+        self.action_turn(event.style.meta.get("turn", 1))
