@@ -115,6 +115,7 @@ class Ask(Dialog):
         super().__init__(root.title)
         self._root, self._state, self._do = root, state, do
         self.beside = qr_code(state, paints) if root.kind == "phones" else []
+        self._marked = 0
         self._put(root)
 
     def follow(self, asked: Mapping[str, Question], state: TableState) -> None:

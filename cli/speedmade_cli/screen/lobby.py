@@ -72,19 +72,19 @@ class LobbyView(Vertical):
         if state == TableState():
             return
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
-        self._seats.draw(lambda size: starting_line(_places(state), size, paints))
+        self._seats.draw(lambda size: starting_line(_places(state, size.width), size, paints))
         self._help.draw(lambda size: _advice(state, size))
 
 
-def _places(state: TableState) -> list[tuple[Maggot | None, str, str]]:
+def _places(state: TableState, width: int) -> list[tuple[Maggot | None, str, str]]:
     members, seats = (state.lobby.members, state.lobby.seats) if state.lobby else ((), None)
     places: list[tuple[Maggot | None, str, str]] = [
         (maggot, f" {member.name} ", texts.role(state, member))
         for member, maggot in zip(members, maggots_of(members), strict=True)
     ]
     free = (seats or MAX_SEATS) - len(members)
-    # Beside a QR code, the names need the room: one free seat is shown, and from four members on none.
-    shown = min(free, int(len(members) < 4)) if state.phones else free
+    # Beside a QR code, the names need the room: at most one free seat is shown.
+    shown = min(free, int(width // (len(members) + 1) > len("Browser 1"))) if state.phones else free
     return places + [(None, "", _("free") if state.lobby else "")] * shown
 
 

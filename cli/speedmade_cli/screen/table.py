@@ -176,7 +176,7 @@ class TableScreen(RaceScreen):
         states = [self._arrived.popleft() for _state in range(len(self._arrived))]
         self.director.add(states)
         if at_once or self.hub.state.leaving:
-            self.director.catch_up()
+            self.director.advance(to_the_end=True)
         return sum(isinstance(state.cause, events.Moved) and not state.cause.missed for state in states)
 
     def _do(self, *deeds: actions.Action) -> None:

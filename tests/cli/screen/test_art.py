@@ -46,7 +46,7 @@ def test_the_track_is_one_unbroken_road_and_nothing_overlaps(board, size):
     layout = lay_out(board, *size)
     tiles = [layout.tile(point) for point in range(board.finish + 1)]
     bends = [layout.bend(row) for row in range(layout.rows - 1)]
-    areas = [*tiles, *bends, *layout.bays, layout.lots]
+    areas = [*tiles, *bends, *layout.bays.values(), layout.lots]
     assert all(Region(0, 0, layout.width, layout.height).contains_region(area) and area for area in areas)
     cells = [(x, y) for area in areas for x in area.column_range for y in area.line_range]
     assert len(cells) == len(set(cells))
@@ -74,7 +74,7 @@ def test_every_point_and_bay_is_labelled(board, size, paints):
         assert str(point) in top
         assert ("▲" in top) == (point in obstacles)
         assert ("»" in top or "«" in top) == (point in board.boosters)
-    for bay, area in zip(board.bays, layout.bays, strict=True):
+    for bay, area in zip(board.bays, layout.bays.values(), strict=True):
         assert str(bay.rejoin) in text_in(canvas, area)[-1]
     assert "FINISH" in "".join(text_in(canvas, layout.tile(board.finish)))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from speedmade_p2p.rules import Board
+from speedmade_p2p.rules import HOME, PARKED, Board, Place
 
 START = 0
 
@@ -49,7 +49,7 @@ class Layout:
         self.row_pitch = scale.tile_height + scale.bay_height + scale.grass_height + between_rows
         self.top = (spare + 2) // 3
         self.bays = _place_bays(board, self)
-        below = max([self.tile(board.finish).bottom + 1, *(bay.bottom for bay in self.bays)])
+        below = max([self.tile(board.finish).bottom + 1, *(bay.bottom for bay in self.bays.values())])
         lots_top = max(below, height - scale.lots_height - spare // 2)
         self.lots = Region(1, lots_top, width - 1, scale.lots_height)
         self.height = max(height, self.lots.bottom)
@@ -66,6 +66,10 @@ class Layout:
         """FINISH is two tiles wide."""
         tile = self.tile_at(*self.slot(point))
         return tile.union(self.tile_at(*self.slot(point + 1))) if point == self.finish else tile
+
+    def area(self, place: Place) -> Region:
+        point = START if place == HOME else self.finish if place == PARKED else place
+        return self.tile(point) if isinstance(point, int) else self.bays[point]
 
     def bend(self, row: int) -> Region:
         """The road from the end of a row down to the next."""
@@ -110,21 +114,21 @@ def _height(board: Board, scale: _Scale, columns: int) -> int:
     return gaps * pitch + scale.tile_height + last_lane + scale.lots_height
 
 
-def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:
+def _place_bays(board: Board, layout: Layout) -> dict[Place, Region]:
     """Each bay takes the free piece of lane nearest to its rejoin point. Then it widens if there is room."""
     # Lanes below the last row are there for a board with more bays than its own lanes hold.
     free = {(row, column) for row in range(layout.rows + len(board.bays)) for column in range(layout.columns)}
     free -= {layout.slot((row + 1) * layout.columns - 1) for row in range(layout.rows - 1)}
-    taken = []
+    taken = {}
     for bay in board.bays:
         row, column = layout.slot(bay.rejoin)
         _beyond, _distance, slot = min(
             (max(at[0] + 1 - layout.rows, 0), 4 * abs(at[0] - row) + abs(at[1] - column), at) for at in free
         )
         free.remove(slot)
-        taken.append(slot)
-    areas = []
-    for row, column in taken:
+        taken[bay.place] = slot
+    areas: dict[Place, Region] = {}
+    for place, (row, column) in taken.items():
         first = last = column
         for _ in range(2 if layout.tile_width < 6 else 1):
             if (row, last + 1) in free:
@@ -133,5 +137,5 @@ def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:
                 first -= 1
             free -= {(row, first), (row, last)}
         above = layout.tile_at(row, first).union(layout.tile_at(row, last))
-        areas.append(Region(above.x, above.bottom, above.width, layout.bay_height))
-    return tuple(areas)
+        areas[place] = Region(above.x, above.bottom, above.width, layout.bay_height)
+    return areas

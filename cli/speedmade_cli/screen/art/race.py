@@ -14,7 +14,7 @@ from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB, ROAD, WHITE, Paints, blend, chip, label
 from speedmade_cli.screen.art.track import bay_sign, draw_track, floor_of
 from speedmade_cli.wording.i18n import language
-from speedmade_p2p.rules import CONES, HOME, PARKED, Board, Cones, Place, Step
+from speedmade_p2p.rules import CONES, HOME, PARKED, Bay, Board, Cones, Place, Step
 
 STAR = "★"
 
@@ -42,14 +42,6 @@ class Moment:
     shout: Shout | None = None
 
 
-def area_of(place: Place, moment: Moment, layout: Layout) -> Region:
-    if isinstance(place, int):
-        return layout.tile(place)
-    if place in (HOME, PARKED):
-        return layout.tile(START if place == HOME else layout.finish)
-    return layout.bays[[bay.place for bay in moment.board.bays].index(place)]
-
-
 def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
     canvas = draw_track(moment.board, layout, paints, language()).copy()
     crowds: dict[Place, list[Maggot]] = defaultdict(list)
@@ -59,7 +51,7 @@ def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
             if place not in (HOME, PARKED):
                 crowds[place].append(moment.maggots[seat])
     if moment.traced and moment.seat is not None:
-        _trace(canvas, moment, layout, moment.traced, moment.maggots[moment.seat].colour, paints.outlined)
+        _trace(canvas, layout, moment.traced, moment.maggots[moment.seat].colour, paints.outlined)
         if moment.offers and moment.traced.origin == HOME:
             crowds[START].append(moment.maggots[moment.seat])
     badges: dict[Place, str] = defaultdict(str)
@@ -68,14 +60,14 @@ def draw_race(moment: Moment, layout: Layout, paints: Paints) -> Canvas:
     for place, crowd in crowds.items():
         if isinstance(place, int):
             _on_point(canvas, layout, place, crowd, paints, len(badges.get(place, "")))
-    for index, bay in enumerate(moment.board.bays):
+    for bay in moment.board.bays:
         if bay.place in crowds:
-            _in_bay(canvas, moment.board, layout, index, crowds[bay.place], paints)
+            _in_bay(canvas, moment.board, layout, bay, crowds[bay.place], paints)
     for place, numbers in badges.items():
         traced = moment.traced is not None and moment.traced.to == place
-        _badge(canvas, layout, area_of(place, moment, layout), numbers, traced, place in crowds)
+        _badge(canvas, layout, layout.area(place), numbers, traced, place in crowds)
     if moment.shout:
-        _shout(canvas, moment.shout, area_of(moment.shout.place, moment, layout))
+        _shout(canvas, moment.shout, layout.area(moment.shout.place))
     _tag_offers(canvas, moment, layout)
     return canvas
 
@@ -98,14 +90,14 @@ def _on_point(
 
 
 def _in_bay(
-    canvas: Canvas, board: Board, layout: Layout, index: int, crowd: list[Maggot], paints: Paints
+    canvas: Canvas, board: Board, layout: Layout, bay: Bay, crowd: list[Maggot], paints: Paints
 ) -> None:
-    area = layout.bays[index]
+    area = layout.area(bay.place)
     if area.height > 1:
         draw_crowd(canvas, area.shrink((0, 0, 1, 0)), crowd, paints)
         return
-    look = bay_looks(board)[board.bays[index].place]
-    sign = bay_sign(board, layout, index) + look.tag
+    look = bay_looks(board)[bay.place]
+    sign = bay_sign(bay, layout) + look.tag
     if area.width - len(sign) < min(len(set(crowd)), 2):
         sign = look.tag
     canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
@@ -142,7 +134,7 @@ def _lot(canvas: Canvas, area: Region, moment: Moment, seat: int, paints: Paints
             canvas.centre(stall, stall.y, "·", Ink(colour))
 
 
-def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: str, outlined: bool) -> None:
+def _trace(canvas: Canvas, layout: Layout, step: Step, colour: str, outlined: bool) -> None:
     """Light the way of a step, count its pips with footprints, and warn of whom it sends back."""
     lit = blend(ROAD[0], colour, 0.4)
     for point in (*step.path, *([step.origin] if isinstance(step.origin, int) else [])):
@@ -155,7 +147,7 @@ def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: s
             footprint = "○" if point == step.to else "•"
             canvas.centre(floor, floor.y + floor.height // 2, footprint, Ink(WHITE, bold=True))
     for eviction in step.evictions:
-        tile, bay = layout.tile(eviction.origin), area_of(eviction.to, moment, layout)
+        tile, bay = layout.tile(eviction.origin), layout.area(eviction.to)
         canvas.tint(floor_of(tile), Ink(WHITE, blend(ROAD[0], ALARM, 0.6)))
         if tile.height > 1:
             canvas.write(tile.right - 3, tile.y, " ! ", chip(ALARM))
@@ -165,8 +157,8 @@ def _trace(canvas: Canvas, moment: Moment, layout: Layout, step: Step, colour: s
 def _tag_offers(canvas: Canvas, moment: Moment, layout: Layout) -> None:
     """A move is picked by its cone or its destination. Of two that share one, the selected move wins."""
     for option, step in sorted(enumerate(moment.offers), key=lambda it: (it[1] == moment.traced, -it[0])):
-        canvas.tag(area_of(step.origin, moment, layout), option)
-        canvas.tag(area_of(step.to, moment, layout).grow((1, 0, 0, 0)), option)
+        canvas.tag(layout.area(step.origin), option)
+        canvas.tag(layout.area(step.to).grow((1, 0, 0, 0)), option)
         if step.origin == HOME and moment.seat is not None:
             canvas.tag(layout.lot(moment.seat, len(moment.cones)), option)
 

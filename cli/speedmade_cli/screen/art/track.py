@@ -12,7 +12,7 @@ from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.palette import ALARM, BLACK, GOLD, KERB, ROAD, WHITE, Paints, blend, label
 from speedmade_cli.wording.i18n import _
-from speedmade_p2p.rules import Board
+from speedmade_p2p.rules import Bay, Board
 
 BOOSTER = "»»"
 OBSTACLE = "▲"
@@ -26,13 +26,12 @@ def floor_of(tile: Region) -> Region:
     return tile.shrink((1, 0, 0, 0)) if tile.height > 1 else tile
 
 
-def bay_sign(board: Board, layout: Layout, index: int) -> str:
+def bay_sign(bay: Bay, layout: Layout) -> str:
     """An arrow towards the point where a bay rejoins the track, and its number."""
-    rejoin, area = board.bays[index].rejoin, layout.bays[index]
-    tile = layout.tile(rejoin)
+    tile, area = layout.tile(bay.rejoin), layout.area(bay.place)
     if tile.y > area.y:
-        return f"↓{rejoin}"
-    return f"{'↖' if tile.right <= area.x else '↗' if tile.x >= area.right else '↑'}{rejoin}"
+        return f"↓{bay.rejoin}"
+    return f"{'↖' if tile.right <= area.x else '↗' if tile.x >= area.right else '↑'}{bay.rejoin}"
 
 
 @lru_cache(maxsize=4)
@@ -56,8 +55,8 @@ def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> C
     _finish(canvas, layout, paints)
     for row in range(layout.rows - 1):
         _bend(canvas, layout, row, paints)
-    for index, look in enumerate(looks.values()):
-        _bay(canvas, layout.bays[index], bay_sign(board, layout, index), look, paints)
+    for bay in board.bays:
+        _bay(canvas, layout.area(bay.place), bay_sign(bay, layout), looks[bay.place], paints)
     if not paints.outlined:
         _flowers(canvas, layout, paints)
     return canvas

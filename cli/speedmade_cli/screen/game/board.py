@@ -7,7 +7,7 @@ from textual.strip import Strip
 from speedmade_cli.screen.art.canvas import Canvas
 from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.palette import Paints
-from speedmade_cli.screen.art.race import Moment, area_of, draw_race
+from speedmade_cli.screen.art.race import Moment, draw_race
 
 
 class BoardView(ScrollView, can_focus=False):
@@ -39,8 +39,8 @@ class BoardView(ScrollView, can_focus=False):
                 if old != new:
                     self.refresh_line(y)
         if moment.traced and layout.height > self.size.height:
-            origin, to = (area_of(end, moment, layout) for end in (moment.traced.origin, moment.traced.to))
-            self.scroll_to_region(origin.union(to).grow((2, 0, 2, 0)), animate=False, force=True)
+            way = layout.area(moment.traced.origin).union(layout.area(moment.traced.to))
+            self.scroll_to_region(way.grow((2, 0, 2, 0)), animate=False, force=True)
 
     def turn_page(self, *, down: bool) -> None:
         self.scroll_relative(y=(self.size.height - 2) * (1 if down else -1), animate=False)

@@ -46,9 +46,9 @@ class Director:
             self._backlog.append(state)
             self._moves_behind += isinstance(state.cause, events.Moved)
 
-    def advance(self) -> float | None:
+    def advance(self, *, to_the_end: bool = False) -> float | None:
         """Go on to the next frame, and say how long to show it. None: everything is shown."""
-        skipping = not self.animate or self.far_behind
+        skipping = to_the_end or not self.animate or self.far_behind
         seconds = 0.0
         while True:
             for frame_seconds in self._frames:
@@ -60,10 +60,6 @@ class Director:
             state = self._backlog.popleft()
             self._moves_behind -= isinstance(state.cause, events.Moved)
             self._frames = self._play(state)
-
-    def catch_up(self) -> None:
-        while self.advance() is not None:
-            pass
 
     def _play(self, state: TableState) -> Frames:
         cause = state.cause

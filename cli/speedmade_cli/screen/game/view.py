@@ -66,13 +66,12 @@ class RaceScreen(Screen[SpeedmadeError | None]):
 
     def hurry(self) -> None:
         """Skip to the present."""
-        self.director.catch_up()
-        self._next_frame()
+        self._next_frame(to_the_end=True)
 
-    def _next_frame(self) -> None:
+    def _next_frame(self, *, to_the_end: bool = False) -> None:
         if self._frame:
             self._frame.stop()
-        seconds = self.director.advance()
+        seconds = self.director.advance(to_the_end=to_the_end)
         self._frame = None if seconds is None else self.set_timer(seconds, self._next_frame)
         self.paint()
 
