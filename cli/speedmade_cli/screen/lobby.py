@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from textual.app import ComposeResult
+from rich.cells import cell_len
 from textual.containers import Vertical
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.canvas import Canvas, Ink
+from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import KERB, ROAD, Paints, chip
@@ -25,9 +25,7 @@ TITLE = "Speed Made"
 def large_type(text: str, size: Size, paints: Paints) -> Content:
     """`text` on the lawn, in large type if there is room."""
     canvas = Canvas(size.width, size.height, paints.lawn)
-    if letters := draw_words(text, paints.lettering, size.width, size.height, paints):
-        canvas.paste(0, (size.height - letters.height + 1) // 2, letters)
-    else:
+    if not draw_words(canvas, size.region, text, paints.lettering, paints.lawn, paints):
         canvas.centre(size.region, size.height // 2, text, Ink(paints.lettering[0], bold=True))
     return picture(canvas)
 
@@ -41,27 +39,28 @@ def starting_line(seats: Sequence[tuple[Maggot | None, str, str]], size: Size, p
         area = Region(left + index * width, 0, width, size.height)
         canvas.fill(area, ROAD[index % 2])
         floor = area.shrink((int(size.height > 6), 0, 2 if name or remark else 0, 0))
+        inside = area.shrink((0, 1, 0, 0))
         if maggot:
             draw_crowd(canvas, floor, [maggot], paints)
+            name = name if cell_len(name) <= inside.width else name.strip()
+            canvas.centre(inside, size.height - 2, name, chip(maggot.colour))
         else:
             canvas.centre(floor, floor.y + floor.height // 2, "?", Ink(KERB))
-        inside = area.shrink((0, 1, 0, 0))
-        canvas.centre(inside, size.height - 2, name, chip(maggot.colour) if maggot else Ink())
+        # Only its number tells "Browser 1" from the next, so that is the last to be cut.
+        kind, space, number = remark.partition(" ")
+        remark = shorten(kind, max(inside.width - len(space + number), 0)) + space + number
         canvas.centre(inside, size.height - 1, remark, Ink(KERB))
     return picture(canvas)
 
 
 class LobbyView(Vertical):
     def __init__(self, paints: Paints) -> None:
-        super().__init__(id="lobby")
         self._paints, self._qr = paints, Static(id="qr")
         self._heading, self._code, self._seats, self._help = (
             Drawn(id=name) for name in ("heading", "code", "seats", "help")
         )
-
-    def compose(self) -> ComposeResult:
-        yield self._qr
-        yield Vertical(self._heading, self._code, self._seats, self._help)
+        beside = Vertical(self._heading, self._code, self._seats, self._help)
+        super().__init__(self._qr, beside, id="lobby")
 
     def show(self, state: TableState) -> None:
         table, paints = state.invitation, self._paints
@@ -73,19 +72,20 @@ class LobbyView(Vertical):
         if state == TableState():
             return
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
-        self._seats.draw(lambda size: starting_line(_places(state), size, paints))
+        self._seats.draw(lambda size: starting_line(_places(state, size.width), size, paints))
         self._help.draw(lambda size: _advice(state, size))
 
 
-def _places(state: TableState) -> list[tuple[Maggot | None, str, str]]:
+def _places(state: TableState, width: int) -> list[tuple[Maggot | None, str, str]]:
     members, seats = (state.lobby.members, state.lobby.seats) if state.lobby else ((), None)
     places: list[tuple[Maggot | None, str, str]] = [
         (maggot, f" {member.name} ", texts.role(state, member))
         for member, maggot in zip(members, maggots_of(members), strict=True)
     ]
     free = (seats or MAX_SEATS) - len(members)
-    # Beside a QR code, the names need the room.
-    return places + [(None, "", _("free") if state.lobby else "")] * (min(free, 1) if state.phones else free)
+    # Beside a QR code, the names need the room: at most one free seat is shown.
+    shown = min(free, int(width // (len(members) + 1) > len("Browser 1"))) if state.phones else free
+    return places + [(None, "", _("free") if state.lobby else "")] * shown
 
 
 def _status(state: TableState) -> str:

@@ -1,73 +1,56 @@
 """A verified game, to step through."""
 
+from bisect import bisect_right
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
-from typing import ClassVar
 
 from textual import events as ui
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Size, clamp
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
-from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.game.view import RaceView
+from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.look import Look
-from speedmade_cli.screen.widgets import Key, KeyBar, lines, patch, tagged
+from speedmade_cli.screen.widgets import Key, lines, on_top, patch, tagged
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import events
 from speedmade_p2p.replay import Replay
 
 PLAY_SECONDS = 1.2
-LEAP = 10
+_STEPS = {"right": 1, "left": -1, "down": 10, "up": -10, "pagedown": 10, "pageup": -10}
 
 
-class ReplayScreen(PacedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "step(1)"),
-        Binding("left", "step(-1)"),
-        Binding("down,pagedown", f"step({LEAP})"),
-        Binding("up,pageup", f"step({-LEAP})"),
-        Binding("home", "jump(0)"),
-        Binding("end", "jump(-1)"),
-        Binding("space", "play"),
-        Binding("g", "ask_where"),
-        Binding("d,enter", "secrets"),
-        Binding("question_mark,f1", "rules"),
-        Binding("q,escape", "dismiss"),
-    ]
-
-    def __init__(self, replay: Replay, look: Look, paints: Paints) -> None:
-        super().__init__(animate=look.animate)
+class ReplayScreen(RaceScreen):
+    def __init__(self, replay: Replay, look: Look) -> None:
+        super().__init__(look)
         self._report = replay.report
-        self._steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
-        started = next(event for event in replay.events if isinstance(event, events.Started))
-        self._states = list(accumulate(self._steps, TableState.after, initial=TableState().after(started)))
-        self.done = 0
-        """How many of the steps have been taken."""
+        steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
+        self._states = list(accumulate(steps, TableState.after, initial=TableState().after(replay.events[0])))
+        self._entries = [0, *(step.entry for step in steps)]
+        """The number in the log of each state's entry. The Table is entry 0."""
+        self.done, self._last = 0, len(steps)
+        """How many steps have been taken, and how many there are."""
         self._player: Timer | None = None
-        self._race, self._keys = RaceView(paints), KeyBar()
 
     def compose(self) -> ComposeResult:
-        yield from (self._race, self._keys)
+        yield from (self.race, self.keys)
 
     def on_mount(self) -> None:
         self._go_to(0)
 
     def paint(self) -> None:
         if scene := self.director.scene:
-            headline = _("Replay: entry {entry} of {last}").format(
-                entry=self._entry(self.done), last=self._entry(len(self._steps))
-            )
-            self._race.show(scene, headline=headline, aside=lambda size: self._aside(scene, size))
-        self._keys.show(
+            line = _("Replay: entry {entry} of {last}")
+            headline = line.format(entry=self._entries[self.done], last=self._entries[-1])
+            self.draw(scene, headline, lambda size: self._aside(scene, size))
+        self.keys.show(
             [
                 ("right", "←→", _("Step")),
                 ("space", _("Space"), _("Pause") if self._player else _("Play")),
@@ -78,38 +61,43 @@ class ReplayScreen(PacedScreen):
             ]
         )
 
-    def action_step(self, by: int) -> None:
-        self._stop()
-        self._go_to(self.done + by)
+    def on_key(self, event: ui.Key) -> None:
+        # Otherwise the key that closes the replay would also reach the menu.
+        event.stop()
+        match event.key:
+            case _ if not on_top(self):
+                pass
+            case "home" | "end":
+                self._go_to(0 if event.key == "home" else self._last)
+            case key if key in _STEPS:
+                self._go_to(self.done + _STEPS[key])
+            case "space" if self._player:
+                self._player.stop()
+                self._player = None
+                self.paint()
+            case "space":
+                self._go_to(self.done % max(self._last, 1) + 1, playing=True)
+            case "g":
+                self._go_to(self.done)
+                example = _("0 to {most}").format(most=self._entries[-1])
+                self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}"))
+            case "d" | "enter":
+                self._go_to(self.done)
+                self._show_secrets()
+            case "question_mark" | "f1":
+                self._show_rules()
+            case "q" | "escape":
+                self.dismiss()
 
-    def action_jump(self, step: int) -> None:
-        self._stop()
-        self._go_to(len(self._steps) if step < 0 else step)
-
-    def action_play(self) -> None:
-        if self._player:
-            self._stop()
-            self.paint()
+    def _show_secrets(self) -> None:
+        scene, turn = self.director.scene, self._states[self.done].cause
+        if scene and isinstance(turn, events.Moved) and turn.reveals:
+            secrets = _secrets(turn, scene, self._report.game or "")
+            self.app.push_screen(Page(_("How this die was made"), [secrets]))
         else:
-            self._player = self.set_interval(PLAY_SECONDS, lambda: self._go_to(self.done + 1))
-            self._go_to(self.done % max(len(self._steps), 1) + 1)
+            self.keys.remark(_("Step to a roll first."))
 
-    def action_ask_where(self) -> None:
-        example = _("0 to {most}").format(most=self._entry(len(self._steps)))
-        self.action_step(0)
-        self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump_to_entry, "[0-9]{0,9}"))
-
-    def action_secrets(self) -> None:
-        self.action_step(0)
-        step = self._steps[self.done - 1] if self.done else None
-        if isinstance(step, events.Moved) and step.reveals and (scene := self.director.scene):
-            self.app.push_screen(
-                Page(_("How this die was made"), [_secrets(step, scene, self._report.game or "")])
-            )
-        else:
-            self._keys.remark(_("Step to a roll first."))
-
-    def action_rules(self) -> None:
+    def _show_rules(self) -> None:
         keys: list[Key] = [
             ("right", "←→", _("One step back or on")),
             ("down", "↑↓", _("Ten steps back or on")),
@@ -121,80 +109,62 @@ class ReplayScreen(PacedScreen):
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
-            self.action_jump(step)
+            self._go_to(step)
 
-    def _entry(self, done: int) -> int:
-        """The number in the log of the last step that has been taken. The Table is entry 0."""
-        return self._steps[done - 1].entry if done else 0
+    def _jump(self, digits: str) -> None:
+        self._go_to(bisect_right(self._entries, int(digits)) - 1)
 
-    def _jump_to_entry(self, digits: str) -> None:
-        self.action_jump(sum(step.entry <= int(digits) for step in self._steps))
-
-    def _stop(self) -> None:
+    def _go_to(self, step: int, *, playing: bool = False) -> None:
+        """Show this step, and stay there unless `playing`."""
+        before, self.done = self.done, clamp(step, 0, self._last)
         if self._player:
             self._player.stop()
-        self._player = None
-
-    def _go_to(self, step: int) -> None:
-        before, self.done = self.done, min(max(step, 0), len(self._steps))
-        if self.done == len(self._steps):
-            self._stop()
-        if self.done == before + 1:
-            self.hurry()
-            self.play([self._states[self.done]])
-        else:
-            self.director.cut_to(self._states[self.done])
-            self.hurry()
+        play_on = partial(self._go_to, self.done + 1, playing=True)
+        self._player = self.set_timer(PLAY_SECONDS, play_on) if playing and self.done < self._last else None
+        self.hurry()
+        if self.done != before + 1:
+            # A jump is not animated, since no scene leads up to it.
+            self.director.scene = None
+        self.director.add([self._states[self.done]])
+        self.play()
 
     def _aside(self, scene: Scene, size: Size) -> Content:
-        parts = [self._bar(size.width)]
-        if self.done == len(self._steps) or not self.done:
+        parts, turn = [self._bar(size.width)], self._states[self.done].cause
+        if self.done in (0, self._last):
             sentence = verdict.sentence(replace(self._report, players=scene.players))
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
-        elif isinstance(step := self._steps[self.done - 1], events.Moved) and self._race.has_feed:
+        elif isinstance(turn, events.Moved) and self.feed.display:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
-            for part in step.reveals:
+            for part in turn.reveals:
                 pair = f" {part.commitment[:digits]}… → {part.secret[:digits]}…"
                 parts.append((patch(*scene.maggots[part.seat]) + pair).truncate(size.width, ellipsis=True))
-        if not self._race.has_feed:
+        if not self.feed.display:
             parts.append(feed(scene, Size(size.width, size.height - lines(parts).get_height({}, size.width))))
         return lines(parts)
 
     def _bar(self, width: int) -> Content:
-        last, count = max(width - 1, 1), len(self._steps)
+        last, count = max(width - 1, 1), self._last
         knob = self.done * last // max(count, 1)
-        cells = (
-            tagged(
-                Content.styled("●" if x == knob else "━", "$accent" if x <= knob else "$muted"),
-                step=round(x * count / last),
-            )
-            for x in range(width)
+        cells = (("●" if x == knob else "━", "$accent" if x <= knob else "$muted") for x in range(width))
+        return Content().join(
+            tagged(Content.styled(*cell), step=round(x * count / last)) for x, cell in enumerate(cells)
         )
-        return Content().join(cells)
 
 
 def _secrets(turn: events.Moved, scene: Scene, game: str) -> Content:
-    parts = [
-        Content(" ".join(words.sentences(turn, scene.players))),
-        Content(
-            _(
-                "Everyone had promised a secret before this roll, by publishing its commitment. "
-                "The die comes from all the secrets together, so nobody could choose it."
-            )
-        ),
-    ]
+    promise = _(
+        "Everyone had promised a secret before this roll, by publishing its commitment. "
+        "The die comes from all the secrets together, so nobody could choose it."
+    )
+    parts = [Content(" ".join(words.sentences(turn, scene.players))), Content(promise), Content()]
     for part in turn.reveals:
-        maggot = scene.maggots[part.seat]
+        maggot, name = scene.maggots[part.seat], scene.players[part.seat].name
         parts += [
-            Content(),
-            Content.assemble(
-                patch(f" {maggot.letter} ", maggot.colour), " ", (scene.players[part.seat].name, "bold")
-            ),
+            Content.assemble(patch(f" {maggot.letter} ", maggot.colour), " ", (name, "bold")),
             Content.assemble((_("Commitment"), "$muted"), "\n", part.commitment),
             Content.assemble((_("Secret"), "$muted"), "\n", part.secret),
+            Content(),
         ]
     copying = _("To copy it: speedmade replay LOG --die {entry}").format(entry=turn.entry)
-    return lines(
-        [*parts, Content(), *map(Content, verdict.die_check(game, turn)), Content.styled(copying, "$muted")]
-    )
+    return lines([*parts, *map(Content, verdict.die_check(game, turn)), Content.styled(copying, "$muted")])

@@ -3,60 +3,42 @@
 import asyncio
 import time
 from collections import deque
-from functools import partial
-from typing import ClassVar
 
 from textual import events as ui
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 
 from speedmade_cli.model import held_key
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.art.palette import Paints
-from speedmade_cli.screen.background import in_background
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
-from speedmade_cli.screen.game.board import Pointed
 from speedmade_cli.screen.game.choice import Choice
-from speedmade_cli.screen.game.paced import PacedScreen
 from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.game.view import RaceView
+from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.lobby import LobbyView
 from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
-from speedmade_cli.screen.widgets import KeyBar, on_top
+from speedmade_cli.screen.widgets import on_top
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
-from speedmade_p2p.bots import Hint, hint
+from speedmade_p2p.bots import hint
 
 ONLY_MOVE_SECONDS = 1.0
 """How long the only legal move is shown before it is made, and as long again for each blocked cone."""
 # After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
-# These keys answer no question, so they need not wait for the board to be drawn.
-_SETTINGS = ("q", "question_mark", "f1", "b", "m", "n", "p")
 
 
-class TableScreen(PacedScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q", "leave"),
-        Binding("question_mark,f1", "rules"),
-        Binding("b", "bell"),
-        Binding("m", "animation"),
-        Binding("n", "add_person"),
-        Binding("p", "phones"),
-    ]
-
-    def __init__(self, hub: Hub, look: Look, paints: Paints, *, linger: bool = True) -> None:
+class TableScreen(RaceScreen):
+    def __init__(self, hub: Hub, look: Look, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
-        super().__init__(animate=look.animate)
-        self.hub = hub
-        self._bell, self._linger, self._paints = look.bell, linger, paints
-        self._lobby, self._race, self._podium = LobbyView(paints), RaceView(paints), PodiumView(paints)
-        self._keys, self._held = KeyBar(), held_key.HeldKey()
+        super().__init__(look)
+        self.hub, self._bell, self._linger = hub, look.bell, linger
+        self._lobby, self._podium = LobbyView(self.paints), PodiumView(self.paints)
+        self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
         self._dialog: Ask | None = None
         self._put: Question | None = None
@@ -65,7 +47,7 @@ class TableScreen(PacedScreen):
         self._shown_url: str | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self._lobby, self._race, self._podium, self._keys)
+        yield from (self._lobby, self.race, self._podium, self.keys)
 
     def on_mount(self) -> None:
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -98,20 +80,17 @@ class TableScreen(PacedScreen):
     def scene(self) -> Scene | None:
         """The race that is on the screen. It stays there while the node leaves it."""
         state, scene = self.state, self.director.scene
-        return (
-            scene
-            if scene and (state.stage == "race" or (state.leaving and not scene.position.over))
-            else None
-        )
+        racing = state.stage == "race" or (state.leaving and scene and not scene.position.over)
+        return scene if racing else None
 
     def shown(self, state: TableState) -> None:
-        cause = state.cause
-        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard:
-            self._ring(state.game is not None and not state.game.rolls_again)
+        cause, rolls_again = state.cause, state.game and state.game.rolls_again
+        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard and not rolls_again:
+            self._ring()
         elif isinstance(cause, events.VoteWanted):
             self._put = None
         elif isinstance(cause, events.ActionRefused):
-            self._keys.remark(explain(cause.reason))
+            self.keys.remark(explain(cause.reason))
         elif isinstance(cause, events.Notice) and cause.warning and state.stage == "race":
             self.notify(explain(cause), severity="warning", markup=False)
         elif isinstance(cause, events.Closed):
@@ -123,24 +102,52 @@ class TableScreen(PacedScreen):
         if not on_top(self):
             return
         on_podium = state.stage == "podium" and not scene
-        self._lobby.display, self._race.display, self._podium.display = not state.game, bool(scene), on_podium
+        self._lobby.display, self.race.display, self._podium.display = not state.game, bool(scene), on_podium
         choice = scene.choice if scene else None
         if scene:
-            self._race.show(scene, headline=_("Leaving the table…") if state.leaving else None)
+            self.draw(scene, _("Leaving the table…") if state.leaving else "")
         else:
             (self._podium if on_podium else self._lobby).show(state)
-        self._keys.show(controls.keys_now(state, asked, choice), rows=2 if state.lobby else 1)
+        keys = controls.keys_now(state, asked, choice)
+        self.keys.show(*(keys[: len(keys) // 2], keys[len(keys) // 2 :]) if state.lobby else [keys])
         if choice and choice.forced and choice is not self._timed:
             self._timed = choice
             seconds = ONLY_MOVE_SECONDS * (1 + len(choice.blocked))
             self.set_timer(seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
-        if event.key in _SETTINGS:
-            return
+        """The keys that answer no question need not wait for the board to be drawn."""
+        # Otherwise the key that leaves the table would also reach the menu.
+        event.stop()
+        match event.key:
+            case _ if not on_top(self):
+                pass
+            case "q":
+                if not self.ask_before_leaving():
+                    self._linger = False
+                    self._do(actions.Leave())
+                    self._end_if_done()
+            case "question_mark" | "f1":
+                self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
+            case "b":
+                self._bell = not self._bell
+                self.keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
+            case "m":
+                self.director.animate = not self.director.animate
+                self.keys.remark(_("Animation is on.") if self.director.animate else _("Animation is off."))
+            case "n" if self.state.has_room:
+                title = _("Who else plays at this keyboard?")
+                self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
+            case "p" if question := questions(self.state).get("phones"):
+                self._ask(question)
+            case "p":
+                self._do(OpenPhones())
+            case _:
+                self._answer(event)
+
+    def _answer(self, event: ui.Key) -> None:
         seen = self.state.stage, self.scene and self.scene.choice
-        self._take_arrivals()
-        self.director.catch_up()
+        self._take_arrivals(at_once=True)
         state, choice = self.state, self.scene.choice if self.scene else None
         rolls = event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
@@ -150,53 +157,26 @@ class TableScreen(PacedScreen):
             self._press("space" if rolls else event.key, choice)
         self.hurry()
 
-    def on_pointed(self, message: Pointed) -> None:
-        if self.scene and self.scene.choice:
-            self._pick(self.scene.choice, message.option, confirm=message.clicked)
+    @on(ui.MouseMove)
+    @on(ui.Click)
+    def point(self, mouse: ui.MouseEvent) -> None:
+        if self.scene and self.scene.choice and (option := mouse.style.meta.get("option")) is not None:
+            self._pick(self.scene.choice, option, confirm=isinstance(mouse, ui.Click))
             self.paint()
-
-    def action_rules(self) -> None:
-        self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
-
-    def action_bell(self) -> None:
-        self._bell = not self._bell
-        self._keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
-
-    def action_animation(self) -> None:
-        self.director.animate = on = not self.director.animate
-        self._keys.remark(_("Animation is on.") if on else _("Animation is off."))
-
-    def action_add_person(self) -> None:
-        if self.state.has_room:
-            title = _("Who else plays at this keyboard?")
-            self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
-
-    def action_phones(self) -> None:
-        if question := questions(self.state).get("phones"):
-            self._ask(question)
-        else:
-            self._do(OpenPhones())
-
-    def action_leave(self) -> None:
-        if not self.ask_before_leaving():
-            self._linger = False
-            self._do(actions.Leave())
-            self._end_if_done()
 
     def ask_before_leaving(self) -> bool:
         """Ask whether to pause or resign, and say whether there was anything to ask."""
-        self._take_arrivals()
-        self.director.catch_up()
+        self._take_arrivals(at_once=True)
         if question := questions(self.state).get("leave"):
             self._ask(question)
         return question is not None
 
-    def _take_arrivals(self) -> int:
+    def _take_arrivals(self, *, at_once: bool = False) -> int:
         """Hand the states that have arrived to the director. Return how many of them are moves."""
         states = [self._arrived.popleft() for _state in range(len(self._arrived))]
         self.director.add(states)
-        if self.hub.state.leaving:
-            self.director.catch_up()
+        if at_once or self.hub.state.leaving:
+            self.director.advance(to_the_end=True)
         return sum(isinstance(state.cause, events.Moved) and not state.cause.missed for state in states)
 
     def _do(self, *deeds: actions.Action) -> None:
@@ -210,21 +190,21 @@ class TableScreen(PacedScreen):
 
     def _press(self, key: str, choice: Choice | None) -> None:
         asked = questions(self.state)
-        for (name, _shown, _meaning), kind, word in controls.question_keys(asked):
-            if name == key and word is None:
-                self._ask(asked[kind])
-            elif name == key and word is not None:
-                self._do(*(asked[kind].answer(word) or asked[kind].answers[0]).actions)
+        for (name, _shown, _meaning), question, answer in controls.question_keys(asked):
+            if name == key and answer:
+                self._do(*answer.actions)
+            elif name == key:
+                self._ask(question)
         if key in ("pageup", "pagedown"):
-            self._race.turn_page(down=key == "pagedown")
+            self.board.turn_page(down=key == "pagedown")
         elif key == "h" and "roll" in asked:
-            self._keys.remark(_("Roll first. Then h gives a hint."))
+            self.keys.remark(_("Roll first. Then h gives a hint."))
         elif choice is None:
             return
         elif key == "h":
             # Someone who asks for a hint wants time to read it.
-            question, choice.forced = choice.question, False
-            in_background(self, partial(hint, question.position, question.die), partial(self._hinted, choice))
+            choice.forced = False
+            self.run_worker(self._hint(choice))
         elif key in controls.SHIFTS:
             choice.shift(controls.SHIFTS[key])
         elif key in ("escape", "backspace"):
@@ -238,20 +218,20 @@ class TableScreen(PacedScreen):
             if confirm and (move := choice.confirm()) and question is self.hub.state.wanted:
                 self._do(actions.Play(question.entry, move, who=question.who))
 
-    def _hinted(self, choice: Choice, advice: Hint) -> None:
-        choice.take(advice)
+    async def _hint(self, choice: Choice) -> None:
+        choice.take(await asyncio.to_thread(hint, choice.question.position, choice.question.die))
         self.paint()
 
     def _follow_questions(self, asked: dict[str, Question]) -> None:
         """Put a pressing question once, and close a dialog whose question is no longer open."""
         state = self.state
-        if self._dialog and not self._dialog.follow(asked, state):
-            self._dialog = None
+        if self._dialog:
+            self._dialog.follow(asked, state)
         inline = ("roll", "move", "rematch")
         pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
         put, self._put = self._put, pressing
         if pressing and pressing != put:
-            self._ring(True)
+            self._ring()
             self._ask(pressing)
         elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
             # A lobby has room for a new QR code, and the phones of a resumed game need none.
@@ -262,11 +242,11 @@ class TableScreen(PacedScreen):
     def _ask(self, question: Question) -> None:
         if self._dialog:
             self._dialog.withdraw()
-        self._dialog = Ask(question, self.state, self._do, self._paints)
+        self._dialog = Ask(question, self.state, self._do, self.paints)
         self.app.push_screen(self._dialog)
 
-    def _ring(self, wanted: bool) -> None:
-        if wanted and self._bell:
+    def _ring(self) -> None:
+        if self._bell:
             self.app.bell()
 
     def _end_if_done(self) -> None:

@@ -10,12 +10,13 @@ from textual.geometry import Region, Size
 
 from speedmade_cli.model.looks import CONES, initials
 from speedmade_cli.model.table import TableState
+from speedmade_cli.paints import bay_colour
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.letters import draw_words
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
-from speedmade_cli.screen.art.palette import Paints, bay_colour
+from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.race import Shout, draw_race
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.look import Look, to_ascii
@@ -45,7 +46,7 @@ def test_the_track_is_one_unbroken_road_and_nothing_overlaps(board, size):
     layout = lay_out(board, *size)
     tiles = [layout.tile(point) for point in range(board.finish + 1)]
     bends = [layout.bend(row) for row in range(layout.rows - 1)]
-    areas = [*tiles, *bends, *layout.bays, layout.lots]
+    areas = [*tiles, *bends, *layout.bays.values(), layout.lots]
     assert all(Region(0, 0, layout.width, layout.height).contains_region(area) and area for area in areas)
     cells = [(x, y) for area in areas for x in area.column_range for y in area.line_range]
     assert len(cells) == len(set(cells))
@@ -73,7 +74,7 @@ def test_every_point_and_bay_is_labelled(board, size, paints):
         assert str(point) in top
         assert ("▲" in top) == (point in obstacles)
         assert ("»" in top or "«" in top) == (point in board.boosters)
-    for bay, area in zip(board.bays, layout.bays, strict=True):
+    for bay, area in zip(board.bays, layout.bays.values(), strict=True):
         assert str(bay.rejoin) in text_in(canvas, area)[-1]
     assert "FINISH" in "".join(text_in(canvas, layout.tile(board.finish)))
 
@@ -152,11 +153,19 @@ def test_the_die_shows_its_pips(value):
     assert draw_die(value, "#ffffff", 12, Paints(outlined=True)).text().plain.count("▄██▄") == value
 
 
-def test_large_type_gives_way_where_it_cannot_be_drawn():
-    assert draw_words("maple otter river", ["#ffffff"], 80, 8, Paints()).height == 3
-    assert draw_words("maple otter river", ["#ffffff"], 160, 30, Paints()).height == 6
-    assert draw_words("maple otter river", ["#ffffff"], 20, 8, Paints()) is None
-    assert draw_words("bär otter 7", ["#ffffff"], 80, 8, Paints()) is None
+@pytest.mark.parametrize(
+    ("text", "size", "lines"),
+    [
+        ("maple otter river", Size(80, 8), 3),
+        ("maple otter river", Size(160, 30), 5),
+        ("maple otter river", Size(20, 8), 0),
+        ("bär otter 7", Size(80, 8), 0),
+    ],
+)
+def test_large_type_gives_way_where_it_cannot_be_drawn(text, size, lines):
+    canvas = Canvas(*size)
+    assert draw_words(canvas, size.region, text, ["#ffffff"], "#000000", Paints()) == bool(lines)
+    assert sum(not line.isspace() for line in text_in(canvas, size.region)) == lines
 
 
 def test_painting_over_part_of_a_wide_name_removes_all_of_it():

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from speedmade_cli.wording.i18n import explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
@@ -93,6 +95,14 @@ async def test_autopilot_takes_the_question_away():
         assert stage.script.done == [actions.SetAutopilot(True), actions.SetAutopilot(False)]
 
 
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+@in_loop
+async def test_the_news_does_not_repeat_who_is_on_autopilot(size):
+    two = started(local=(0, 1), people=(0, 1))
+    async with scripted(two, events.AutopilotChanged(True, ("Ben",)), size=size) as stage:
+        assert stage.text.count("The autopilot plays for Ben.") == 1
+
+
 @in_loop
 async def test_a_key_skips_animation_but_never_answers_a_choice_that_was_not_yet_seen(monkeypatch):
     for name in ("TUMBLE_SECONDS", "STEP_SECONDS"):
@@ -102,11 +112,11 @@ async def test_a_key_skips_animation_but_never_answers_a_choice_that_was_not_yet
     async with scripted(start, look=replace(STILL, animate=True)) as stage:
         director = stage.table.director
         stage.script.tell(six, events.RollWanted(3, 0, "Ann"))
-        await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
+        await stage.until(lambda: stage.table._frame and len(director._backlog) == 1)
         await stage.press("space")
         assert stage.script.done == [actions.Roll(3, who="Ann")]
         stage.script.tell(events.Rolled(3, 0, 1), events.MoveWanted(3, 0, 1, six.after, "Ann"))
-        await stage.until(lambda: stage.table.busy and len(director._backlog) == 1)
+        await stage.until(lambda: stage.table._frame and len(director._backlog) == 1)
         await stage.press("space")
         assert "Pick a move" in stage.lines[0]
         assert stage.script.done == [actions.Roll(3, who="Ann")]

@@ -4,13 +4,12 @@ The track winds from row to row, one tile for START and one for each point. Belo
 holds the bays and the bend down to the next row. The parking lots are below the last row.
 """
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from textual.geometry import Region
 
-from speedmade_p2p.rules import Board
+from speedmade_p2p.rules import HOME, PARKED, Board, Place
 
 START = 0
 
@@ -36,25 +35,24 @@ _SCALES = (
 _FEWEST_COLUMNS = 4
 
 
-@dataclass(frozen=True)
 class Layout:
     """`width` and `height` are the window's, or more if the board has to scroll."""
 
-    finish: int
-    width: int
-    height: int
-    columns: int
-    tile_width: int
-    tile_height: int
-    bay_height: int
-    row_pitch: int
-    top: int
-    lots: Region
-    bays: tuple[Region, ...] = ()
-
-    @property
-    def rows(self) -> int:
-        return self.finish // self.columns + 1
+    def __init__(self, board: Board, scale: _Scale, columns: int, width: int, height: int) -> None:
+        self.finish, self.columns, self.rows = board.finish, columns, board.finish // columns + 1
+        self.width, self.tile_width = width, min(width // columns, scale.widest)
+        self.tile_height, self.bay_height = scale.tile_height, scale.bay_height
+        # Lines to spare go above the track first, then between its rows, then around the whole.
+        spare = max(height - _height(board, scale, columns), 0)
+        between_rows = int(spare > self.rows)
+        spare -= between_rows * (self.rows - 1)
+        self.row_pitch = scale.tile_height + scale.bay_height + scale.grass_height + between_rows
+        self.top = (spare + 2) // 3
+        self.bays = _place_bays(board, self)
+        below = max([self.tile(board.finish).bottom + 1, *(bay.bottom for bay in self.bays.values())])
+        lots_top = max(below, height - scale.lots_height - spare // 2)
+        self.lots = Region(1, lots_top, width - 1, scale.lots_height)
+        self.height = max(height, self.lots.bottom)
 
     def leftwards(self, point: int) -> bool:
         return point // self.columns % 2 == 1
@@ -66,24 +64,24 @@ class Layout:
 
     def tile(self, point: int) -> Region:
         """FINISH is two tiles wide."""
-        tile = self._tile_at(*self.slot(point))
-        return tile.union(self._tile_at(*self.slot(point + 1))) if point == self.finish else tile
+        tile = self.tile_at(*self.slot(point))
+        return tile.union(self.tile_at(*self.slot(point + 1))) if point == self.finish else tile
+
+    def area(self, place: Place) -> Region:
+        point = START if place == HOME else self.finish if place == PARKED else place
+        return self.tile(point) if isinstance(point, int) else self.bays[point]
 
     def bend(self, row: int) -> Region:
         """The road from the end of a row down to the next."""
         last = self.tile((row + 1) * self.columns - 1)
         return Region(last.x, last.bottom, last.width, self.row_pitch - last.height)
 
-    def lane(self, row: int, column: int, span: int) -> Region:
-        above = self._tile_at(row, column)
-        return Region(above.x, above.bottom, span * self.tile_width, self.bay_height)
-
     def lot(self, seat: int, seats: int) -> Region:
         width = min(self.lots.width // seats, 28)
         left = self.lots.x + (self.lots.width - width * seats) // 2
         return Region(left + seat * width, self.lots.y, width - 1, self.lots.height)
 
-    def _tile_at(self, row: int, column: int) -> Region:
+    def tile_at(self, row: int, column: int) -> Region:
         left = (self.width - self.columns * self.tile_width) // 2
         top = self.top + row * self.row_pitch
         return Region(left + column * self.tile_width, top, self.tile_width, self.tile_height)
@@ -97,11 +95,11 @@ def lay_out(board: Board, width: int, height: int) -> Layout:
     for scale in _SCALES:
         for columns in _column_counts(board, width // max(scale.narrowest, narrowest)):
             if _height(board, scale, columns) <= height:
-                layout = _arrange(board, scale, columns, width, height)
+                layout = Layout(board, scale, columns, width, height)
                 if layout.height <= height:
                     return layout
     columns = max(_column_counts(board, width // narrowest), default=_column_counts(board, 9)[0])
-    return _arrange(board, _SCALES[-1], columns, max(width, columns * narrowest), height)
+    return Layout(board, _SCALES[-1], columns, max(width, columns * narrowest), height)
 
 
 def _column_counts(board: Board, most: int) -> list[int]:
@@ -116,45 +114,21 @@ def _height(board: Board, scale: _Scale, columns: int) -> int:
     return gaps * pitch + scale.tile_height + last_lane + scale.lots_height
 
 
-def _arrange(board: Board, scale: _Scale, columns: int, width: int, height: int) -> Layout:
-    spare = max(height - _height(board, scale, columns), 0)
-    gaps = board.finish // columns
-    # Lines to spare go above the track first, then between its rows, then around the whole.
-    between_rows = int(spare > gaps + 1)
-    spare -= between_rows * gaps
-    layout = Layout(
-        finish=board.finish,
-        width=width,
-        height=height,
-        columns=columns,
-        tile_width=min(width // columns, scale.widest),
-        tile_height=scale.tile_height,
-        bay_height=scale.bay_height,
-        row_pitch=scale.tile_height + scale.bay_height + scale.grass_height + between_rows,
-        top=(spare + 2) // 3,
-        lots=Region(),
-    )
-    bays = _place_bays(board, layout)
-    below = max([layout.tile(board.finish).bottom + 1, *(bay.bottom for bay in bays)])
-    lots = Region(1, max(below, height - scale.lots_height - spare // 2), width - 1, scale.lots_height)
-    return replace(layout, bays=bays, lots=lots, height=max(height, lots.bottom))
-
-
-def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:
+def _place_bays(board: Board, layout: Layout) -> dict[Place, Region]:
     """Each bay takes the free piece of lane nearest to its rejoin point. Then it widens if there is room."""
     # Lanes below the last row are there for a board with more bays than its own lanes hold.
     free = {(row, column) for row in range(layout.rows + len(board.bays)) for column in range(layout.columns)}
     free -= {layout.slot((row + 1) * layout.columns - 1) for row in range(layout.rows - 1)}
-    taken = []
+    taken = {}
     for bay in board.bays:
         row, column = layout.slot(bay.rejoin)
         _beyond, _distance, slot = min(
             (max(at[0] + 1 - layout.rows, 0), 4 * abs(at[0] - row) + abs(at[1] - column), at) for at in free
         )
         free.remove(slot)
-        taken.append(slot)
-    areas = []
-    for row, column in taken:
+        taken[bay.place] = slot
+    areas: dict[Place, Region] = {}
+    for place, (row, column) in taken.items():
         first = last = column
         for _ in range(2 if layout.tile_width < 6 else 1):
             if (row, last + 1) in free:
@@ -162,5 +136,6 @@ def _place_bays(board: Board, layout: Layout) -> tuple[Region, ...]:
             elif (row, first - 1) in free:
                 first -= 1
             free -= {(row, first), (row, last)}
-        areas.append(layout.lane(row, first, last - first + 1))
-    return tuple(areas)
+        above = layout.tile_at(row, first).union(layout.tile_at(row, last))
+        areas[place] = Region(above.x, above.bottom, above.width, layout.bay_height)
+    return areas

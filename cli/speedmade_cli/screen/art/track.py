@@ -7,23 +7,12 @@ from zlib import crc32
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli.paints import FLOWERS, BayLook
-from speedmade_cli.paints import bay_looks as bay_looks
-from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
+from speedmade_cli.paints import FLOWERS, BayLook, bay_looks
+from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.layout import START, Layout
-from speedmade_cli.screen.art.palette import (
-    ALARM,
-    BLACK,
-    GOLD,
-    KERB,
-    ROAD,
-    WHITE,
-    Paints,
-    blend,
-    label,
-)
+from speedmade_cli.screen.art.palette import ALARM, BLACK, GOLD, KERB, ROAD, WHITE, Paints, blend, label
 from speedmade_cli.wording.i18n import _
-from speedmade_p2p.rules import Board
+from speedmade_p2p.rules import Bay, Board
 
 BOOSTER = "»»"
 OBSTACLE = "▲"
@@ -37,13 +26,12 @@ def floor_of(tile: Region) -> Region:
     return tile.shrink((1, 0, 0, 0)) if tile.height > 1 else tile
 
 
-def bay_sign(board: Board, layout: Layout, index: int) -> str:
+def bay_sign(bay: Bay, layout: Layout) -> str:
     """An arrow towards the point where a bay rejoins the track, and its number."""
-    rejoin, area = board.bays[index].rejoin, layout.bays[index]
-    tile = layout.tile(rejoin)
+    tile, area = layout.tile(bay.rejoin), layout.area(bay.place)
     if tile.y > area.y:
-        return f"↓{rejoin}"
-    return f"{'↖' if tile.right <= area.x else '↗' if tile.x >= area.right else '↑'}{rejoin}"
+        return f"↓{bay.rejoin}"
+    return f"{'↖' if tile.right <= area.x else '↗' if tile.x >= area.right else '↑'}{bay.rejoin}"
 
 
 @lru_cache(maxsize=4)
@@ -67,17 +55,11 @@ def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> C
     _finish(canvas, layout, paints)
     for row in range(layout.rows - 1):
         _bend(canvas, layout, row, paints)
-    for index, look in enumerate(looks.values()):
-        _bay(canvas, layout.bays[index], bay_sign(board, layout, index), look, paints)
+    for bay in board.bays:
+        _bay(canvas, layout.area(bay.place), bay_sign(bay, layout), looks[bay.place], paints)
     if not paints.outlined:
         _flowers(canvas, layout, paints)
     return canvas
-
-
-def _bay_label(sign: str, look: BayLook, width: int) -> str:
-    """The longest description of a bay that fits."""
-    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
-    return f"{sign} {name}" if cell_len(f"{sign} {name}") <= width else sign + look.tag
 
 
 def _tile(canvas: Canvas, layout: Layout, point: int, mark: str, ink: Ink, paints: Paints) -> None:
@@ -104,12 +86,8 @@ def _ornament(
     floor = floor_of(tile)
     if floor.height >= len(picture) // 2 and not paints.outlined:
         x = floor.x + (floor.width - len(picture[0])) // 2
-        canvas.pixels(
-            x,
-            floor.y + (floor.height - len(picture) // 2) // 2,
-            picture,
-            {"#": colour, "o": WHITE, "|": KERB},
-        )
+        y = floor.y + (floor.height - len(picture) // 2) // 2
+        canvas.pixels(x, y, picture, {"#": colour, "o": WHITE, "|": KERB})
     elif floor != tile:
         canvas.centre(floor, floor.y + floor.height // 2, signs, Ink(colour))
 
@@ -123,9 +101,7 @@ def _outline(canvas: Canvas, tile: Region, ink: Ink) -> None:
 
 def _start(canvas: Canvas, tile: Region) -> None:
     canvas.fill(tile, WHITE)
-    ink = Ink(BLACK, WHITE, bold=True)
-    name = _("START")
-    canvas.centre(tile, tile.y, name[: tile.width], ink)
+    canvas.centre(tile, tile.y, _("START")[: tile.width], label(WHITE))
     if tile.height > 1:
         canvas.centre(tile, tile.y + (tile.height + 1) // 2, "──►", Ink(ALARM, bold=True))
 
@@ -161,7 +137,8 @@ def _bend(canvas: Canvas, layout: Layout, row: int, paints: Paints) -> None:
 
 def _bay(canvas: Canvas, area: Region, sign: str, look: BayLook, paints: Paints) -> None:
     canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
-    text = shorten(_bay_label(sign, look, area.width - 1), area.width)
+    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
+    text = f"{sign} {name}" if cell_len(f"{sign} {name}") < area.width else sign + look.tag
     ink = label(look.colour)
     canvas.fill(Region(area.x, area.bottom - 1, area.width, 1), look.colour)
     canvas.centre(area, area.bottom - 1, text, ink)
