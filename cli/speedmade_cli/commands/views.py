@@ -4,6 +4,7 @@ import contextlib
 import os
 import shlex
 import signal
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +17,17 @@ from speedmade_cli.signals import INTERRUPTED, TERMINATED, on_hangup, on_signals
 from speedmade_cli.wording.i18n import _, explain
 
 if TYPE_CHECKING:
+    from speedmade_cli.model.game import Game
     from speedmade_cli.model.hub import Hub
+    from speedmade_cli.model.table import TableState
     from speedmade_cli.screen import Look
     from speedmade_p2p.node import Options, Session
     from speedmade_p2p.replay import Replay
 
 # Long enough to read a bot's move, short enough that five bots do not bore a child.
 PACE_SECONDS = 0.8
+# More than an evening has. Each holds on to about 0.4 MB, and a series on autopilot may have no end.
+_GAMES_SUMMED_UP = 30
 
 
 def node_options(*, resuming: bool = False, phones: bool = False, **settings: Any) -> "Options":
@@ -126,9 +131,15 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
     from speedmade_cli.plain.reporter import Reporter
 
     hubs: list[Hub] = []
+    ended: deque[Game] = deque(maxlen=_GAMES_SUMMED_UP if summing_up else 0)
+
+    def keep(state: "TableState") -> None:
+        if state.game and state.cause is state.game.ended:
+            ended.append(state.game)
 
     def make(session: "Session", **settings: Any) -> "Hub":
         hubs.append(_hub(session, **settings))
+        hubs[-1].follow(keep, ())
         return hubs[-1]
 
     def close() -> None:
@@ -140,8 +151,7 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
             yield make
     finally:
         close()
-        games = {game.started.game: game for hub in hubs for game in hub.state.ended_games}
-        for game in games.values() if summing_up else ():
+        for game in {game.started.game: game for game in ended}.values():
             Reporter().sum_up(game)
         for state in (hub.state for hub in hubs if summing_up):
             if state.stage == "podium" or not (state.leaving or (state.closed and state.closed.error)):

@@ -63,7 +63,7 @@ def questions(state: TableState, people: Collection[str] | None = None) -> dict[
 
 def token(state: TableState, answer: Answer) -> str:
     """A name for what an answer does. In another game, or at another roll, it names nothing."""
-    game = state.game.started.game if state.game else len(state.ended_games)
+    game = state.game.started.game if state.game else state.games_ended
     return hashlib.sha256(repr((game, answer.actions)).encode()).hexdigest()[:16]
 
 

@@ -54,7 +54,7 @@ class TableState:
     """What the node has asked about getting to a table, or giving one up."""
     game: Game | None = None
     """Set during the race and on the podium."""
-    ended_games: tuple[Game, ...] = ()
+    games_ended: int = 0
     rolled: events.Rolled | None = None
     """The die whose move is being chosen."""
     wanted: events.RollWanted | events.MoveWanted | None = None
@@ -195,7 +195,7 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             return replace(state, game=replace(game, evening=event.evening))
         case events.Ended():
             game = replace(game, ended=event, cheats=state.cheats, with_phones=state.phones_wanted)
-            return replace(_begin(state, "podium"), game=game, ended_games=(*state.ended_games, game))
+            return replace(_begin(state, "podium"), game=game, games_ended=state.games_ended + 1)
     return state
 
 
@@ -214,7 +214,7 @@ def _begin(state: TableState, stage: Stage) -> TableState:
         state.phones_wanted,
         booked=state.booked,
         last_choices=state.last_choices if stage == "lobby" else None,
-        ended_games=state.ended_games,
+        games_ended=state.games_ended,
         autopilot=state.autopilot if stage == "race" else frozenset(),
         news=state.news if hosting and state.stage == "opening" else (),
         leaving=state.leaving,

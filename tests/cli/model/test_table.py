@@ -1,5 +1,7 @@
 """The state that events and answers make, and the questions that follow from it."""
 
+import gc
+import weakref
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,6 +46,15 @@ def test_the_others_here_are_asked_about_a_person_who_holds_up_the_game():
     state = after(started(**TWO), events.VoteWanted((replace(BEN, idle=True),), ("Ann",)))
     assert sends(state, "vote", "yes") == (actions.VoteOut((1,), who="Ann"),)
     assert questions(state, ["Ann"])["vote"].pressing and "vote" not in questions(state, ["Ben"])
+
+
+def test_a_series_keeps_nothing_of_its_earlier_games():
+    board = replace(GARDEN)
+    remembered_moves = weakref.ref(board._track)
+    state = after(started(board=board), PAUSED, lobby("Ann", "Ben"), started(game="cd" * 32))
+    del board
+    gc.collect()
+    assert state.stage == "race" and remembered_moves() is None
 
 
 def test_resigning_lets_ones_bots_play_on_and_invites_to_no_resume():
