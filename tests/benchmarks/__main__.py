@@ -53,14 +53,6 @@ def playout():
     print(f"  maedn from a loop unrolled by hand: {rates.maedn_unrolled:,.0f}")
 
 
-def long():
-    figures = long_game.measure()
-    short_rolls, long_rolls = figures.pop("rolls")
-    for name, (usual, slow) in figures.items():
-        floor = f"{short_rolls} rolls {ms(usual)}"
-        row(f"Each of {long_rolls} rolls, {name}", ms(slow), floor, slow / usual, "<= 1.2")
-
-
 def seated():
     try:
         seconds = seating.seating_seconds()
@@ -79,7 +71,7 @@ FIGURES = {
     "playouts": playout,
     "league": league.main,
     "help": startup.main,
-    "long": long,
+    "long": long_game.main,
     "seating": seated,
     "keys": keys.main,
     "phones": phones.main,

@@ -69,7 +69,9 @@ def megabytes(node):
 def main(taps=200):
     with tempfile.TemporaryDirectory() as folder, Nodes() as nodes, chromium() as browser:
         alone = nodes.start("play", "--json", "--players", ",".join(NAMES), "--data-dir", f"{folder}/alone")
-        alone.event("start")
+        # A game grows too, so the one without a page is as long: a tap rolls, and the next moves.
+        alone.type(*["1"] * taps)
+        alone.event("turn", taps // 2)
         laptop = nodes.start("play", "--json", "--phones", "--data-dir", f"{folder}/serving")
         delays, floors = play(browser, laptop.event("phones")["url"], taps)
         serving, bare = megabytes(laptop), megabytes(alone)
