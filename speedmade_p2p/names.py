@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.door.codes import fold
-from speedmade_p2p.text import printable
+from speedmade_p2p.text import fold, printable
 from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS
 from speedmade_protocol.table import is_sound_name
 

@@ -9,8 +9,8 @@ from speedmade_p2p.audit.finding import neighbours
 from speedmade_p2p.audit.report import Report, examine
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Moved, Removed
-from speedmade_p2p.narrator import Narrator, ended
-from speedmade_p2p.recorded import parse_recorded, unsigned_end
+from speedmade_p2p.log.json_game import parse_recorded, unsigned_end
+from speedmade_p2p.log.narrator import Narrator, ended
 from speedmade_p2p.storage.layout import is_stored
 from speedmade_p2p.text import read_text
 from speedmade_protocol import files

@@ -31,6 +31,11 @@ def printable(text: str) -> str:
     return "".join(it if _FLAG.fullmatch(it) else "".join(map(_defuse, it)) for it in _FLAG.split(text))
 
 
+def fold(text: str) -> str:
+    """The form in which texts that differ only by case or by keyboard are equal."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
 def read_text(path: str | os.PathLike[str]) -> str:
     """The text of a file as `decode` gives it, or a `SpeedmadeError` that names the file and the cause."""
     try:

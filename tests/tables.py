@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import replace
 
 from speedmade_p2p.bots import make_bot
-from speedmade_p2p.referee import make_table, referee, standing_of
+from speedmade_p2p.log.referee import make_table, referee, standing_of
 from speedmade_p2p.rules import COLOURS, load_board
 from speedmade_protocol import files
 from speedmade_protocol.crypto import SigningKey

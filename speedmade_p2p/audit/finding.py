@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from speedmade_p2p.disk import open_to_read
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage import pages
+from speedmade_p2p.log import pages
+from speedmade_p2p.log.reader import FIRST_LINE_BYTES, JSON_GAME
 from speedmade_p2p.storage.copies import distinct
-from speedmade_p2p.storage.disk import open_to_read
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PRIVATE, PROOF_SUFFIX, is_data_folder, names_in
-from speedmade_p2p.storage.reader import FIRST_LINE_BYTES, JSON_GAME
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = PathLike | Iterable[PathLike]

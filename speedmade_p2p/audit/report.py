@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias
 from speedmade_p2p.audit.reasons import UNSIGNED, explanation
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, Player, Removed
-from speedmade_p2p.narrator import players_of, removals_of, seats_of
-from speedmade_p2p.referee import standing_of
-from speedmade_p2p.storage.reader import Reading, read_file
+from speedmade_p2p.log.narrator import players_of, removals_of, seats_of
+from speedmade_p2p.log.reader import Reading, read_file
+from speedmade_p2p.log.referee import standing_of
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Reason

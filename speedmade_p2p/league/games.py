@@ -11,7 +11,7 @@ from speedmade_p2p.events import Event, Player, Started
 from speedmade_p2p.league.archive import Game, encode
 from speedmade_p2p.league.engines import FIRST_TURN_ENTRY, FORFEIT, EnginePlayer
 from speedmade_p2p.league.terms import Terms
-from speedmade_p2p.recorded import forfeited, moved, unsigned_end
+from speedmade_p2p.log.json_game import forfeited, moved, unsigned_end
 from speedmade_p2p.rules import COLOURS, DICE, MAX_SEATS, Move, Position
 
 Turn = tuple[int, Move, Position]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.ratings import Z_95
+from speedmade_p2p.standings.ratings import Z_95
 
 Bounds = tuple[float, float]
 """Two rates of wins in per cent, the lower first."""

@@ -8,8 +8,8 @@ from speedmade_p2p.league.archive import Game
 from speedmade_p2p.league.engines import Effort
 from speedmade_p2p.league.sprt import Decision, Estimate, Samples
 from speedmade_p2p.league.terms import Terms
-from speedmade_p2p.ratings import Z_95, Finish, fit_ratings
 from speedmade_p2p.rules.terms import PODIUM
+from speedmade_p2p.standings.ratings import Z_95, Finish, fit_ratings
 
 
 @dataclass(frozen=True, slots=True)

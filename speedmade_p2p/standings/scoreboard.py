@@ -12,8 +12,8 @@ from typing import Literal
 from speedmade_p2p.audit import audit, find_files
 from speedmade_p2p.audit.finding import PathLike, Paths
 from speedmade_p2p.names import look
-from speedmade_p2p.ratings import Finish, fit_ratings
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
+from speedmade_p2p.standings.ratings import Finish, fit_ratings
 from speedmade_p2p.standings.results import Result, results_of, stored_results
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.storage.layout import GameFolders

@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Player
-from speedmade_p2p.narrator import players_of, removals_of
+from speedmade_p2p.log.narrator import players_of, removals_of
+from speedmade_p2p.log.reader import Reading, Trusting, read_file
+from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_p2p.numbering import SeatNumber
-from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.storage.copies import distinct, ranks
 from speedmade_p2p.storage.documents import SeatSecrets, read_cache, read_secrets, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, SEAT_FILE, GameFolders
-from speedmade_p2p.storage.reader import Reading, Trusting, read_file
 from speedmade_protocol import codec
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import TableEntry

@@ -7,10 +7,10 @@ from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
+from speedmade_p2p.disk import open_to_read
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.referee import referee
-from speedmade_p2p.storage.disk import open_to_read
-from speedmade_p2p.storage.reader import Reading
+from speedmade_p2p.log.reader import Reading
+from speedmade_p2p.log.referee import referee
 from speedmade_protocol.chain import Link, Rank
 from speedmade_protocol.limits import MAX_FILE_BYTES
 from speedmade_protocol.statements import Yes

@@ -8,8 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from speedmade_p2p.disk import read_start, write_file
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage.disk import read_start, write_file
 from speedmade_protocol.limits import MAX_DOCUMENT_BYTES
 
 FORMAT = 1

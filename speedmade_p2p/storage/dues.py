@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from speedmade_p2p.disk import remove_file
 from speedmade_p2p.storage import settings
-from speedmade_p2p.storage.disk import remove_file
 from speedmade_p2p.storage.documents import write_document
 from speedmade_p2p.storage.layout import PRIVATE, GameFolders, names_in
 

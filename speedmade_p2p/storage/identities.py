@@ -6,8 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
+from speedmade_p2p.disk import lock_first_free
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage.disk import lock_first_free
 from speedmade_p2p.storage.documents import KeySecret, read_secrets, write_secrets
 
 _SECRET_BYTES = 32

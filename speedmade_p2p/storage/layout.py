@@ -5,8 +5,8 @@ import re
 from itertools import count
 from pathlib import Path
 
+from speedmade_p2p.disk import reading
 from speedmade_p2p.numbering import RowNumber
-from speedmade_p2p.storage.disk import reading
 
 LOG_SUFFIX = ".smlog"
 PROOF_SUFFIX = ".smproof"

@@ -6,10 +6,10 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+from speedmade_p2p.disk import Appender, read_start, remove_file, write_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.storage import catalogue, history
-from speedmade_p2p.storage.disk import Appender, read_start, remove_file, write_file
 from speedmade_p2p.storage.documents import newer_format
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders, unused
 from speedmade_protocol import files

@@ -4,8 +4,8 @@ import time
 import traceback
 from contextlib import suppress
 
+from speedmade_p2p.disk import write_file
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage.disk import write_file
 from speedmade_p2p.storage.folder import DataFolder
 
 

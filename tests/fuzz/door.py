@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import cache
 from unittest.mock import Mock
 
+from speedmade_p2p.log.referee import board_of
 from speedmade_p2p.net.door import handshake, messages
 from speedmade_p2p.net.door.channel import Channel, Connection
 from speedmade_p2p.net.door.handshake import DoorError, Handshake, Keys
-from speedmade_p2p.referee import board_of
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import MAX_FRAME_BYTES

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from speedmade_cli.wording import verdict
 from speedmade_p2p.audit.report import report_on
-from speedmade_p2p.narrator import Narrator
-from speedmade_p2p.storage.reader import Trusting, read_bytes
+from speedmade_p2p.log.narrator import Narrator
+from speedmade_p2p.log.reader import Trusting, read_bytes
 from speedmade_protocol import files
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import decode_entry, encode_entry

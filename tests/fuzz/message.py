@@ -10,7 +10,7 @@ from functools import cache, lru_cache, reduce
 from itertools import product
 from types import FunctionType, SimpleNamespace
 
-from speedmade_p2p.referee import referee, standing_of
+from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_protocol.chain import Link
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.crypto import Verifier

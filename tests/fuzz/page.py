@@ -6,8 +6,8 @@ import re
 from functools import cache
 from unittest.mock import patch
 
-from speedmade_p2p.storage import pages
-from speedmade_p2p.storage.reader import Trusting, read_bytes
+from speedmade_p2p.log import pages
+from speedmade_p2p.log.reader import Trusting, read_bytes
 from speedmade_protocol.faults import Fault
 from tests.fuzz.inputs import join, split
 from tests.vectors.forge import Forge, log_file

@@ -11,8 +11,8 @@ from aiohttp import web
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.questions import questions, token
 from speedmade_cli.model.table import TableState
+from speedmade_cli.web.live.devices import Room
 from speedmade_cli.web.live.guards import Guards
-from speedmade_cli.web.live.room import Room
 from speedmade_cli.web.live.routes import Routes
 from speedmade_cli.web.live.stored import StoredDevice, StoredPage
 from speedmade_p2p.actions import AddPerson

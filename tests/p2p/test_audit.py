@@ -11,8 +11,8 @@ from speedmade_p2p.audit.reasons import explanation
 from speedmade_p2p.audit.report import report_on
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Ended, Moved, Removed, Started
+from speedmade_p2p.log.reader import read_bytes
 from speedmade_p2p.replay import load_replay
-from speedmade_p2p.storage.reader import read_bytes
 from speedmade_protocol import files
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Fault, NewerVersion, Reason

@@ -2,7 +2,7 @@
 
 import pytest
 
-from speedmade_p2p.referee import standing_of
+from speedmade_p2p.log.referee import standing_of
 from speedmade_protocol.limits import ABSENT_SECONDS
 from tests.tables import MemoryTable
 

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from speedmade_p2p import referee as real
+from speedmade_p2p.log import referee as real
 from speedmade_protocol.crypto import Verifier
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import permutations
 from zlib import crc32
 
-from speedmade_p2p import referee as real
+from speedmade_p2p.log import referee as real
 from speedmade_p2p.rules import COLOURS, Bay, Board
 from speedmade_protocol import files
 from speedmade_protocol.crypto import SigningKey, Verifier

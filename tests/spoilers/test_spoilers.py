@@ -8,8 +8,8 @@ from functools import partial
 
 import pytest
 
+from speedmade_p2p.log.referee import referee
 from speedmade_p2p.net.mesh.network import Network
-from speedmade_p2p.referee import referee
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol import codec, limits
 from speedmade_protocol.crypto import SigningKey

@@ -7,7 +7,7 @@ import pytest
 
 from speedmade_p2p.net.doctor import CheckedTable, Diagnosis
 from speedmade_p2p.net.interfaces import Interface
-from speedmade_p2p.node.finding.diagnosis import no_answer
+from speedmade_p2p.node.diagnosis import no_answer
 from tests.network.family import PATIENT, finish_together, join
 from tests.processes import CODE
 

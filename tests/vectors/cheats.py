@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from speedmade_p2p.referee import standing_of
+from speedmade_p2p.log.referee import standing_of
 from speedmade_protocol.statements import AttemptNumber
 from tests.vectors.case import Case, cheated, invalid, sound
 from tests.vectors.forge import ANN, BEN, CEM, Forge, fixed, log_file, proof_file

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from hashlib import sha256
 
-from speedmade_p2p.referee import make_table, referee, standing_of
+from speedmade_p2p.log.referee import make_table, referee, standing_of
 from speedmade_p2p.rules import COLOURS, Bay, Board
 from speedmade_protocol import codec, files
 from speedmade_protocol.crypto import SigningKey, Verifier

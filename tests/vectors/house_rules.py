@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from speedmade_p2p.referee import board_value, standing_of
+from speedmade_p2p.log.referee import board_value, standing_of
 from speedmade_p2p.rules import HOUSE_RULES, Bay, Board, Position
 from tests.vectors.case import cheated, invalid, sound
 from tests.vectors.forge import YARD, Forge, log_file

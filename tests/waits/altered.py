@@ -12,11 +12,11 @@ def altered(**constants):
 
 if __name__ == "__main__":
     from speedmade_cli.main import main
-    from speedmade_p2p.node.ways import join, series
+    from speedmade_p2p.node import joining, series
 
     constants = json.loads(sys.argv.pop(1))
     if constants.pop("die_before_storing", False):
-        join.Race = series.Race = lambda *_, **__: os._exit(9)
+        joining.Race = series.Race = lambda *_, **__: os._exit(9)
     ours = [module for name, module in sys.modules.items() if name.startswith("speedmade")]
     for name, value in constants.items():
         holders = [module for module in ours if hasattr(module, name)]

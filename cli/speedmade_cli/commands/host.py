@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import house_rules, options, seating, views
+from speedmade_cli.commands import house_rules, options, player_options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p import node
@@ -34,9 +34,9 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
     help="The port that guests connect to. By default 27470, or a free one if that is busy.",
 )
 @click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
-@seating.players
-@seating.phones
-@seating.levels
+@player_options.players
+@player_options.phones
+@player_options.levels
 @options.board
 @house_rules.rule
 @house_rules.head_start
@@ -59,7 +59,9 @@ def command(**settings: Any) -> None:
     An --engine plays the host's own seat, as on --autopilot.
     """
     settings["autopilot"] |= settings["engine"] is not None
-    table = {key: settings.pop(key) for key in (*seating.TABLE, "seats", "code", "port", "games", "roster")}
+    table = {
+        key: settings.pop(key) for key in (*player_options.TABLE, "seats", "code", "port", "games", "roster")
+    }
     table["roster"] = None if table["roster"] is None else load_roster(table["roster"])
     with options.checking_usage():
         session = node.host(views.node_options(**settings), language=language(), **table)

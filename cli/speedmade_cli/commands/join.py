@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, seating, views
+from speedmade_cli.commands import options, player_options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
@@ -12,7 +12,7 @@ from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import node
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.node.ways import checks
+from speedmade_p2p.node import arguments
 
 
 @options.command(
@@ -21,8 +21,8 @@ from speedmade_p2p.node.ways import checks
 )
 @click.argument("code", nargs=-1, metavar="[CODE]")
 @options.address
-@seating.players
-@seating.phones
+@player_options.players
+@player_options.phones
 @options.seat
 @options.autopilot
 @options.bind
@@ -36,7 +36,7 @@ def command(code: tuple[str, ...], address: str | None, players: list[str], **se
         raise click.UsageError(_("With --autopilot nothing is asked, so give the table's code too."))
     with options.checking_usage():
         seat = views.node_options(**settings)
-        checks.guests(players)
+        arguments.guests(players)
     reporter = Reporter(as_json=options.wants_json())
     if not code and not address:
         reporter.tell(_("Looking for tables nearby."))

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import house_rules, options, seating, views
+from speedmade_cli.commands import house_rules, options, player_options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS
@@ -18,15 +18,15 @@ from speedmade_p2p.rules import MAX_SEATS
         "play --board sprint --autopilot --json",
     ],
 )
-@seating.players
+@player_options.players
 @click.option(
     "--bots",
     type=click.IntRange(0, MAX_SEATS - 1),
     metavar="N",
     help="How many bots play. By default two against one person, else none.",
 )
-@seating.phones
-@seating.levels
+@player_options.phones
+@player_options.levels
 @options.board
 @house_rules.rule
 @house_rules.head_start
@@ -40,7 +40,7 @@ def command(**settings: Any) -> None:
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
     With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
-    table = {key: settings.pop(key) for key in seating.TABLE}
+    table = {key: settings.pop(key) for key in player_options.TABLE}
     with options.checking_usage():
         session = node.play(views.node_options(**settings), lobby=settings["phones"], **table)
     views.show_session(session, settings)

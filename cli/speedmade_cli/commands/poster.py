@@ -3,10 +3,10 @@
 from rich.console import Console
 
 from speedmade_cli.output import say
+from speedmade_cli.screen.appearance import Look, to_ascii
 from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.track import draw_track
-from speedmade_cli.screen.look import Look, to_ascii
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p.rules import Board
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, seating, views
+from speedmade_cli.commands import options, player_options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 
@@ -16,7 +16,7 @@ from speedmade_p2p import node
     metavar="HOST[:PORT]",
     help="Another player's computer, where it cannot be found by itself. May be given several times.",
 )
-@seating.phones
+@player_options.phones
 @options.level
 @options.pace
 @options.grace

@@ -1,6 +1,6 @@
 from typing import Any
 
-from speedmade_cli.commands import options, seating, views
+from speedmade_cli.commands import options, player_options, views
 from speedmade_cli.commands.command import look_options
 from speedmade_p2p import node
 
@@ -10,7 +10,7 @@ from speedmade_p2p import node
 )
 @options.code
 @options.address
-@seating.phones
+@player_options.phones
 @options.bind
 @look_options
 def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:

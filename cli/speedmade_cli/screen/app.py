@@ -14,8 +14,8 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from speedmade_cli.model.hub import Hub
+from speedmade_cli.screen.appearance import AsciiOnly, Look, theme, wants_no_colour
 from speedmade_cli.screen.lobby import TITLE
-from speedmade_cli.screen.look import AsciiOnly, Look, theme, wants_no_colour
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import INTERRUPTED, on_signals
 from speedmade_p2p.node import Options

@@ -12,11 +12,11 @@ from textual.geometry import Size, clamp
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceScreen
-from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import Key, lines, on_top, patch, tagged
 from speedmade_cli.wording import verdict, words
 from speedmade_cli.wording.i18n import _

@@ -13,13 +13,13 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
 from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.lobby import LobbyView
-from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.podium import PodiumView
 from speedmade_cli.screen.widgets import on_top
 from speedmade_cli.wording.i18n import _, explain

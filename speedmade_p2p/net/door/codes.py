@@ -3,7 +3,6 @@
 import re
 import secrets
 import shlex
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.spelling import closest
 from speedmade_p2p.net.door.wordlist import WORDS
+from speedmade_p2p.text import fold
 from speedmade_protocol.limits import MAX_CODE_CHARACTERS
 
 _WORD_COUNT = 3
@@ -92,11 +92,6 @@ def read_typed(typed: str | Iterable[str]) -> tuple[tuple[str, ...], str | None]
         with suppress(SpeedmadeError, ValueError):
             codes.append(parse_code(read()).text)
     return tuple(dict.fromkeys(codes or [parse_code(words).text])), address[1] if address else None
-
-
-def fold(text: str) -> str:
-    """The form in which texts that differ only by case or by keyboard are equal."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _hint(word: str, close: str | None) -> Notice:

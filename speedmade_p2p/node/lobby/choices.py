@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from speedmade_p2p.events import ChoicesOffered, Notice
 from speedmade_p2p.names import is_fit_name
-from speedmade_p2p.node.finding.diagnosis import shell_word
+from speedmade_p2p.node.diagnosis import shell_word
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.rules import HOUSE_RULES
 from speedmade_p2p.storage import DataFolder

@@ -10,19 +10,19 @@ from functools import partial
 from speedmade_p2p.actions import ConfirmTable, Leave
 from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import LobbyChanged, Notice, TableChanged
+from speedmade_p2p.log.referee import referee
 from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Message, Seated, Why, receive, send
 from speedmade_p2p.net.tasks import cancel, either
-from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.finding.search import Search
+from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.seen import Seen
 from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.referee import referee
+from speedmade_p2p.node.search import Search
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS

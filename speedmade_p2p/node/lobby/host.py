@@ -18,7 +18,7 @@ from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.router import Router
 from speedmade_protocol.crypto import Verifier, is_sound_key
 from speedmade_protocol.entries import TableEntry
 

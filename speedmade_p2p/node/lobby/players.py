@@ -10,14 +10,14 @@ from speedmade_p2p.actions import Action, AddPerson, Leave, Rematch
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
+from speedmade_p2p.log.referee import board_of, read_settings
 from speedmade_p2p.names import BOT_NAME, check_name, free_name, is_fit_name, login_name, without_tags
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Seated, Sit, sit_payload
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race.seat import DEFAULT_LEVEL
+from speedmade_p2p.node.race.local_seat import DEFAULT_LEVEL
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.referee import board_of, read_settings
 from speedmade_p2p.rules import COLOURS, MAX_SEATS
 from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.crypto import SigningKey, fingerprint

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from speedmade_p2p.events import Notice
+from speedmade_p2p.log.referee import make_table, read_settings, referee
 from speedmade_p2p.names import stems_from
 from speedmade_p2p.net.addresses import dialable, format_address, is_loopback, local_addresses
 from speedmade_p2p.net.door.messages import Message, Offer, Prepare, Propose, Seated, Signed
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.lobby.players import LocalPlayer
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.referee import make_table, read_settings, referee
 from speedmade_p2p.rules import Board
 from speedmade_p2p.storage import Settings
 from speedmade_p2p.text import N_

@@ -15,13 +15,13 @@ from enum import Enum, auto
 
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
+from speedmade_p2p.log.referee import board_value, read_settings, rules_version, settings_value
 from speedmade_p2p.names import look, without_tags
 from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.handshake import FIRST_VERSION, VERSION
 from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
-from speedmade_p2p.node.lobby.seating import Seating
+from speedmade_p2p.node.lobby.newcomers import Seating
 from speedmade_p2p.node.lobby.signing import seen_at, table_of
-from speedmade_p2p.referee import board_value, read_settings, rules_version, settings_value
 from speedmade_p2p.roster import Roster
 from speedmade_p2p.rules import Board
 from speedmade_protocol.crypto import Verifier

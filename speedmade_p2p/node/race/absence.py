@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from speedmade_p2p.events import Absence, Event, Notice, VoteWanted, Waiting
-from speedmade_p2p.narrator import players_of, seat_of, seats_of
-from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.log.narrator import players_of, seat_of, seats_of
+from speedmade_p2p.node.race.local_seat import LocalSeat
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.text import N_
 from speedmade_protocol import vote

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from speedmade_p2p.events import Event, MayLeave, Notice
 from speedmade_p2p.node.race.absence import ASK_AFTER_SECONDS, Absences
-from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.node.race.local_seat import LocalSeat
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.text import N_, printable
 from speedmade_protocol.chain import Link

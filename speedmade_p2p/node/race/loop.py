@@ -9,14 +9,14 @@ from functools import partial
 from speedmade_p2p.actions import Action, Forget, Leave, Play, Resign, Roll, SetAutopilot, VoteOut
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import ActionRefused, AutopilotChanged, Ended, Event, Notice, Waiting
-from speedmade_p2p.narrator import row_of
+from speedmade_p2p.log.narrator import row_of
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.node.race.absence import Absences
 from speedmade_p2p.node.race.departure import Departure
 from speedmade_p2p.node.race.engines import Engines
+from speedmade_p2p.node.race.local_seat import LocalSeat
 from speedmade_p2p.node.race.peers import Peers
 from speedmade_p2p.node.race.report import Reporter
-from speedmade_p2p.node.race.seat import LocalSeat
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.chain import Link

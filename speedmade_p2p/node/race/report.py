@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from speedmade_p2p import narrator
 from speedmade_p2p.events import Ended, Event, MoveWanted, Rolled, RollWanted
-from speedmade_p2p.node.race.seat import LocalSeat
+from speedmade_p2p.log import narrator
+from speedmade_p2p.log.referee import standing_of
+from speedmade_p2p.node.race.local_seat import LocalSeat
 from speedmade_p2p.numbering import SeatNumber
-from speedmade_p2p.referee import standing_of
 from speedmade_protocol.chain import Link
 from speedmade_protocol.seat import Seat
 from speedmade_protocol.statements import Head

@@ -11,6 +11,7 @@ from textual.geometry import Region, Size
 from speedmade_cli.model.looks import CONES, initials
 from speedmade_cli.model.table import TableState
 from speedmade_cli.paints import bay_colour
+from speedmade_cli.screen.appearance import Look, to_ascii
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.layout import lay_out
@@ -19,7 +20,6 @@ from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.race import Shout, draw_race
 from speedmade_cli.screen.game.scene import Scene
-from speedmade_cli.screen.look import Look, to_ascii
 from speedmade_p2p.rules import Bay, Board, Position
 from tests.cli.script import GARDEN, asked, started
 from tests.p2p.rules.boards import LARGEST, legal_boards

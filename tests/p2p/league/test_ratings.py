@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from speedmade_p2p.ratings import AVERAGE_RATING, fit_ratings
+from speedmade_p2p.standings.ratings import AVERAGE_RATING, fit_ratings
 
 TRUE = {"a": 1300, "b": 1420, "c": 1500, "d": 1530, "e": 1750}
 

@@ -10,9 +10,7 @@ from speedmade_p2p.net import ports
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.codes import new_code
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.node import Options
-from speedmade_p2p.node.finding import diagnosis, search
-from speedmade_p2p.node.serving import router
+from speedmade_p2p.node import Options, diagnosis, router, search
 from speedmade_protocol import limits
 from tests.p2p.node.parties import closed_port
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 import pytest
 
 from speedmade_p2p.errors import Refusal
+from speedmade_p2p.log.referee import referee
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.node.lobby.signing import table_of
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
-from speedmade_p2p.referee import referee
 from speedmade_p2p.rules import COLOURS
 from speedmade_protocol.crypto import SigningKey
 from speedmade_protocol.limits import SIGNING_SECONDS

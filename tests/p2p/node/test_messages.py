@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from speedmade_p2p.log.referee import board_value
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.handshake import DoorError
-from speedmade_p2p.referee import board_value
 from speedmade_p2p.rules import load_board
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_GUEST_MESSAGE_BYTES
 from tests.tables import MemoryTable

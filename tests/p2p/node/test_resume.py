@@ -10,8 +10,7 @@ from speedmade_p2p.audit import audit_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Ended, Moved, MoveWanted, RematchOffered, Removed, RollWanted, Started
 from speedmade_p2p.net.door import client
-from speedmade_p2p.node import Options
-from speedmade_p2p.node.finding import firewalls
+from speedmade_p2p.node import Options, firewalls
 from tests.p2p.node.parties import AUTOPILOT, TINY
 
 

@@ -5,11 +5,11 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import AddBot, Begin, ConfirmTable, SetRules
 from speedmade_p2p.events import Booked, Closed, Started, TableChanged
+from speedmade_p2p.log.referee import board_value, settings_value
 from speedmade_p2p.net.door.messages import Seated, WireMember
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.lobby import guest, seen
 from speedmade_p2p.node.lobby.seen import SEEN_AFTER_SECONDS, Seen
-from speedmade_p2p.referee import board_value, settings_value
 from speedmade_p2p.rules import load_board
 from tests.p2p.node.parties import CODE, TINY
 

@@ -5,11 +5,11 @@ import pytest
 
 from speedmade_p2p.actions import TurnAway
 from speedmade_p2p.events import LobbyChanged, Started, TableOpened
+from speedmade_p2p.log.referee import board_value, make_table
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.messages import send
 from speedmade_p2p.node.lobby import host as lobby
 from speedmade_p2p.node.lobby import state
-from speedmade_p2p.referee import board_value, make_table
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol.crypto import SigningKey
 from speedmade_protocol.table import Row

@@ -6,8 +6,8 @@ from speedmade_p2p.audit import audit_file
 from speedmade_p2p.events import CheatProved, Ended, Moved, RollWanted, Started
 from speedmade_p2p.net.door import messages as m
 from speedmade_p2p.net.door.messages import send
-from speedmade_p2p.node.serving import spectators
-from speedmade_p2p.node.serving.spectators import SpectatorServer
+from speedmade_p2p.node import spectators
+from speedmade_p2p.node.spectators import SpectatorServer
 from speedmade_protocol.cheats import Cheat
 from speedmade_protocol.witness import Proof
 from tests.p2p.node.parties import AUTOPILOT, be_the_door, expect, inside

@@ -8,8 +8,9 @@ import threading
 
 import pytest
 
+from speedmade_p2p import disk
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage import Settings, disk
+from speedmade_p2p.storage import Settings
 from tests.p2p.storage.samples import (
     FORGE,
     only,

@@ -10,6 +10,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.palette import WHITE, Paints
 from speedmade_cli.screen.game.banner import banner
@@ -18,7 +19,6 @@ from speedmade_cli.screen.game.director import Director
 from speedmade_cli.screen.game.prompt import feed, prompt
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.standings import standings
-from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import Drawn, KeyBar, picture, tagged
 from speedmade_p2p.errors import SpeedmadeError
 

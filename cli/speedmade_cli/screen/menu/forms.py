@@ -9,7 +9,7 @@ from typing import Any, Literal
 from textual.content import Content
 from textual.widgets import Input, Static
 
-from speedmade_cli.screen.look import Look
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
 from speedmade_cli.screen.widgets import Choices, Entry, on_top
 from speedmade_cli.wording import words

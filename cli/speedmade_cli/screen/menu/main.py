@@ -12,9 +12,9 @@ from textual.widgets import Input, Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.hub import Hub
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Page, rules_page
 from speedmade_cli.screen.game.controls import all_keys
-from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm, Way
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
 from speedmade_cli.screen.replay import ReplayScreen

@@ -13,10 +13,10 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.palette import CONES
 from speedmade_cli.screen.lobby import TITLE, large_type, starting_line
-from speedmade_cli.screen.look import Look
 from speedmade_cli.screen.widgets import SELECTED, Choices, Drawn, Key, KeyBar, tagged
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.errors import SpeedmadeError

@@ -9,7 +9,7 @@ from typing import cast
 from aiohttp import web
 
 from speedmade_cli.web.live import limits
-from speedmade_cli.web.live.room import Room
+from speedmade_cli.web.live.devices import Room
 from speedmade_cli.wording.i18n import LANGUAGES, _, explain, speaking
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.addresses import format_address, is_loopback

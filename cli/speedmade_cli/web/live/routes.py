@@ -12,8 +12,8 @@ from contextlib import suppress
 from aiohttp import web
 
 from speedmade_cli.web.live import limits, shell, snapshot
+from speedmade_cli.web.live.devices import Device, Room, Tab
 from speedmade_cli.web.live.guards import HEADERS, Guards, peer
-from speedmade_cli.web.live.room import Device, Room, Tab
 from speedmade_cli.web.markup import compact
 from speedmade_cli.wording.i18n import _, explain, language
 from speedmade_p2p.bots import hint

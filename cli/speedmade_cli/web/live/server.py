@@ -11,8 +11,8 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import NextAddress, PhonesChanged
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.live import limits, stored
+from speedmade_cli.web.live.devices import Room
 from speedmade_cli.web.live.guards import Doorway, Guards
-from speedmade_cli.web.live.room import Room
 from speedmade_cli.web.live.routes import Routes
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice

@@ -12,7 +12,7 @@ from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.board.frames import Data, frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
-from speedmade_cli.web.live import rooms
+from speedmade_cli.web.live import lobby_and_podium
 from speedmade_cli.web.live.moves import moves
 from speedmade_cli.web.live.shared import shared
 from speedmade_cli.web.live.sheets import answering, opening, sheets
@@ -39,11 +39,11 @@ def snapshot(state: TableState, people: Collection[str], label: str, *, watching
     asked, mine = questions(state, people), [who for who in state.people if who in people]
     may_sit = not (watching or state.leaving or state.closed) and state.stage != "opening"
     if state.lobby:
-        room = rooms.lobby_room(state, state.lobby, asked, mine, may_sit=may_sit)
+        room = lobby_and_podium.lobby_room(state, state.lobby, asked, mine, may_sit=may_sit)
     elif state.game and state.game.ended:
-        room = rooms.podium_room(state, state.game, asked, may_sit=may_sit and not mine)
+        room = lobby_and_podium.podium_room(state, state.game, asked, may_sit=may_sit and not mine)
     else:
-        room = rooms.opening_room(state)
+        room = lobby_and_podium.opening_room(state)
     return {
         "stage": state.stage,
         "banner": _banner(state, asked, mine),
@@ -102,7 +102,7 @@ def _for_all(state: TableState) -> Data:
             notes[seat] = _("autopilot")
         elif player.who in state.away:
             notes[seat] = _("away")
-    told = list(rooms.news(state))[-1:]
+    told = list(lobby_and_podium.news(state))[-1:]
     return {
         "game": game.started.game,
         "colours": [player.colour for player in game.players],

@@ -13,13 +13,13 @@ from speedmade_p2p.names import BOT_NAME, check_name
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
+from speedmade_p2p.node import arguments
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players, usual_name
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.series import Bookmark, open_table, play_series
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.node.ways import checks
-from speedmade_p2p.node.ways.series import Bookmark, open_table, play_series
 from speedmade_p2p.roster import RosterLike, load_roster
 from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
 
@@ -42,15 +42,15 @@ def play(
     `levels` are those of the first bots. With `lobby`, only those who are named sit down, and more can be
     added until `Begin`.
     """
-    names = checks.names(players)
+    names = arguments.names(players)
     people = len(names) or int(not lobby or options.name is not None)
     if bots is None and not levels:
         bots = _BOTS_FOR_ONE_PERSON if people == 1 and not lobby else 0
-    each_level = checks.bot_levels(bots, levels, people, MAX_SEATS)
+    each_level = arguments.bot_levels(bots, levels, people, MAX_SEATS)
     state = _set_table(board, rules, head_starts, None if lobby else people + len(each_level), "")
     if state.head_starts and not lobby:
         wishes = [*(names or [usual_name(options)]), *[BOT_NAME] * len(each_level)]
-        checks.check_known(state.head_starts, wishes)
+        arguments.check_known(state.head_starts, wishes)
 
     async def work(session: Session) -> None:
         await play_series(Host(_bring(session, names if people else None, each_level), state, None))
@@ -83,10 +83,10 @@ def host(
         raise SpeedmadeError(
             "On autopilot nobody can say when to start. Give the number of seats with --seats."
         )
-    names, words = checks.names(players), new_code(language) if code is None else parse_code(code)
+    names, words = arguments.names(players), new_code(language) if code is None else parse_code(code)
     lobby = _set_table(board, rules, head_starts, seats, words.text)
     lobby.roster = None if roster is None else load_roster(roster)
-    each_level = checks.bot_levels(bots or None, levels, len(names) or 1, seats or MAX_SEATS)
+    each_level = arguments.bot_levels(bots or None, levels, len(names) or 1, seats or MAX_SEATS)
     if port is not None and not 0 <= port <= 65535:
         raise SpeedmadeError("There is no port {port}. Choose one up to 65535, or 0 for any.", port=port)
     if games is not None and games < 1:
@@ -116,9 +116,9 @@ def _set_table(
     code: str,
 ) -> Lobby:
     if seats is not None:
-        checks.check_seats(seats)
+        arguments.check_seats(seats)
     lobby = Lobby(load_board(board or "garden"), seats, code, secrets.token_bytes)
-    ruled = lobby.board.with_rules([*lobby.board.rules, *checks.listed(rules)])
+    ruled = lobby.board.with_rules([*lobby.board.rules, *arguments.listed(rules)])
     lobby.choose(ruled, {check_name(name): point for name, point in (head_starts or {}).items()})
     return lobby
 

@@ -5,20 +5,20 @@ import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
 
-from speedmade_p2p import narrator
 from speedmade_p2p.events import Absence, Notice, Waiting
+from speedmade_p2p.log import narrator
+from speedmade_p2p.log.referee import referee
 from speedmade_p2p.net.addresses import dialable
 from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Awaited, Message, Watch, receive
-from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.finding.search import Search
+from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race.seat import DEFAULT_GRACE_SECONDS
+from speedmade_p2p.node.race.local_seat import DEFAULT_GRACE_SECONDS
+from speedmade_p2p.node.search import Search
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.numbering import SeatNumber
-from speedmade_p2p.referee import referee
 from speedmade_p2p.text import N_
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, decode_entry, encode_entry

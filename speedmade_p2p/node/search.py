@@ -20,8 +20,8 @@ from speedmade_p2p.net.door.messages import Here, Message, Refused, Where, Why, 
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.net.door.throttle import Allowance
 from speedmade_p2p.net.tasks import cancel, from_any_thread, in_thread
-from speedmade_p2p.node.finding import diagnosis
-from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
+from speedmade_p2p.node import diagnosis
+from speedmade_p2p.node.diagnosis import Insight, Trouble
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session

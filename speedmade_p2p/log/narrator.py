@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import cast
 
 from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Removed, Reveal, Started, TurnBegan
+from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_p2p.numbering import RowNumber, SeatNumber
-from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move
 from speedmade_p2p.text import printable
 from speedmade_protocol import vote

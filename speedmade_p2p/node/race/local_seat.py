@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.race.engines import Engines
-from speedmade_p2p.referee import referee, standing_of
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
 from speedmade_protocol import codec

@@ -7,20 +7,20 @@ from dataclasses import replace
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
+from speedmade_p2p.log.referee import read_settings
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.codes import Code
-from speedmade_p2p.node.finding.search import Search, check_addresses
+from speedmade_p2p.node import arguments
+from speedmade_p2p.node.ends import is_pressing, serve_ends
+from speedmade_p2p.node.joining import play_rematches
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.serving.ends import is_pressing, serve_ends
+from speedmade_p2p.node.paused import PausedGame
+from speedmade_p2p.node.search import Search, check_addresses
+from speedmade_p2p.node.series import open_table, play_series
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.node.ways import checks
-from speedmade_p2p.node.ways.join import play_rematches
-from speedmade_p2p.node.ways.paused import PausedGame
-from speedmade_p2p.node.ways.series import open_table, play_series
-from speedmade_p2p.referee import read_settings
 from speedmade_p2p.roster import Roster
 from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame
 from speedmade_protocol import codec
@@ -30,7 +30,7 @@ from speedmade_protocol.table import Table
 
 def resume(options: Options, game: str | None = None, *, addresses: str | Sequence[str] = ()) -> Session:
     """Go on with the game whose id begins so, or the latest that needs us, in every seat that is free."""
-    addresses = checks.listed(addresses)
+    addresses = arguments.listed(addresses)
     check_addresses(options, addresses)
     folder = DataFolder(options.data_dir)
     stored = folder.find_game(game) if game else _latest_game(folder)

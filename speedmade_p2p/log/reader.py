@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from speedmade_p2p.referee import referee
-from speedmade_p2p.storage import pages
-from speedmade_p2p.storage.disk import open_to_read
+from speedmade_p2p.disk import open_to_read
+from speedmade_p2p.log import pages
+from speedmade_p2p.log.referee import referee
 from speedmade_protocol import files
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier

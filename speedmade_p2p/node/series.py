@@ -9,14 +9,14 @@ from typing import ClassVar
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import LOOPBACK
+from speedmade_p2p.node.ends import open_rows, serve_ends
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.lobby.state import Lobby
+from speedmade_p2p.node.paused import NeverBegan, PausedGame
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.ends import open_rows, serve_ends
-from speedmade_p2p.node.serving.router import Router
-from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame
+from speedmade_p2p.node.router import Router
 from speedmade_p2p.storage import DataFolder, dues
 from speedmade_p2p.text import N_
 

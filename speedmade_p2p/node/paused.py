@@ -8,11 +8,11 @@ from speedmade_p2p.actions import Forget
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ForgetOffered, Notice
 from speedmade_p2p.net.door.codes import new_code
-from speedmade_p2p.node.finding.search import find_peers
+from speedmade_p2p.node.ends import reopened
 from speedmade_p2p.node.race.departure import RETURN_SECONDS
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.serving.ends import reopened
-from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.router import Router
+from speedmade_p2p.node.search import find_peers
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.storage import SeatStore, StoredGame
 from speedmade_p2p.text import N_

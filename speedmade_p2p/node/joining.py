@@ -18,19 +18,19 @@ from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
 from speedmade_p2p.net.tasks import either
-from speedmade_p2p.node.finding.diagnosis import Insight, Trouble
-from speedmade_p2p.node.finding.search import Entrance, Search
+from speedmade_p2p.node import arguments
+from speedmade_p2p.node.diagnosis import Insight, Trouble
+from speedmade_p2p.node.ends import open_rows, serve_ends
 from speedmade_p2p.node.lobby.guest import CutOff, Guests
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last_game
 from speedmade_p2p.node.options import Options
+from speedmade_p2p.node.paused import NeverBegan, PausedGame, poll
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
-from speedmade_p2p.node.serving.ends import open_rows, serve_ends
-from speedmade_p2p.node.serving.router import Router
+from speedmade_p2p.node.router import Router
+from speedmade_p2p.node.search import Entrance, Search
 from speedmade_p2p.node.session import Session, alongside
-from speedmade_p2p.node.ways import checks
-from speedmade_p2p.node.ways.paused import NeverBegan, PausedGame, poll
-from speedmade_p2p.node.ways.watch import Spectator
+from speedmade_p2p.node.watching import Spectator
 from speedmade_p2p.storage import Settings, dues
 from speedmade_protocol.limits import PULSE_SECONDS
 
@@ -39,7 +39,7 @@ def join(
     options: Options, code: str, *, address: str | None = None, players: str | Sequence[str] = ()
 ) -> Session:
     """Take a seat for each person at the table with this code, nearby or at HOST[:PORT]."""
-    names = checks.guests(players)
+    names = arguments.guests(players)
 
     async def work(session: Session) -> None:
         here = Players(session)

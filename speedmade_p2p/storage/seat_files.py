@@ -7,10 +7,10 @@ from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
 
+from speedmade_p2p.disk import Appender, remove_file, try_lock, write_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import settings as settings_file
-from speedmade_p2p.storage.disk import Appender, remove_file, try_lock, write_file
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets, write_secrets
 from speedmade_p2p.storage.layout import SEAT_FILE, GameFolders
 from speedmade_p2p.storage.logs import LogStore, read_records

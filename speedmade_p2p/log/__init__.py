@@ -1,0 +1,1 @@
+"""Reading a signed log, or a recorded one, as a game."""

@@ -1,1 +1,0 @@
-"""Searching for a table, and saying why none is found."""

@@ -1,1 +1,0 @@
-"""What a node answers at its door."""

@@ -1,1 +1,0 @@
-"""The ways to a table: play, host, join, watch and resume."""
