@@ -54,6 +54,8 @@ class Member:
     """None unless this is a built-in bot of this node."""
     head_start: int = 0
     """The point on which this member's cones begin, or 0 for home."""
+    letter: str = ""
+    """The capital on this member's cones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +147,8 @@ class Player:
     """None unless this is a person of this node."""
     level: str | None = None
     """None unless this is a built-in bot of this node."""
+    letter: str = ""
+    """The capital on this player's cones, given in the order in which the players sat down."""
 
 
 @dataclass(frozen=True, slots=True)

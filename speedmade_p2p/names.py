@@ -1,9 +1,10 @@
-"""What players may be called, and how two of one name are told apart."""
+"""What players may be called, how two of one name are told apart, and the letter on their cones."""
 
 import getpass
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from string import ascii_uppercase
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.text import fold, printable
@@ -11,6 +12,23 @@ from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS
 from speedmade_protocol.table import is_sound_name
 
 BOT_NAME = "Bot"
+"""The name of a bot that comes to a table as a guest, if it is given none."""
+
+# Eleven initials, so that one is free whatever five other players are called.
+_TABLE_BOTS = (
+    "Zippy",
+    "Wuzzy",
+    "Quirky",
+    "Yoyo",
+    "Ufo",
+    "Pixel",
+    "Gizmo",
+    "Nibbles",
+    "Fuzzy",
+    "Turbo",
+    "Volt",
+)
+_UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
 
 _TAGS = re.compile("[\U000e0020-\U000e007f]+")
 
@@ -43,6 +61,31 @@ def free_name(wish: str, taken: Iterable[str]) -> str:
     looks = set(map(look, taken))
     names = (_numbered(wish, number) for number in itertools.count(1))
     return next(name for name in names if look(name) not in looks)
+
+
+def bot_name(others: Iterable[str]) -> str:
+    """The name for a table's own bot: one whose initial none of the `others` has, in a name or on a cone."""
+    names = list(others)
+    taken = {*letters(names), *(name[:1].upper() for name in names)}
+    return next((name for name in _TABLE_BOTS if name[0] not in taken), BOT_NAME)
+
+
+def letters(names: Iterable[str], held: Mapping[str, str] | None = None) -> tuple[str, ...]:
+    """A different capital for each of up to 24 names: its initial if that is free, else a later letter.
+
+    Those who have `held` a letter keep it. The others choose in the order given, so a newcomer at the end
+    changes nobody's letter.
+    """
+    names = list(names)
+    given: list[str] = []
+    for name in names:
+        kept = (held or {}).get(name, "")
+        given.append("" if kept in given else kept)
+    for index, name in enumerate(map(str.upper, names)):
+        later = [*(word[0] for word in name.split()), *name, *_UNLIKE_DIGITS]
+        wishes = [*set(name[:1]).intersection(ascii_uppercase), *(it for it in later if it in _UNLIKE_DIGITS)]
+        given[index] = given[index] or next(letter for letter in wishes if letter not in given)
+    return tuple(given)
 
 
 def stems_from(name: str, wish: str) -> bool:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from textual.color import Color, ColorParseError
 
-from speedmade_cli.model.looks import initials
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import language
+from speedmade_p2p.names import letters
 from speedmade_p2p.rules import Board
 
 BLACK = "#16181d"
@@ -54,5 +54,5 @@ def _bay_looks(board: Board, language: str) -> dict[str, BayLook]:
     names = [words.colour(bay.colour) for bay in board.bays]
     return {
         bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
-        for index, (bay, name, tag) in enumerate(zip(board.bays, names, initials(names), strict=True))
+        for index, (bay, name, tag) in enumerate(zip(board.bays, names, letters(names), strict=True))
     }

@@ -7,6 +7,7 @@ from typing import cast
 
 from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Removed, Reveal, Started, TurnBegan
 from speedmade_p2p.log.referee import referee, standing_of
+from speedmade_p2p.names import letters
 from speedmade_p2p.numbering import RowNumber, SeatNumber
 from speedmade_p2p.rules import Move
 from speedmade_p2p.text import printable
@@ -23,8 +24,12 @@ LIVE_ENTRIES = 3
 
 def players_of(link: Link) -> tuple[Player, ...]:
     """The players in turn order, or as the Table lists them if the log ends before the draw."""
-    rows = [link.table.rows[row] for row in standing_of(link).order]
-    return tuple(Player(printable(row.name), row.colour, row.key.hex(), fingerprint(row.key)) for row in rows)
+    rows = link.table.rows
+    players = [
+        Player(printable(row.name), row.colour, row.key.hex(), fingerprint(row.key), letter=letter)
+        for row, letter in zip(rows, letters(row.name for row in rows), strict=True)
+    ]
+    return tuple(players[row] for row in standing_of(link).order)
 
 
 def seat_of(link: Link, row: int) -> SeatNumber:

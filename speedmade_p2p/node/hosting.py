@@ -9,7 +9,7 @@ from dataclasses import replace
 from hashlib import sha256
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import BOT_NAME, check_name
+from speedmade_p2p.names import bot_name, check_name
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import bind_address
 from speedmade_p2p.net.door.codes import new_code, parse_code
@@ -49,7 +49,9 @@ def play(
     each_level = arguments.bot_levels(bots, levels, people, MAX_SEATS)
     state = _set_table(board, rules, head_starts, None if lobby else people + len(each_level), "")
     if state.head_starts and not lobby:
-        wishes = [*(names or [usual_name(options)]), *[BOT_NAME] * len(each_level)]
+        wishes = list(names or [usual_name(options)])
+        for _level in each_level:
+            wishes.append(bot_name(dict.fromkeys(wishes)))
         arguments.check_known(state.head_starts, wishes)
 
     async def work(session: Session) -> None:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.log.referee import read_settings
-from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.node import arguments
 from speedmade_p2p.node.ends import is_pressing, serve_ends
@@ -104,7 +103,7 @@ def _take_players_back(session: Session, table: Table, stores: Sequence[SeatStor
     for store in stores:
         row, settings = table.rows[store.row], store.settings
         if not settings.left:
-            name = settings.guest_name or (BOT_NAME if settings.bot else row.name)
+            name = settings.guest_name or row.name
             next_time = session.options.settings(replace(settings, autopilot=False))
             player = players.add(name, row.colour, next_time, store.signing_secret)
             store.save_settings(replace(settings, who=player.settings.who))

@@ -40,10 +40,10 @@ def asked(start, die, entry=2):
 
 
 def lobby(*names, seats=None, hosting=True, here=1, board=GARDEN):
-    """The first `here` are people of this node, and those called Bot are its bots."""
+    """The first `here` are people of this node, and Zippy and those called Bot are its bots."""
     members = []
     for n, name in enumerate(names):
-        bot, who = name.startswith("Bot"), name if n < here else None
+        bot, who = name.startswith(("Bot", "Zippy")), name if n < here else None
         level = "normal" if bot else None
         members.append(events.Member(n + 10, name, COLOURS[n], bot, bot or n < here, f"{n}" * 8, who, level))
     return events.LobbyChanged(tuple(members), seats, hosting, board)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from speedmade_cli.analysis.chart import SHARED, race_chart
-from speedmade_cli.screen.art.palette import initials
+from speedmade_cli.model.looks import lettered
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.analysis import GameReview, Record, RollReview
@@ -144,7 +144,7 @@ def _move(roll: RollReview, move: Move) -> str:
 
 def _race(review: GameReview) -> Iterator[str]:
     names = [player.name for player in review.players]
-    marks = initials(names)
+    marks = [player.letter for player in lettered(review.players, {})]
     yield _("The race, roll by roll: how many turns each player was on course to need.")
     yield from race_chart(review.race, marks)
     key = [*zip(marks, names, strict=True), (SHARED, _("level"))]

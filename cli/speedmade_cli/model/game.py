@@ -12,8 +12,6 @@ from speedmade_p2p.standings import Scoreboard
 @dataclass(frozen=True, slots=True)
 class Game:
     started: events.Started
-    players: tuple[events.Player, ...]
-    """In turn order, under the names that are shown. `started` has the signed ones."""
     steps: tuple[events.Moved | events.Removed, ...] = ()
     ended: events.Ended | None = None
     cheats: tuple[events.CheatProved, ...] = ()
@@ -24,6 +22,11 @@ class Game:
     """The audit of the stored log, once the game has ended."""
     evening: Scoreboard | None = None
     """The standings over this game and those played shortly before it."""
+
+    @property
+    def players(self) -> tuple[events.Player, ...]:
+        """In turn order."""
+        return self.started.players
 
     @property
     def position(self) -> Position:
@@ -69,10 +72,6 @@ class Game:
         position = self.position
         others = (seat for seat in range(len(self.players)) if seat not in position.places)
         return [*position.places, *sorted(others, key=lambda s: (not position.cones[s], -self.done(s)))]
-
-    def shown_name(self, signed: str) -> str:
-        pairs = zip(self.started.players, self.players, strict=True)
-        return next((player.name for original, player in pairs if original.name == signed), signed)
 
     def done(self, seat: int) -> float:
         """How much of the whole way a seat's cones have behind them, from 0 to 1."""

@@ -1,5 +1,6 @@
 """The table as it stands. This is the only place in which the views' events are folded into state."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -37,7 +38,7 @@ class Tallied(Event):
 
 @dataclass(frozen=True, slots=True)
 class TableState:
-    """Immutable. People are given by their `who`, and every name is the one to show."""
+    """Immutable. People are given by their `who`."""
 
     cause: Event | Action = field(default_factory=Event)
     """The event or the action that led to this state."""
@@ -55,6 +56,8 @@ class TableState:
     game: Game | None = None
     """Set during the race and on the podium."""
     games_ended: int = 0
+    letters: Mapping[str, str] = field(default_factory=dict)
+    """By name, for all who have sat here and whose letter nobody has taken since."""
     rolled: events.Rolled | None = None
     """The die whose move is being chosen."""
     wanted: events.RollWanted | events.MoveWanted | None = None
@@ -123,8 +126,7 @@ class TableState:
             if isinstance(cause, Action):
                 self = _acted(replace(self, cause=cause), cause)
             else:
-                event = _renamed(self, cause)
-                self = _with_news(self, _heard(replace(self, cause=event), event))
+                self = _with_news(self, _heard(replace(self, cause=cause), cause))
         return self
 
 
@@ -135,8 +137,10 @@ def _heard(state: TableState, event: Event) -> TableState:
         case PhonesChanged():
             return replace(state, phones=event)
         case events.LobbyChanged():
-            lobby = replace(event, members=looks.shown(event.members))
-            return replace(state if state.stage == "lobby" else _begin(state, "lobby"), lobby=lobby)
+            lobby = replace(event, members=looks.lettered(event.members, state.letters))
+            return _lettered(
+                replace(state if state.stage == "lobby" else _begin(state, "lobby"), lobby=lobby)
+            )
         case events.Booked():
             return replace(state, booked=event.who)
         case events.ChoicesOffered():
@@ -146,7 +150,8 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.TableChanged() | events.CodeSuggested() | events.WatchOffered() | events.ForgetOffered():
             return replace(state, offer=event)
         case events.Started():
-            return replace(_begin(state, "race"), game=Game(event, looks.shown(event.players)), lobby=None)
+            game = Game(replace(event, players=looks.lettered(event.players, state.letters)))
+            return _lettered(replace(_begin(state, "race"), game=game, lobby=None))
         case events.Waiting():
             # A vote is about exactly those who were awaited when it was cast.
             if _seats(event) == _seats(state.waiting) and event.can_vote:
@@ -190,7 +195,7 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
-            return replace(state, game=replace(game, report=replace(event.report, players=game.players)))
+            return replace(state, game=replace(game, report=event.report))
         case Tallied() if event.game == game.started.game:
             return replace(state, game=replace(game, evening=event.evening))
         case events.Ended():
@@ -215,6 +220,7 @@ def _begin(state: TableState, stage: Stage) -> TableState:
         booked=state.booked,
         last_choices=state.last_choices if stage == "lobby" else None,
         games_ended=state.games_ended,
+        letters=state.letters,
         autopilot=state.autopilot if stage == "race" else frozenset(),
         news=state.news if hosting and state.stage == "opening" else (),
         leaving=state.leaving,
@@ -268,21 +274,11 @@ def _with_news(before: TableState, state: TableState) -> TableState:
     return state
 
 
-def _renamed(state: TableState, event: Event) -> Event:
-    """An event that names players by their signed names, with the names that are shown instead."""
-    if not state.game:
-        return event
-    shown = state.game.shown_name
-    match event:
-        case events.Notice(values={"names": str(names)}):
-            return replace(event, values=event.values | {"names": ", ".join(map(shown, names.split(", ")))})
-        case events.CheatProved():
-            return replace(event, name=shown(event.name))
-        case events.Waiting():
-            event = replace(event, wishing=tuple(map(shown, event.wishing)))
-    if isinstance(event, events.Waiting | events.VoteWanted):
-        return replace(event, absent=tuple(replace(each, name=shown(each.name)) for each in event.absent))
-    return event
+def _lettered(state: TableState) -> TableState:
+    """Note the letters of those who are seated, so that each keeps hers when others come and go."""
+    seated = {each.name: each.letter for each in state.seated}
+    absent = {name: letter for name, letter in state.letters.items() if letter not in seated.values()}
+    return replace(state, letters=absent | seated)
 
 
 def _seats(waiting: events.Waiting) -> set[int]:

@@ -1,9 +1,6 @@
 """What every view says about a state of the table, in the present language."""
 
-from dataclasses import replace
-
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.looks import shown
 from speedmade_cli.model.table import TableState
 from speedmade_cli.wording import scores, verdict, words
 from speedmade_cli.wording.i18n import _, ngettext
@@ -73,13 +70,11 @@ def tally(game: Game) -> str:
     """Who has won how often this evening. Nothing while the game is not over."""
     if not (game.evening and game.position.over):
         return ""
-    players = tuple(replace(score, name=game.shown_name(score.name)) for score in game.evening.players)
-    return scores.tally(replace(game.evening, players=players))
+    return scores.tally(game.evening)
 
 
 def stored_game(game: StoredGame) -> tuple[str, str, str]:
     """When it was played, how it stands, and who plays."""
-    game = replace(game, players=shown(game.players))
     names = words.listed(player.name for player in game.players)
     return f"{game.played:%Y-%m-%d %H:%M}", verdict.stored(game), names
 

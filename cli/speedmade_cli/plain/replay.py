@@ -1,9 +1,8 @@
 """A stored game in lines: all of it at once, or at a terminal one roll at a time."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from speedmade_cli import output
-from speedmade_cli.model import looks
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording import verdict, words
@@ -15,7 +14,6 @@ from speedmade_p2p.replay import Replay
 
 def show_replay(replay: Replay, *, as_json: bool) -> None:
     reporter = Reporter(as_json=as_json, moves=not as_json)
-    replay = replace(replay, report=replace(replay.report, players=looks.shown(replay.report.players)))
     if as_json or not output.on_terminal():
         for event in replay.events:
             reporter.report(event)

@@ -157,7 +157,7 @@ class Host:
                 case AddBot() if lobby.is_full or lobby.awaiting is not Awaiting.MEMBERS:
                     raise Refusal("Every seat is taken, so there is none for a bot.")
                 case AddBot(level):
-                    self.players.add_bot(level)
+                    self.players.add_bot(level, [member.name for member in lobby.members.values()])
                 case TurnAway(member):
                     self._turn_away(member)
                 case SetRules(names):

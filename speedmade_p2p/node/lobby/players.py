@@ -11,7 +11,15 @@ from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
 from speedmade_p2p.log.referee import board_of, read_settings
-from speedmade_p2p.names import BOT_NAME, check_name, free_name, is_fit_name, login_name, without_tags
+from speedmade_p2p.names import (
+    bot_name,
+    check_name,
+    free_name,
+    is_fit_name,
+    letters,
+    login_name,
+    without_tags,
+)
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Seated, Sit, sit_payload
@@ -89,9 +97,11 @@ class Players:
         for name in names[1:]:
             self.add(name, None, options.settings())
 
-    def add_bot(self, level: str | None = None) -> None:
+    def add_bot(self, level: str | None = None, seated: Sequence[str] = ()) -> None:
+        """Add a bot, whose name is unlike those of this node's players and of those who are `seated`."""
         options = replace(self.session.options, autopilot=False, level=level or self.session.options.level)
-        self.add(BOT_NAME, None, options.settings(Settings(bot=True)))
+        name = bot_name(dict.fromkeys([*seated, *(player.name for player in self.all)]))
+        self.add(name, None, options.settings(Settings(bot=True)))
 
     def remove(self, player: LocalPlayer) -> None:
         self.all.remove(player)
@@ -108,12 +118,16 @@ class Players:
     def describe(self, lobby: Seated, *, hosting: bool) -> LobbyChanged:
         here = {player.signer.key: player.settings for player in self.all}
         board, head_starts = read_settings(lobby.board, lobby.settings, len(lobby.members))
-        members = []
-        for (number, name, colour, bot, key), point in zip(lobby.members, head_starts, strict=True):
+        members, marks = [], letters(member.name for member in lobby.members)
+        for (number, name, colour, bot, key), point, letter in zip(
+            lobby.members, head_starts, marks, strict=True
+        ):
             own = here.get(key, Settings())
             level = (own.level or DEFAULT_LEVEL) if own.bot and not own.engine else None
             members.append(
-                Member(number, name, colour, bot, key in here, fingerprint(key), own.who, level, point)
+                Member(
+                    number, name, colour, bot, key in here, fingerprint(key), own.who, level, point, letter
+                )
             )
         return LobbyChanged(tuple(members), lobby.seats or None, hosting, board)
 

@@ -9,7 +9,6 @@ import pytest
 
 from speedmade_cli.model import phones, texts
 from speedmade_cli.model.held_key import HeldKey
-from speedmade_cli.model.looks import initials
 from speedmade_cli.model.questions import questions
 from speedmade_cli.model.table import TableState
 from speedmade_p2p import actions, events
@@ -114,15 +113,14 @@ def test_a_log_that_replaces_ours_keeps_what_the_log_does_not_tell():
     assert state.after(PAUSED, start).autopilot == set()
 
 
-@pytest.mark.parametrize("person", ["Ann", "Zoe", "Wim", "Bob"])
-def test_bots_get_names_with_initials_of_their_own(person):
-    names = person, "Bot", "Bot 2", "Bot 3", "Bot 4", "Bot 5"
-    state = after(started(names=names), events.Waiting((events.Absence(1, "Bot", 9),), True, ("Bot 2",)))
-    shown = [player.name for player in state.game.players]
-    assert list(initials(shown)) == [name[0] for name in shown]
-    assert shown == [member.name for member in after(lobby(*names)).lobby.members]
-    assert (state.waiting.absent[0].name, state.waiting.wishing) == (shown[1], (shown[2],))
-    assert tuple(player.name for player in state.game.started.players) == names
+def test_a_player_keeps_her_letter_while_others_come_and_go():
+    def shown(*causes):
+        return {each.name: each.letter for each in after(*causes).seated}
+
+    lobbies = lobby("Anna", "Zippy"), lobby("Anna", "Zippy", "Ann", "Zed"), lobby("Ann", "Zed")
+    assert shown(*lobbies[:2]) == {"Anna": "A", "Zippy": "Z", "Ann": "N", "Zed": "E"}
+    assert shown(*lobbies) == {"Ann": "N", "Zed": "E"}
+    assert shown(*lobbies, started(MIDGAME[:2], names=("Zed", "Ann"))) == {"Ann": "N", "Zed": "E"}
 
 
 def test_a_host_toggles_house_rules_and_gives_head_starts_off_the_obstacles():
@@ -164,9 +162,3 @@ def test_the_next_person_may_be_quick_or_take_another_key():
     assert held.acts("space", "Ann", 100) and not held.acts("space", "Ben", 100.4)
     assert held.cleared(100.7) == "space" and held.acts("space", "Ben", 100.7)
     assert held.acts("enter", "Ann", 100.8)
-
-
-def test_a_notice_calls_bots_by_the_names_that_are_shown():
-    game = started(MIDGAME[:3], names=("Ann", "Bot", "Bot 2"))
-    state = TableState().after(game, events.Notice("For {names}.", {"names": "Ann, Bot 2"}))
-    assert str(state.notices[-1]) == "For Ann, Wuzzy."

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from speedmade_cli.model.looks import CONES, initials
+from speedmade_cli.model.looks import CONES
 from speedmade_cli.model.table import TableState
 from speedmade_cli.paints import bay_colour
 from speedmade_cli.screen.appearance import Look, to_ascii
@@ -126,18 +126,6 @@ def test_all_eighteen_cones_can_be_counted_on_one_point_at_80_by_24():
     layout = lay_out(GARDEN, 80, 16)
     canvas = draw_race(scene_after(started([(5, 5, 5)] * 6)).moment(), layout, Paints())
     assert text_in(canvas, layout.tile(5)) == ["A3B3C3", "D3E3G3"]
-
-
-@given(st.lists(st.text(min_size=1), max_size=24))
-def test_letters_are_all_different(names):
-    letters = initials(names)
-    assert len(set(letters)) == len(names)
-    assert all(len(letter) == 1 and letter.isascii() and letter.isupper() for letter in letters)
-
-
-def test_a_letter_is_the_initial_where_it_can_be_in_any_order():
-    assert initials(["Bot 2", "Ben", "Bot", "Tim", "小明"]) == tuple("CBATD")
-    assert initials(["Tim", "小明", "Bot", "Bot 2", "Ben"]) == tuple("TDACB")
 
 
 def test_bays_with_any_names_get_colours_that_differ():

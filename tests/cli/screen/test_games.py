@@ -150,7 +150,7 @@ async def test_the_menu_sets_levels_rules_and_a_head_start_and_offers_them_next_
         assert game.position.board.rules == ("stop-short",)
         assert game.started.position.cones[game.racing_people["Ann"]] == (10, 10, 10)
         levels = {player.name: player.level for player in game.started.players}
-        assert levels == {"Ann": None, "Bot": "easy", "Bot 2": "expert"}
+        assert levels == {"Ann": None, "Zippy": "easy", "Wuzzy": "expert"}
         await stage.press("q", "down", "enter")
         await stage.shows("Hello, Ann!")
         await stage.click("Play here")

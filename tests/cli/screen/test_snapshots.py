@@ -28,7 +28,7 @@ ODD_NAMES = ("小明さん", "[b]Bo[/]", "Zoë", "$accent", "W" * 40, "[@click=q
 
 # For each: the events, the keys, and the size of the window.
 SCREENS = {
-    "lobby": ([opened(), lobby("Ann", "Grandpa", "Bot")], [], (80, 24)),
+    "lobby": ([opened(), lobby("Ann", "Grandpa", "Zippy")], [], (80, 24)),
     "roll": ([started(), events.RollWanted(2, 0, "Ann")], [], (80, 24)),
     "choice": (CHOOSING, ["up"], (80, 24)),
     "choice-large": (CHOOSING, ["up"], (120, 40)),

@@ -22,11 +22,11 @@ def whole_game(tmp_path):
 async def test_a_host_adds_a_bot_turns_a_guest_away_and_starts():
     async with scripted(opened(), lobby("Ann")) as stage:
         await stage.press("enter", "-", "+")
-        await stage.tell(lobby("Ann", "Bot", "[b]Eve"))
+        await stage.tell(lobby("Ann", "Zippy", "[b]Eve"))
         await stage.press("-")
         await stage.shows("Who has to leave?")
         await stage.click("[b]Eve   ")
-        await stage.tell(opened("apple tiger moon"), lobby("Ann", "Bot"))
+        await stage.tell(opened("apple tiger moon"), lobby("Ann", "Zippy"))
         assert "speedmade join apple tiger moon" in stage.text
         await stage.press("enter")
         assert stage.script.done == [actions.AddBot(), actions.TurnAway(12), actions.Begin()]

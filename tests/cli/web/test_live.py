@@ -67,7 +67,7 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
 
 @pytest.mark.slow
 def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
-    page = ann(lobby("Ann", "Bot"))
+    page = ann(lobby("Ann", "Zippy"))
     expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
     expect(page(".lanes li").first).to_contain_text("on this device")
     for taps in (["Add a bot", "expert"], ["Head start", "Ann", "10"], ["Remove a bot", "Zippy"]):

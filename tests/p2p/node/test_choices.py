@@ -98,7 +98,7 @@ def test_single_items_and_names_do_for_lists_and_boards(party, data_dir):
     options = Options(data_dir=str(data_dir))
     choices = {"board": "sprint", "rules": "one-spare", "head_starts": {"ann": 1}}
     started = party.start(node.play(options, players="Ann", levels="random", **choices)).until(Started)
-    assert beginnings(started) == {"Ann": 1, "Bot": "home"}
+    assert beginnings(started) == {"Ann": 1, "Zippy": "home"}
     assert (started.position.board.name, started.position.board.rules) == ("sprint", ("one-spare",))
     with pytest.raises(SpeedmadeError, match="no:port"):
         node.resume(options, addresses="no:port")
@@ -107,13 +107,13 @@ def test_single_items_and_names_do_for_lists_and_boards(party, data_dir):
 def test_each_bot_has_its_own_level(party):
     game = party.start(node.play(Options(level="easy"), bots=3, levels=["random", "normal"], board=TINY))
     levels = {player.name: player.level for player in game.until(Started).players if not player.who}
-    assert levels == {"Bot": "random", "Bot 2": "normal", "Bot 3": "easy"}
+    assert levels == {"Zippy": "random", "Wuzzy": "normal", "Quirky": "easy"}
 
 
 @pytest.mark.parametrize(
     ("choices", "cause"),
     [
-        ({"head_starts": {"Max": 3}}, "Nobody is called Max.*Ann, Bot, Bot 2"),
+        ({"head_starts": {"Max": 3}}, "Nobody is called Max.*Ann, Zippy, Wuzzy"),
         ({"head_starts": {"Ann": 20}}, "1 to 19"),
         ({"rules": ["fly"]}, "fly"),
         ({"levels": ["grand"]}, "grand"),
@@ -204,12 +204,12 @@ def test_everyone_is_told_when_one_computer_holds_half_of_the_seats(party, own, 
         each.events.clear()
         each.until(TurnBegan)
         told = [str(notice) for notice in each.all(Notice)]
-        assert [consequence in it and "Ann, Bot" in it for it in told] == [True] * bool(consequence)
+        assert [consequence in it and "Ann, Zippy" in it for it in told] == [True] * bool(consequence)
 
 
 def test_two_computers_with_half_of_the_seats_each_are_both_named(party):
     host = party.host(seats=4, bots=1)
     party.start(node.join(Options(), party.code, address=party.address, players=["Ben", "Cem"]))
-    host.notice("One computer plays for Ann, Bot:")
+    host.notice("One computer plays for Ann, Zippy:")
     second = host.notice("One computer plays for")
     assert "Ben" in str(second) and "Cem" in str(second)

@@ -44,13 +44,13 @@ def test_the_host_adds_and_removes_bots_and_starts(party):
     host.notice("needs two players")
     host.do(AddBot("random"))
     host.do(AddBot())
-    ann, first, _ = host.lobby("Ann", "Bot", "Bot 2").members
+    ann, first, _ = host.lobby("Ann", "Zippy", "Wuzzy").members
     host.do(TurnAway(ann.id))
     host.do(TurnAway(first.id))
-    host.lobby("Ann", "Bot 2")
+    host.lobby("Ann", "Wuzzy")
     host.do(Begin())
     started = host.until(Started)
-    assert sorted(player.name for player in started.players) == ["Ann", "Bot 2"]
+    assert sorted(player.name for player in started.players) == ["Ann", "Wuzzy"]
     assert len(host.all(TableOpened)) == 1
 
 

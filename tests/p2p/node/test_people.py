@@ -110,7 +110,7 @@ def test_a_child_goes_to_bed_and_a_latecomer_takes_the_rematch(party):
     assert {wanted.who for wanted in game.all(RollWanted)} <= {"Ann"}
     game.do(Rematch(who="Ann"))
     players = game.until(Started).players
-    assert {player.name for player in players} == {"Ann", "Gran", "Bot"} and not game.all(LobbyChanged)
+    assert {player.name for player in players} == {"Ann", "Gran", "Zippy"} and not game.all(LobbyChanged)
     assert [player.colour for player in players if player.who == "Gran"] == ["white"]
     assert game.all(Booked)[-1].who == ()
 
@@ -126,7 +126,7 @@ def test_a_lobby_at_home_seats_only_those_who_are_added(party):
     assert "needs two players" in refusal(game, Begin(who="Ann"))
     for action in AddPerson("Ben"), AddBot("expert"), Leave(who="Ann"):
         game.do(action)
-    assert [(it.who, it.level) for it in game.lobby("Ben", "Bot").members] == [
+    assert [(it.who, it.level) for it in game.lobby("Ben", "Zippy").members] == [
         ("Ben", None),
         (None, "expert"),
     ]
@@ -148,7 +148,7 @@ def test_a_game_at_home_that_began_in_a_lobby_goes_back_to_it_after_a_pause(part
         game.do(action)
     game.until(RematchOffered)
     game.do(Rematch())
-    assert game.lobby("Ann", "Bot", "Kim").seats is None
+    assert game.lobby("Ann", "Zippy", "Kim").seats is None
 
 
 def test_people_come_and_go_at_a_guest_that_has_nobody_at_its_keyboard(party):
@@ -199,7 +199,7 @@ def test_a_person_at_a_full_host_waits_and_has_one_seat_at_the_rematch(party):
     host.do(SetAutopilot(True))
     host.until(RematchOffered)
     host.do(Rematch())
-    host.lobby("Ann", "Bot", "Bot 2", "Bot 3", "Bot 4", "Kim")
+    host.lobby("Ann", "Zippy", "Wuzzy", "Quirky", "Yoyo", "Kim")
     host.do(Begin())
     assert people(host.until(Started)) == {"Ann": "Ann", "Kim": "Kim"}
 

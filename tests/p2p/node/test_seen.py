@@ -111,9 +111,9 @@ def test_one_who_does_not_answer_stands_up_and_sits_again_on_a_yes(switched, mon
     ben.notice("stood up")
     # Her views ask only those who are seated or booked.
     assert ben.all(Booked)[-1].who == ("Ben",)
-    host.lobby("Ann", "Bot")
+    host.lobby("Ann", "Zippy")
     ben.do(ConfirmTable(True))
-    host.lobby("Ann", "Bot", "Ben")
+    host.lobby("Ann", "Zippy", "Ben")
     host.do(Begin())
     ben.until(Started)
     assert [asked.who for asked in ben.all(TableChanged)] == [("Ben",), ()]
@@ -124,7 +124,7 @@ def test_a_no_leaves_with_nothing_signed(switched, data_dir):
     ben.until(TableChanged)
     ben.do(ConfirmTable(False))
     assert ben.until(Closed).error is None and not list(data_dir.rglob("seat.json"))
-    host.lobby("Ann", "Bot")
+    host.lobby("Ann", "Zippy")
 
 
 def test_a_caller_that_has_not_opted_in_is_not_asked(switched):

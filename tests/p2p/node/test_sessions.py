@@ -33,7 +33,7 @@ def test_play_opens_no_port_and_can_be_played_again(party):
     before = set(psutil.Process().net_connections())
     game = party.start(node.play(Options(), players=["Sam", "Sam"], bots=1, board=TINY))
     first = game.until(Started)
-    assert names(first) == ["Bot", "Sam", "Sam 2"] and len(first.people) == 2
+    assert names(first) == ["Sam", "Sam 2", "Zippy"] and len(first.people) == 2
     game.do(Roll(game.until(RollWanted).entry))
     wanted = game.until(MoveWanted)
     game.do(Play(wanted.entry, wanted.position.moves(wanted.die)[0]))
@@ -61,7 +61,7 @@ def test_a_persons_name_and_colour_are_remembered_and_a_bots_are_not(party):
     party.host(Options(name=" Zoë ", colour="white"))
     party.bot(name="Robo", colour="red").until(LobbyChanged)
     started = party.start(node.play(Options())).until(Started)
-    assert names(started) == ["Bot", "Bot 2", "Zoë"]
+    assert names(started) == ["Quirky", "Wuzzy", "Zoë"]
     assert started.players[started.people[0]].colour == "white"
 
 

@@ -40,6 +40,26 @@ def test_an_edited_setting_that_does_not_fit_falls_back_alone(stored):
         assert store.settings == Settings(level="easy", code="maple otter river", grace_seconds=9)
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"level": "hard"},
+        {"pace_seconds": 1e999},
+        {"pace_seconds": 10**400},
+        {"think_seconds": 1e300},
+        {"door_port": 70000},
+        {"table_seats": 99},
+        {"who": "a\nb"},
+        {"engine": "\ud800"},
+    ],
+    ids=lambda odd: next(iter(odd)),
+)
+def test_a_setting_of_the_right_type_that_makes_no_sense_is_the_default(stored, odd):
+    only(stored, "settings.json").write_text(json.dumps({"format": 1, "bot": True} | odd))
+    with reopen() as store:
+        assert store.settings == Settings(bot=True)
+
+
 def test_a_seat_has_one_holder_and_one_seed(stored):
     with reopen(), pytest.raises(SeatInUse):
         reopen()

@@ -6,7 +6,6 @@ from functools import cache
 from textual.color import Color
 
 from speedmade_cli.model.looks import CONES as CONES
-from speedmade_cli.model.looks import initials as initials
 from speedmade_cli.paints import BLACK as BLACK
 from speedmade_cli.paints import GOLD as GOLD
 from speedmade_cli.paints import WHITE as WHITE

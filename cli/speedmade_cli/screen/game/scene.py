@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.looks import CONES, initials
+from speedmade_cli.model.looks import CONES
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.race import Moment, Shout
@@ -13,8 +13,7 @@ from speedmade_p2p.rules import Step
 
 
 def maggots_of(players: Sequence[events.Player | events.Member]) -> tuple[Maggot, ...]:
-    letters = initials(player.name for player in players)
-    return tuple(map(Maggot, letters, (CONES[player.colour] for player in players)))
+    return tuple(Maggot(player.letter, CONES[player.colour]) for player in players)
 
 
 class Scene:

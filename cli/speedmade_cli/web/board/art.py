@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from speedmade_cli.model.looks import initials
 from speedmade_cli.paints import BLACK, GOLD
 from speedmade_cli.web.markup import Child, tag
 from speedmade_p2p.events import Member, Player
@@ -36,8 +35,7 @@ class Face(NamedTuple):
 
 
 def faces(players: Sequence[Member | Player]) -> list[Face]:
-    letters = initials(player.name for player in players)
-    return [Face(each.name, letter, each.colour) for each, letter in zip(players, letters, strict=True)]
+    return [Face(each.name, each.letter, each.colour) for each in players]
 
 
 def shapes() -> Element:
