@@ -31,6 +31,7 @@ _TABLE_BOTS = (
 _UNLIKE_DIGITS = [letter for letter in ascii_uppercase if letter not in "IO"]
 
 _TAGS = re.compile("[\U000e0020-\U000e007f]+")
+"""The invisible characters that turn a black flag into the English, Scottish or Welsh one."""
 
 
 def is_fit_name(name: str) -> bool:
@@ -89,25 +90,17 @@ def letters(names: Iterable[str], held: Mapping[str, str] | None = None) -> tupl
 
 
 def stems_from(name: str, wish: str) -> bool:
-    """Whether `free_name` and `without_tags` can have made `name` of `wish`."""
-    numbered = (
-        _numbered(it, number) for it in (wish, without_tags(wish)) for number in range(1, MAX_SEATS + 1)
-    )
-    return any(name in (it, without_tags(it)) for it in numbered)
-
-
-def without_tags(name: str) -> str:
-    """The name as version 1 of the door takes it, with a plain black flag for the Scottish one."""
-    return _TAGS.sub("", name)
+    """Whether `free_name` can have made `name` of `wish`."""
+    return any(name == _numbered(wish, number) for number in range(1, MAX_SEATS + 1))
 
 
 def _numbered(name: str, number: int) -> str:
     suffix = f" {number}" if number > 1 else ""
     room = MAX_NAME_CHARACTERS - len(suffix)
     # A flag must not be cut in two.
-    return (name if len(name) <= room else without_tags(name))[:room] + suffix
+    return (name if len(name) <= room else _TAGS.sub("", name))[:room] + suffix
 
 
 def look(name: str) -> str:
     """A form that is equal for names that differ only in case, spacing or invisible characters."""
-    return " ".join(fold(without_tags(name)).replace("\u200c", "").replace("\u200d", "").split())
+    return " ".join(fold(_TAGS.sub("", name)).replace("\u200c", "").replace("\u200d", "").split())

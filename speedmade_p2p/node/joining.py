@@ -14,7 +14,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, WatchOffered
 from speedmade_p2p.names import BOT_NAME
 from speedmade_p2p.net.discovery.service import Discovery
-from speedmade_p2p.net.door.codes import Code
+from speedmade_p2p.net.door.codes import Code, clean
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
 from speedmade_p2p.net.tasks import either
@@ -137,7 +137,7 @@ async def _take_seat_back(player: LocalPlayer, search: Search) -> None:
             stores = open_rows(session, game, [] if row is None else [row], held)
         except SpeedmadeError:
             return
-        if stores and stores[0].settings.code in search.codes:
+        if stores and clean(stores[0].settings.code or "") == search.code:
             await PausedGame(session, game, stores, [search.address] if search.address else []).rejoin()
 
 

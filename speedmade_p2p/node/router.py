@@ -10,7 +10,7 @@ from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import LOOPBACK, format_address, is_loopback, local_addresses, shown_address
 from speedmade_p2p.net.door import handshake
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.handshake import FIRST_VERSION, VERSION, DoorError, OtherVersion, WrongCode
+from speedmade_p2p.net.door.handshake import VERSION, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT, Door
 from speedmade_p2p.node.diagnosis import command_line
@@ -85,13 +85,11 @@ class Router(AbstractAsyncContextManager["Router"]):
                 best = self.invite()
 
     async def open_for_game(self, code: str, game: bytes) -> None:
-        shared = digest("speedmade door", game)[: handshake.DOOR_ID_BYTES - handshake.HELLO_BYTES]
-        await self.door.open(code, shared + handshake.hello(VERSION))
+        await self.door.open(code, digest("speedmade door", game)[: handshake.DOOR_ID_BYTES])
 
     async def run_race(self, race: Race, *helpers: Awaitable[object]) -> bool:
         """Run the race with `helpers` beside it, and let spectators and returning seats find it here."""
         first = next(iter(race.stores.values()))
-        self.door.oldest_version = FIRST_VERSION if race.departure.table.rules == 1 else VERSION
         self._spectators = SpectatorServer(first.game, first.settings.doors)
         race.reporter.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
@@ -130,8 +128,6 @@ class Router(AbstractAsyncContextManager["Router"]):
             send(channel, Hold())
             changes = self._session.changes
             await channel.quiet_during(changes.until(lambda: self._is_playing() or self._closing))
-        if channel.version < self.door.oldest_version:
-            raise DoorError("the spectator came before the house rules, and cannot judge them")
         if self._spectators and not self._closing:
             await self._spectators.serve(channel)
         else:

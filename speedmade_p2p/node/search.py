@@ -53,20 +53,21 @@ def check_addresses(options: Options, addresses: Iterable[str]) -> None:
 class Search:
     """Knocks at the address that a person gave, or without one at every table that is announced.
 
-    A `Code` is taken as it is. Typed text is tried in each reading, and its odd words are pointed out.
+    A `Code` is taken as it is. Typed text is cleaned first, and its odd words are pointed out.
     """
 
     def __init__(self, session: Session, code: str | Code, address: str | None) -> None:
         self.session, self.wants_seat = session, True
-        self.codes, pasted_address = ((code.text,), None) if isinstance(code, Code) else read_typed(code)
+        cleaned, pasted_address = (code, None) if isinstance(code, Code) else read_typed(code)
+        self.code = cleaned.text
         self.address = pasted_address if address is None else address
         check_addresses(session.options, [] if self.address is None else [self.address])
         self.suggestion: str | None = None
         """A mended code that a person has yet to take. Until then a wrong code does not end the search."""
         if not isinstance(code, Code):
-            for hint in Code(self.code).hints:
+            for hint in cleaned.hints:
                 session.emit(hint)
-            if session.options.attended and (suggestion := Code(self.code).suggestion):
+            if session.options.attended and (suggestion := cleaned.suggestion):
                 self.suggestion = suggestion
                 session.emit(CodeSuggested(suggestion))
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
@@ -82,11 +83,6 @@ class Search:
         self.tries = Allowance(limits.GUEST_TRIES_AT_ONCE, limits.GUEST_TRY_GAP_SECONDS)
         self.entrance: Entrance | None = None
         """What the next `enter` returns. Put one back, so that a place in the lobby is not given up."""
-
-    @property
-    def code(self) -> str:
-        """The code that opened the door, or until then its cleanest reading."""
-        return self.codes[-1]
 
     async def enter(self, request: Callable[[Channel], Message]) -> Entrance:
         """Make the request at every door until one grants it. The caller closes the channel."""
@@ -142,7 +138,7 @@ class _Round:
         self._begin()
 
     def _use_code(self, action: UseCode) -> None:
-        self._search.codes, self._search.suggestion = (parse_code(action.code).text,), None
+        self._search.code, self._search.suggestion = parse_code(action.code).text, None
         self._begin()
         self._wake.set()
 
@@ -242,10 +238,10 @@ class _Round:
                 await self._ask(connection, door_id, address, likely, opened)
 
     async def _ask(self, tcp: Connection, door: bytes, address: str, likely: bool, opened: ExitStack) -> None:
-        """Try the next reading of the code, and make the request. If it is granted, keep the channel open."""
+        """Try the code, and make the request. If it is granted, keep the channel open."""
         search, shown = self._search, self._shown(address)
-        code = next((code for code in search.codes if (door, code) not in self._tried), None)
-        if code is None or not search.tries.take(time.monotonic()):
+        code = search.code
+        if (door, code) in self._tried or not search.tries.take(time.monotonic()):
             return
         self._tried.add((door, code))
         self._proving.append(shown)
@@ -253,7 +249,7 @@ class _Round:
             async with asyncio.timeout(limits.DOOR_QUEUE_SECONDS):
                 channel = opened.enter_context(closing(await client.prove(tcp, code, door)))
                 search.tries.give_back()
-                search.codes, search.suggestion = (code,), None
+                search.code, search.suggestion = code, None
                 send(channel, self._request(channel))
                 answer = await receive(channel)
             if answer == Refused(Why.BUSY):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from speedmade_p2p.events import Waiting
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
 from speedmade_p2p.net.tasks import Changes, from_any_thread
 from speedmade_p2p.node.race.report import Proofs
@@ -80,7 +79,7 @@ class SpectatorServer:
                     send(channel, Claim(proof))
             await _send_logs(channel, best, heads)
             before, told = told, self._absent
-            if told is not before and channel.version > FIRST_VERSION:
+            if told is not before:
                 send(channel, told)
             await asyncio.sleep(_FRAME_SECONDS)
 

@@ -1,14 +1,10 @@
-"""A round robin of twenty built-in bots: its speed beside the first release's league, and its memory."""
+"""A round robin of twenty built-in bots: its speed beside a league of two, and its memory."""
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 from tests.benchmarks.beside import beside
-from tests.released.release import released_environment
 
 TABLES = 190
 PEAK_MEMORY = """
@@ -19,7 +15,7 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 """
 
 
-def seconds_for_1000_rolls(*arguments, env=()):
+def seconds_for_1000_rolls(*arguments):
     """By the league's own clock, on one core."""
     command = [
         sys.executable,
@@ -32,7 +28,7 @@ def seconds_for_1000_rolls(*arguments, env=()):
         "--seed=1",
         "--json",
     ]
-    report = json.loads(subprocess.run(command, env=os.environ | dict(env), capture_output=True).stdout)
+    report = json.loads(subprocess.run(command, capture_output=True).stdout)
     return 1000 * report["seconds"] / report["rolls"]
 
 
@@ -41,16 +37,14 @@ def peak_memory(games, jobs):
 
 
 def main(rounds=5):
-    with tempfile.TemporaryDirectory() as folder:
-        released = released_environment(Path(folder))
-        for level, games in ("normal", 15), ("random", 100):
-            ours = [level] * 20 + ["--seats=2", f"--games={games}"]
-            theirs = [level] * 2 + [f"--games={games * TABLES}"]
-            beside(
-                lambda ours=ours: seconds_for_1000_rolls(*ours),
-                lambda theirs=theirs: seconds_for_1000_rolls(*theirs, env=released),
-                rounds,
-            ).show(f"1,000 rolls among twenty {level} bots", "two, in 1.0", "<= 1.11")
+    for level, games in ("normal", 15), ("random", 100):
+        twenty = [level] * 20 + ["--seats=2", f"--games={games}"]
+        two = [level] * 2 + [f"--games={games * TABLES}"]
+        beside(
+            lambda twenty=twenty: seconds_for_1000_rolls(*twenty),
+            lambda two=two: seconds_for_1000_rolls(*two),
+            rounds,
+        ).show(f"1,000 rolls among twenty {level} bots", "among two", "<= 1.11")
     for jobs in 1, 2:
         few, many = (peak_memory(games, jobs) for games in (100, 1000))
         figure = f"Peak memory of {1000 * TABLES:,} games, {jobs} at once"

@@ -179,17 +179,19 @@ def test_a_newer_format_names_both_versions(tmp_path):
 
 
 def test_a_newer_protocol_names_both_versions_and_who_must_update(nodes):
-    newer = "import speedmade_p2p.net.door.handshake as keys; keys.FIRST_VERSION = keys.VERSION = 77\n"
+    newer = "import speedmade_p2p.net.door.handshake as keys; keys.VERSION = 77\n"
     newer += "from speedmade_cli.main import main; main(prog_name='speedmade')"
     program = [sys.executable, "-c", newer]
-    _host, address = nodes.host(program=program)
+    new_host, address = nodes.host(program=program)
     old_guest = nodes.run("bot", CODE, "--address", address)
-    _host, address = nodes.host()
+    old_host, address = nodes.host()
     new_guest = nodes.run("bot", CODE, "--address", address, program=program)
 
     assert old_guest.code == new_guest.code == 1
-    assert re.search(r"version 77.*version 2\b.*Update speedmade on this computer", *old_guest.err)
-    assert re.search(r"version 2\b.*version 77.*host to update", *new_guest.err)
+    assert re.search(r"version 77.*version 3\b.*Update speedmade on this computer", *old_guest.err)
+    assert re.search(r"version 3\b.*version 77.*host to update", *new_guest.err)
+    new_host.line("They must update speedmade")
+    old_host.line("update speedmade on this computer")
 
 
 def test_control_characters_in_a_log_never_reach_the_terminal(tmp_path):

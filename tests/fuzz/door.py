@@ -46,7 +46,7 @@ def check(data):
     mode, records = split(data)
     with suppress(DoorError):
         if mode == HANDSHAKE:
-            handshake.version_of(data[1 : 1 + handshake.HELLO_BYTES])
+            handshake.check_hello(data[1 : 1 + handshake.HELLO_BYTES])
             Handshake("door", CODE, DOOR_ID).finish(data[1 + handshake.HELLO_BYTES :])
         else:
             stream = data[1:] if mode & UNSEALED else b"".join(map(Keys("guest", SECRET).seal, records))

@@ -1,4 +1,4 @@
-"""What a release stored still opens, and what it offered is still there. Never make these files again."""
+"""What a release stored still opens. Never make these files again."""
 
 import json
 import shutil
@@ -13,7 +13,6 @@ from speedmade_p2p.records import to_json
 from speedmade_p2p.replay import load_replay
 from speedmade_p2p.rules import load_board
 from speedmade_p2p.storage import DataFolder
-from tests.released.surface import RELEASED, surface
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text(encoding="utf-8"))
@@ -23,10 +22,6 @@ EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text(encoding="utf-8"))
 def folder(data_dir):
     shutil.copytree(FORMAT_1 / "data", data_dir)
     return DataFolder(data_dir)
-
-
-def test_the_public_api_and_the_commands_have_lost_nothing():
-    assert set(RELEASED.read_text(encoding="utf-8").splitlines()) - set(surface()) == set()
 
 
 @pytest.mark.parametrize("name", ["finished.smlog", "removal.smlog", "cheat.smproof"])

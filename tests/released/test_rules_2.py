@@ -4,10 +4,7 @@ Both games have both house rules, a bay that rejoins after its obstacle, and a h
 """
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from speedmade_p2p import node
@@ -15,8 +12,6 @@ from speedmade_p2p.audit import audit_file
 from speedmade_p2p.events import Ended, Moved, Rolled
 from speedmade_p2p.records import to_json
 from speedmade_p2p.replay import load_replay
-from tests.released.release import released_environment
-from tests.tables import MemoryTable
 
 RULES_2 = Path(__file__).with_name("rules-2")
 LOG = RULES_2 / "finished.smlog"
@@ -47,18 +42,3 @@ def test_the_paused_game_resumes_with_the_die_that_was_seen_and_finishes(data_di
     (end,) = (event for event in events if isinstance(event, Ended))
     report = audit_file(end.log)
     assert (report.verdict, report.game) == ("finished", paused["game"])
-
-
-def test_the_release_audits_a_standard_game_of_today_and_asks_for_an_update_at_any_other(tmp_path):
-    standard = tmp_path / "standard.smlog"
-    standard.write_bytes(MemoryTable(2).play().stores[0].log_file())
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "speedmade_cli", "audit", "--json", standard, LOG],
-        env=os.environ | released_environment(tmp_path),
-        capture_output=True,
-    )
-    reports = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [(report["verdict"], report.get("reason")) for report in reports] == [
-        ("finished", None),
-        ("invalid", "newer-rules"),
-    ]

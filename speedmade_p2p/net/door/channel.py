@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NoReturn, TypeVar
 
-from speedmade_p2p.net.door.handshake import FIRST_VERSION, LENGTH_BYTES, DoorError, Keys, frame_length
+from speedmade_p2p.net.door.handshake import LENGTH_BYTES, DoorError, Keys, frame_length
 from speedmade_p2p.net.tasks import either
 from speedmade_protocol import limits
 
@@ -20,8 +20,6 @@ class Connection:
         self._writer = writer
         self.host = _host_of(writer.get_extra_info("peername"))
         """The peer's IP address as seen from here, or "" if it hung up at once."""
-        self.version = FIRST_VERSION
-        """The version of the door's protocol, once the hellos have settled it."""
 
     async def read(self, count: int) -> bytes:
         try:
@@ -62,7 +60,7 @@ class Channel:
     """Encrypted messages between two sides that hold the same code. Each pings, so silence means loss."""
 
     def __init__(self, connection: Connection, keys: Keys, max_message_bytes: int) -> None:
-        self.host, self.version = connection.host, connection.version
+        self.host = connection.host
         self.binding = keys.binding
         self.on_frame: Callable[[], None] = lambda: None
         """Called for every frame that arrives, pings too."""

@@ -14,24 +14,15 @@ async def connect(address: str) -> Connection:
 
 
 async def greet(connection: Connection) -> bytes:
-    """Settle the version, which is no try of a code, and return the door's id.
-
-    The first hello is the oldest, since a door of version 1 would tell its host to update at any other.
-    """
-    connection.write(door_keys.hello(door_keys.FIRST_VERSION))
-    answered = door_keys.version_of(await connection.read(door_keys.HELLO_BYTES))
-    if not door_keys.FIRST_VERSION <= answered <= door_keys.VERSION:
-        raise door_keys.OtherVersion(answered)
-    door_id = await connection.read(door_keys.DOOR_ID_BYTES)
-    connection.version = door_keys.common_version(answered, door_id)
-    if connection.version != door_keys.FIRST_VERSION:
-        connection.write(door_keys.hello(connection.version))
-    return door_id
+    """Exchange hellos, which is no try of a code, and return the door's id."""
+    connection.write(door_keys.hello())
+    door_keys.check_hello(await connection.read(door_keys.HELLO_BYTES))
+    return await connection.read(door_keys.DOOR_ID_BYTES)
 
 
 async def prove(connection: Connection, code: str, door_id: bytes) -> Channel:
     """Prove the code, and see the door prove it too. This gives a false door one guess."""
-    handshake = door_keys.Handshake("guest", code, door_id, connection.version)
+    handshake = door_keys.Handshake("guest", code, door_id)
     connection.write(handshake.offer)
     keys = handshake.finish(await connection.read(door_keys.OFFER_BYTES))
     connection.write(keys.confirmation)

@@ -2,9 +2,8 @@
 
 import re
 import secrets
-import shlex
+import unicodedata
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from speedmade_p2p.errors import SpeedmadeError
@@ -17,6 +16,8 @@ from speedmade_protocol.limits import MAX_CODE_CHARACTERS
 _WORD_COUNT = 3
 # Phones and word processors turn a typed hyphen into one of the longer dashes.
 _SEPARATORS = re.compile(r"[\s,\-\u2010-\u2015]+")
+# Turkish has a capital I with a dot and a small one without.
+_TURKISH_I = re.compile("i\u0307|\u0131")
 _BEFORE_THE_CODE = re.compile(r".*?\bspeedmade\s+(?:join|watch|bot)\s|[^:]*:\s", re.IGNORECASE | re.DOTALL)
 _ADDRESS = re.compile(r"""\s(?:--|[\u2013\u2014])address[\s=]+["']?([^\s"'`]*[^\s"'`.,])\S*""")
 
@@ -61,16 +62,23 @@ def new_code(language: str = "en") -> Code:
     return Code(" ".join(secrets.SystemRandom().sample(WORDS.get(language[:2], WORDS["en"]), _WORD_COUNT)))
 
 
+def clean(typed: str) -> str:
+    """The words of a code with one space between them, whatever their case and punctuation."""
+    text = _TURKISH_I.sub("i", fold(typed))
+    words = [word for part in _SEPARATORS.split(text) if (word := _replace_punctuation(part, ""))]
+    # Punctuation may be all that stands between the words, as in maple/otter/river.
+    return " ".join(words if len(words) > 1 else _replace_punctuation(text, " ").split())
+
+
 def parse_code(words: str | Iterable[str]) -> Code:
     """Read any three words, in any case, with spaces or hyphens between them."""
-    typed = words if isinstance(words, str) else " ".join(words)
-    found = [word for word in _SEPARATORS.split(fold(typed)) if word]
+    text = clean(words if isinstance(words, str) else " ".join(words))
+    found = text.split()
     if len(found) != _WORD_COUNT:
         raise SpeedmadeError(
             "A table code has three words, and this one has {count}. Type it like this: maple otter river",
             count=len(found),
         )
-    text = " ".join(found)
     if len(text) > MAX_CODE_CHARACTERS or not text.isprintable():
         raise SpeedmadeError(
             "A table code has at most {limit} printable characters. Type it like this: maple otter river",
@@ -79,19 +87,19 @@ def parse_code(words: str | Iterable[str]) -> Code:
     return Code(text)
 
 
-def read_typed(typed: str | Iterable[str]) -> tuple[tuple[str, ...], str | None]:
-    """The codes that a person may have meant, and the address if they pasted a line that has one.
-
-    First comes what `parse_code` reads, then the words of a pasted command, then those without punctuation.
-    """
-    line = typed if isinstance(typed, str) else " ".join(typed)
+def read_typed(line: str) -> tuple[Code, str | None]:
+    """The code in what a person typed or pasted, and the address if that was a command which has one."""
     address, start = _ADDRESS.search(line), _BEFORE_THE_CODE.match(line)
-    words = _ADDRESS.sub("", line[start.end() if start else 0 :])
-    codes = []
-    for read in lambda: line, lambda: shlex.split(words), lambda: re.findall(r"[^\W_]+", fold(words)):
-        with suppress(SpeedmadeError, ValueError):
-            codes.append(parse_code(read()).text)
-    return tuple(dict.fromkeys(codes or [parse_code(words).text])), address[1] if address else None
+    if start and len(clean(line).split()) > _WORD_COUNT:
+        line = line[start.end() :]
+    return parse_code(_ADDRESS.sub("", line)), address[1] if address else None
+
+
+def _replace_punctuation(text: str, replacement: str) -> str:
+    return "".join(
+        replacement if unicodedata.category(character).startswith("P") or character in "`<>" else character
+        for character in text
+    )
 
 
 def _hint(word: str, close: str | None) -> Notice:

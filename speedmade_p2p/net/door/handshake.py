@@ -6,7 +6,6 @@
 """
 
 import hmac
-import secrets
 from typing import Literal
 
 from cryptography.exceptions import InvalidTag
@@ -14,9 +13,10 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-FIRST_VERSION = 1
-VERSION = 2
-"""The newest that this program speaks. It speaks each from the first on."""
+from speedmade_p2p.net.door.codes import clean
+
+VERSION = 3
+"""Two programs play together only if theirs are equal."""
 HELLO_BYTES = 8
 DOOR_ID_BYTES = 16
 OFFER_BYTES = 33
@@ -45,37 +45,27 @@ class OtherVersion(DoorError):
         self.version = version
 
 
-def hello(version: int = FIRST_VERSION) -> bytes:
-    return _MAGIC + version.to_bytes(2, "big")
+def hello() -> bytes:
+    return _MAGIC + VERSION.to_bytes(2, "big")
 
 
-def version_of(greeting: bytes) -> int:
+def check_hello(greeting: bytes) -> None:
     if len(greeting) != HELLO_BYTES or not greeting.startswith(_MAGIC):
         raise DoorError("not a speedmade door")
-    return int.from_bytes(greeting.removeprefix(_MAGIC), "big")
-
-
-def new_door_id() -> bytes:
-    """Draw a host's id. It ends in the newest hello, which tells a guest that it may speak that version."""
-    return secrets.token_bytes(DOOR_ID_BYTES - HELLO_BYTES) + hello(VERSION)
-
-
-def common_version(answered: int, door_id: bytes) -> int:
-    """The version that a guest speaks with a door that answered so."""
-    mark = door_id[-HELLO_BYTES:]
-    return max(answered, min(VERSION, version_of(mark))) if mark.startswith(_MAGIC) else answered
+    if greeting != hello():
+        raise OtherVersion(int.from_bytes(greeting.removeprefix(_MAGIC), "big"))
 
 
 class Handshake:
     """One side of SPAKE2, good for one connection and so for one guess."""
 
-    def __init__(self, side: Side, code: str, door_id: bytes, version: int = FIRST_VERSION) -> None:
+    def __init__(self, side: Side, code: str, door_id: bytes) -> None:
         # Importing it does curve arithmetic, which a game without a door should not wait for.
         from spake2 import SPAKE2_A, SPAKE2_B
 
         kind = SPAKE2_A if side == "guest" else SPAKE2_B
         self._side = side
-        self._spake = kind(code.encode(), idA=hello(version), idB=hello(version) + door_id)
+        self._spake = kind(clean(code).encode(), idA=hello(), idB=hello() + door_id)
         self.offer: bytes = self._spake.start()
 
     def finish(self, their_offer: bytes) -> "Keys":

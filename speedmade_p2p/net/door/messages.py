@@ -58,7 +58,6 @@ class Why(StrEnum):
     CLOSED = "closed"
     ELSEWHERE = "elsewhere"
     BUSY = "busy"
-    # Since version 2.
     UNLISTED = "unlisted"
     MISNAMED = "misnamed"
 
@@ -98,8 +97,7 @@ class Seated(NamedTuple):
     seats: int
     board: Value
     members: tuple[WireMember, ...]
-    settings: Value = ()
-    """As in the Table. Empty ones are not sent, so that a standard lobby is one of version 1."""
+    settings: Value
 
 
 class Prepare(NamedTuple):
@@ -154,7 +152,7 @@ class Claim(NamedTuple):
 
 
 class Awaited(NamedTuple):
-    """Since version 2. For each awaited seat: its place in the turn order, the seconds, and if it is idle."""
+    """For each awaited seat: its place in the turn order, the seconds, and if it is idle."""
 
     seats: tuple[tuple[int, int, bool], ...]
     can_vote: bool
@@ -177,8 +175,6 @@ def encode(message: Message) -> bytes:
             fields = (tuple(entry.wire for entry in entries),)
         case Claim(proof):
             fields = (claim(proof),)
-        case Seated(settings=()):
-            fields = _plain(message[:-1])
         case _:
             fields = _plain(message)
     return codec.pack((_tag(type(message)), *fields))
@@ -189,10 +185,6 @@ def decode(data: bytes) -> Message:
         tag, fields = codec.tagged(codec.unpack(data))
         if tag not in _KINDS:
             raise codec.malformed("a message of the door")
-        if _KINDS[tag] is Seated and len(fields) == len(Seated._fields):
-            return _read(Seated, fields[:-1])._replace(
-                settings=_such(codec.plain, bool, "settings")(fields[-1])
-            )
         return _read(_KINDS[tag], fields)
     except Fault as fault:
         raise DoorError(str(fault)) from fault
@@ -273,6 +265,7 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
         _seats,
         codec.plain,
         _up_to(MAX_SEATS, lambda it: _read(WireMember, it)),
+        codec.plain,
     ),
     Prepare: (codec.bytes32,),
     Offer: (codec.bytes32, codec.bytes32, codec.bytes32, _port, _port, _up_to(MAX_ADDRESSES, codec.text)),

@@ -1,6 +1,7 @@
 """The door: the one socket that strangers can talk to. Only those who prove the code get a `Channel`."""
 
 import asyncio
+import secrets
 import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection
@@ -36,8 +37,6 @@ class Door:
     ) -> None:
         self.port: int = listener.getsockname()[1]
         self.code = ""
-        self.oldest_version = door_keys.FIRST_VERSION
-        """The oldest version that may come in. It rises while the table is not a standard one."""
         self._id = b""
         self._listener = listener
         self._admit = admit
@@ -52,7 +51,7 @@ class Door:
     async def open(self, code: str, door_id: bytes | None = None) -> None:
         """Begin to serve. A guest tries its code once per `door_id`, so one game's doors share theirs."""
         self.code = code
-        self._id = door_id or door_keys.new_door_id()
+        self._id = door_id or secrets.token_bytes(door_keys.DOOR_ID_BYTES)
         self._server = await asyncio.start_server(
             self._accept, sock=self._listener, limit=limits.MAX_GUEST_MESSAGE_BYTES, backlog=_ACCEPTED_AT_ONCE
         )
@@ -61,7 +60,7 @@ class Door:
     def change_code(self, code: str, keep: Collection[Channel]) -> None:
         """Shut out all who came with the old code, except for those to `keep`."""
         self.code = code
-        self._id = door_keys.new_door_id()
+        self._id = secrets.token_bytes(door_keys.DOOR_ID_BYTES)
         for stranger in self._strangers:
             self._visits[stranger].cancel()
         for channel in self._channels.difference(keep):
@@ -121,28 +120,15 @@ class Door:
                 self._channels.remove(channel)
                 channel.close()
 
-    async def _greet(self, connection: Connection) -> bytes:
-        """Settle the version, and return the guest's SPAKE2 message."""
-        oldest, newest = self.oldest_version, door_keys.VERSION
-        greeting = await connection.read(door_keys.HELLO_BYTES)
-        spoken = next((it for it in range(oldest, newest + 1) if greeting == door_keys.hello(it)), newest)
-        connection.write(door_keys.hello(spoken) + self._id)
-        connection.version, start = door_keys.version_of(greeting), b""
-        if connection.version == door_keys.FIRST_VERSION:
-            # A newer guest now greets again. An old one goes on, or hangs up if it got another version.
-            with suppress(DoorError):
-                start = await connection.read(door_keys.HELLO_BYTES)
-                connection.version, start = door_keys.version_of(start), b""
-        if not oldest <= connection.version <= newest:
-            raise OtherVersion(connection.version)
-        return start + await connection.read(door_keys.OFFER_BYTES - len(start))
-
     async def _shake_hands(self, connection: Connection) -> Keys:
         async with asyncio.timeout(limits.DOOR_HANDSHAKE_SECONDS):
-            their_offer = await self._greet(connection)
+            greeting = await connection.read(door_keys.HELLO_BYTES)
+            connection.write(door_keys.hello() + self._id)
+            door_keys.check_hello(greeting)
+            their_offer = await connection.read(door_keys.OFFER_BYTES)
         self._strangers[connection] = False
         allowance = await either(connection.expect_silence(), self._throttle.turn(connection.host))
-        handshake = Handshake("door", self.code, self._id, connection.version)
+        handshake = Handshake("door", self.code, self._id)
         # Sent before our own arithmetic, so that the guest does its half meanwhile.
         connection.write(handshake.offer)
         keys = handshake.finish(their_offer)

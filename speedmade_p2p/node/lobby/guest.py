@@ -148,7 +148,7 @@ class Guests:
                     self._take_refusal(player, why)
                     return
                 case messages.Seated():
-                    self._search.codes = (parse_code(message.code).text,)
+                    self._search.code = parse_code(message.code).text
                     signing.answer(message._replace(code=self._search.code))
                     self._players.book(player, False)
                     self._show()

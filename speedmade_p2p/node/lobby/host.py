@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from speedmade_p2p.actions import Action, AddBot, Begin, SetHeadStart, SetRules, TurnAway, UseChoices
-from speedmade_p2p.errors import Refusal, SpeedmadeError
+from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code, new_code
@@ -80,7 +80,7 @@ class Host:
         payload = sit_payload(channel.binding)
         if not (is_sound_key(sit.key) and Verifier().check(sit.key, payload, sit.signature)):
             raise DoorError("the guest does not hold the key that it names")
-        guest = Visitor(sit, channel.host or "?", channel.version)
+        guest = Visitor(sit, channel.host or "?")
 
         def heard() -> None:
             self.lobby.heard(guest)
@@ -132,8 +132,6 @@ class Host:
     def _deliver(self) -> None:
         lobby = self.lobby
         self._send()
-        if self.router:
-            self.router.door.oldest_version = lobby.oldest_version
         while lobby.news:
             if isinstance(news := lobby.news.popleft(), Notice):
                 self.session.emit(news)
@@ -152,32 +150,26 @@ class Host:
 
     def _act(self, action: Action) -> None:
         lobby = self.lobby
-        try:
-            match action:
-                case AddBot() if lobby.is_full or lobby.awaiting is not Awaiting.MEMBERS:
-                    raise Refusal("Every seat is taken, so there is none for a bot.")
-                case AddBot(level):
-                    self.players.add_bot(level, [member.name for member in lobby.members.values()])
-                case TurnAway(member):
-                    self._turn_away(member)
-                case SetRules(names):
-                    lobby.choose(lobby.board.with_rules(names), lobby.head_starts)
-                case SetHeadStart(member, point):
-                    name = lobby.members[self._visitor(member)].name
-                    lobby.choose(lobby.board, lobby.head_starts | {name: point})
-                case UseChoices() if last := last_choices(self.session.options):
-                    points = lobby.board.head_start_points
-                    fitting = {name: point for name, point in last.head_starts.items() if point in points}
-                    lobby.choose(lobby.board.with_rules(last.rules), fitting)
-                case UseChoices():
-                    raise Refusal("That cannot be done now.")
-                case Begin():
-                    lobby.begin()
-        except SpeedmadeError as refusal:
-            if action.who or not isinstance(action, AddBot | Begin):
-                raise
-            # Callers that know nothing of `ActionRefused` have always been told this way.
-            self.session.emit(Notice(refusal.template, refusal.values))
+        match action:
+            case AddBot() if lobby.is_full or lobby.awaiting is not Awaiting.MEMBERS:
+                raise Refusal("Every seat is taken, so there is none for a bot.")
+            case AddBot(level):
+                self.players.add_bot(level)
+            case TurnAway(member):
+                self._turn_away(member)
+            case SetRules(names):
+                lobby.choose(lobby.board.with_rules(names), lobby.head_starts)
+            case SetHeadStart(member, point):
+                name = lobby.members[self._visitor(member)].name
+                lobby.choose(lobby.board, lobby.head_starts | {name: point})
+            case UseChoices() if last := last_choices(self.session.options):
+                points = lobby.board.head_start_points
+                fitting = {name: point for name, point in last.head_starts.items() if point in points}
+                lobby.choose(lobby.board.with_rules(last.rules), fitting)
+            case UseChoices():
+                raise Refusal("That cannot be done now.")
+            case Begin():
+                lobby.begin()
 
     def _visitor(self, number: int) -> Visitor:
         for visitor, member in self.lobby.members.items():

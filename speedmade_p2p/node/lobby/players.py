@@ -18,10 +18,8 @@ from speedmade_p2p.names import (
     is_fit_name,
     letters,
     login_name,
-    without_tags,
 )
 from speedmade_p2p.net.door.channel import Channel
-from speedmade_p2p.net.door.handshake import FIRST_VERSION
 from speedmade_p2p.net.door.messages import Seated, Sit, sit_payload
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.local_seat import DEFAULT_LEVEL
@@ -54,9 +52,8 @@ class LocalPlayer:
 
     def request(self, channel: Channel | None, *, patient: bool) -> Sit:
         """Ask for a seat at the door on this channel, or with None in this node's own lobby."""
-        name = without_tags(self.name) if channel and channel.version == FIRST_VERSION else self.name
         signature = self.signer.sign(sit_payload(channel.binding)) if channel else b""
-        return Sit(name, self.colour or "", self.settings.bot, patient, self.signer.key, signature)
+        return Sit(self.name, self.colour or "", self.settings.bot, patient, self.signer.key, signature)
 
 
 class Players:

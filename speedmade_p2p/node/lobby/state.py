@@ -2,7 +2,6 @@
 
 - The host's own players are visitors like any guest, but are seated first. The first member is one of them.
 - No two members have one id, name, colour or key, and an id is never given twice.
-- A guest of version 1 sits only at a standard table, and is sent only what that version knows.
 - Any change while the members sign calls that signing off, and the next has a new nonce.
 - A member that goes, stalls or misbehaves while they sign loses its place, and nobody else does.
 """
@@ -15,10 +14,9 @@ from enum import Enum, auto
 
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
-from speedmade_p2p.log.referee import board_value, read_settings, rules_version, settings_value
-from speedmade_p2p.names import look, without_tags
+from speedmade_p2p.log.referee import board_value, read_settings, settings_value
+from speedmade_p2p.names import look
 from speedmade_p2p.net.door import messages
-from speedmade_p2p.net.door.handshake import FIRST_VERSION, VERSION
 from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
 from speedmade_p2p.node.lobby.newcomers import Seating
 from speedmade_p2p.node.lobby.signing import seen_at, table_of
@@ -48,7 +46,6 @@ class Visitor:
 
     sit: Sit
     address: str | None = None
-    version: int = VERSION
     outbox: deque[Message] = field(default_factory=deque)
     held: bool = False
     gone: bool = False
@@ -82,11 +79,6 @@ class Lobby:
     def is_full(self) -> bool:
         return len(self.members) >= (self.seats or MAX_SEATS)
 
-    @property
-    def oldest_version(self) -> int:
-        """The oldest version of the door whose guests can play this table."""
-        return FIRST_VERSION if rules_version(self.board, list(self.head_starts.values())) == 1 else VERSION
-
     def unused(self) -> list[Notice]:
         """A warning for each head start that no member gets."""
         return [
@@ -96,15 +88,13 @@ class Lobby:
         ]
 
     def choose(self, board: Board, head_starts: Mapping[str, int]) -> None:
-        """Set the house rules and head starts, and send away the guests that cannot play by them."""
+        """Set the house rules and head starts."""
         if self.awaiting not in (Awaiting.OPENING, Awaiting.MEMBERS):
             raise Refusal("That cannot be done now.")
         for point in head_starts.values():
             board.check_head_start(point)
         latest = {look(name): (name, point) for name, point in head_starts.items()}
         self.board, self.head_starts = board, {name: point for name, point in latest.values() if point}
-        for guest in [*self.members, *self._queue]:
-            self._check_version(guest)
         self._settle(changed=self.awaiting is Awaiting.MEMBERS)
 
     def open(self) -> None:
@@ -115,7 +105,6 @@ class Lobby:
 
     def knock(self, visitor: Visitor) -> None:
         self._queue.append(visitor)
-        self._check_version(visitor)
         self._check_roster(visitor)
         self._settle()
 
@@ -217,7 +206,7 @@ class Lobby:
                 self._seat(visitor)
                 changed = True
             elif why is not Why.BUSY:
-                self._refuse(visitor, why)
+                self._dismiss(visitor, Refused(why))
             elif not visitor.held:
                 visitor.held = True
                 visitor.outbox.append(messages.Hold())
@@ -253,24 +242,13 @@ class Lobby:
             return None
         return Why.BUSY if visitor.sit.patient or len(self.members) == self.seats else Why.FULL
 
-    def _check_version(self, guest: Visitor) -> None:
-        """Hang up on a guest too old for this table. At its next knock, the hello tells it to update."""
-        if guest.version < self.oldest_version:
-            self._dismiss(guest)
-            values: dict[str, object] = {"name": guest.sit.name}
-            self.news.append(Notice("{name} must update speedmade to play by these rules.", values, True))
-
     def _check_roster(self, visitor: Visitor) -> None:
         name, key = visitor.sit.name, visitor.sit.key.hex()
         if self.roster and not self.roster.lists(key, name):
             values: dict[str, object] = {"name": name, "key": key}
             self.news.append(Notice("The roster lacks this line: {key} {name}", values, warning=True))
             if visitor.address:
-                self._refuse(visitor, Why.MISNAMED if self.roster.name_of(key) else Why.UNLISTED)
-
-    def _refuse(self, visitor: Visitor, why: Why) -> None:
-        unknown = visitor.version == FIRST_VERSION and why in (Why.UNLISTED, Why.MISNAMED)
-        self._dismiss(visitor, Refused(Why.TURNED_AWAY if unknown else why))
+                self._dismiss(visitor, Refused(Why.MISNAMED if self.roster.name_of(key) else Why.UNLISTED))
 
     def _seat(self, visitor: Visitor) -> None:
         self._queue.remove(visitor)
@@ -301,8 +279,6 @@ class Lobby:
 
     def _seated(self, you: int) -> Seated:
         members = tuple(self.members.values())
-        if any(visitor.version == FIRST_VERSION for visitor in self.members):
-            members = tuple(member._replace(name=without_tags(member.name)) for member in members)
         points = {look(name): point for name, point in self.head_starts.items()}
         settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
         return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings)

@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.cli.web.browsers import play_out
-from tests.processes import CODE, SPEEDMADE, audited
-from tests.released.release import released_environment
+from tests.processes import CODE, audited
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -58,7 +57,7 @@ def test_a_family_plays_at_one_laptop_that_is_killed_and_resumed(nodes, phone):
     expect(mia(".cone[data-place='10']")).to_have_count(3)
 
 
-def test_phones_at_two_laptops_play_with_a_released_node(nodes, phone, tmp_path):
+def test_phones_at_two_laptops_play_with_a_bot_of_a_third(nodes, phone, tmp_path):
     def folder(name):
         return {"SPEEDMADE_DATA_DIR": str(tmp_path / name)}
 
@@ -66,19 +65,13 @@ def test_phones_at_two_laptops_play_with_a_released_node(nodes, phone, tmp_path)
         "--phones", "--pace", 0, "--board", "sprint", "--name", "Dad", env=folder("host")
     )
     guest = nodes.start("join", CODE, "--address", address, *QUICK, "--name", "Mum", env=folder("guest"))
-    old = nodes.bot(
-        address,
-        "--name",
-        "Old",
-        program=(SPEEDMADE[0], "-P", *SPEEDMADE[1:]),
-        env=released_environment(tmp_path) | folder("old"),
-    )
+    bot = nodes.bot(address, "--name", "Robo", env=folder("bot"))
     mia, tom = phone(host.event("phones")["url"]).sit("Mia"), phone(guest.event("phones")["url"]).sit("Tom")
-    for name in ("Dad", "Mum", "Old", "Mia", "Tom"):
+    for name in ("Dad", "Mum", "Robo", "Mia", "Tom"):
         expect(mia(".lanes")).to_contain_text(name)
     mia.choose("Start the game")
     for laptop in (host, guest):
         laptop.event("start")
         laptop.type("auto")
     play_out(mia, tom, until=on_podium(mia, tom))
-    check_fair([node.event("end") for node in (host, guest, old)], mia, tom)
+    check_fair([node.event("end") for node in (host, guest, bot)], mia, tom)

@@ -1,6 +1,5 @@
 """What a host chooses for its table: house rules, head starts, levels, an engine and a roster."""
 
-import socket
 import sys
 from dataclasses import replace
 
@@ -46,22 +45,13 @@ def beginnings(started):
     }
 
 
-def answer_to_hello(party, version):
-    host, port = party.address.split(":")
-    with socket.create_connection((host, port)) as door, door.makefile("rb") as stream:
-        door.sendall(b"SMDOOR\0" + bytes([version]))
-        return stream.read(24)[7]
-
-
 def test_choices_are_shown_to_guests_signed_kept_for_the_rematch_and_offered_next_time(party, tmp_path):
     host, ben = party.host(), party.join("Ben", data_dir=tmp_path / "ben")
     member = host.lobby("Ann", "Ben").members[1]
-    assert [answer_to_hello(party, version) for version in (1, 2)] == [1, 2]
     host.do(SetRules(("stop-short",)))
     host.do(SetHeadStart(member.id, 7))
     shown = ben.until(LobbyChanged, lambda lobby: lobby.members[-1].head_start)
     assert (shown.board.rules, [it.head_start for it in shown.members]) == (("stop-short",), [0, 7])
-    assert answer_to_hello(party, 1) == 2
     for _ in range(2):
         host.do(Begin())
         started = ben.until(Started)

@@ -80,7 +80,7 @@ def test_hearing_of_no_table_is_explained_and_the_guest_waits_on(party, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("version", "advice"), [(3, "Update speedmade on this"), (0, "Ask its host to update")]
+    ("version", "advice"), [(4, "Update speedmade on this"), (2, "Ask its host to update")]
 )
 def test_another_version_says_who_must_update(party, version, advice):
     def answer():
@@ -93,7 +93,7 @@ def test_another_version_says_who_must_update(party, version, advice):
         threading.Thread(target=answer, daemon=True).start()
         party.address = f"127.0.0.1:{listener.getsockname()[1]}"
         error = party.join("Ben").error()
-    assert f"version {version}, and this program version 2" in error and advice in error
+    assert f"version {version}, and this program version 3" in error and advice in error
 
 
 def test_a_false_host_gets_only_so_many_guesses(party, monkeypatch):

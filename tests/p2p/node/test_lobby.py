@@ -6,7 +6,7 @@ import pytest
 
 from speedmade_p2p import node
 from speedmade_p2p.actions import AddBot, Begin, Leave, TurnAway
-from speedmade_p2p.events import Closed, LobbyChanged, Started, TableOpened
+from speedmade_p2p.events import ActionRefused, Closed, LobbyChanged, Started, TableOpened
 from speedmade_p2p.names import free_name, stems_from
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, Sit, receive, send, sit_payload
@@ -41,7 +41,7 @@ def test_guests_come_and_go_and_are_told_apart(party):
 def test_the_host_adds_and_removes_bots_and_starts(party):
     host = party.host()
     host.do(Begin())
-    host.notice("needs two players")
+    assert "needs two players" in str(host.until(ActionRefused).reason)
     host.do(AddBot("random"))
     host.do(AddBot())
     ann, first, _ = host.lobby("Ann", "Zippy", "Wuzzy").members
@@ -58,7 +58,7 @@ def test_a_full_table_refuses_guests_and_bots(party):
     host = party.host(bots=5)
     assert "That table is full. Ask" in party.join("Ben").error()
     host.do(AddBot())
-    host.notice("Every seat is taken")
+    assert "Every seat is taken" in str(host.until(ActionRefused).reason)
 
 
 def test_turning_a_guest_away_changes_the_code_for_all_but_the_seated(party):

@@ -32,9 +32,9 @@ def opened(seats=None):
     return lobby
 
 
-def come(lobby, name, colour="", *, own=False, patient=False, key=None, version=2):
+def come(lobby, name, colour="", *, own=False, patient=False, key=None):
     sit = m.Sit(name, colour, False, patient or own, key_of(key or name).key, b"")
-    lobby.knock(visitor := Visitor(sit, None if own else "192.0.2.1", version))
+    lobby.knock(visitor := Visitor(sit, None if own else "192.0.2.1"))
     return visitor
 
 
@@ -148,9 +148,8 @@ def stir(lobby, chance, everyone):
     """One thing that may happen to a lobby."""
     visitor, kind = chance.choice([*lobby.members] or [None]), chance.randrange(12)
     if kind < 3:
-        own, version = kind == 0, 2 if kind == 0 else chance.choice([1, 2])
-        name = chance.choice(["Sam", "sam", "Ann" + SCOTLAND * (version - 1)])
-        wishes = {"own": own, "patient": chance.random() < 0.5, "version": version}
+        name = chance.choice(["Sam", "sam", "Ann" + SCOTLAND])
+        wishes = {"own": kind == 0, "patient": chance.random() < 0.5}
         everyone.append(
             come(lobby, name, chance.choice(["", *COLOURS]), key=chance.choice("ABCDEFGH"), **wishes)
         )
@@ -189,5 +188,4 @@ def test_whatever_happens_the_lobby_keeps_its_invariants():
         for visitor in everyone:
             for shown in (message for message in visitor.outbox if isinstance(message, m.Seated)):
                 assert m.decode(m.encode(shown)) == shown
-                assert visitor.version == 2 or not (shown.settings or SCOTLAND.encode() in m.encode(shown))
     assert games > 50

@@ -77,7 +77,7 @@ class Room:
         return _same(tried, self.secret)
 
     def has_words(self, tried: str) -> bool:
-        return _same(read_typed(tried)[0][-1], self.words)
+        return _same(read_typed(tried)[0].text, self.words)
 
     def admit(self, token: str, kind: str) -> None:
         if token in self.devices:

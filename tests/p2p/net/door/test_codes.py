@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.net.door.codes import new_code, parse_code, read_typed
+from speedmade_p2p.net.door.codes import Code, new_code, parse_code, read_typed
 from speedmade_p2p.net.door.wordlist import WORDS
 
 
@@ -32,9 +32,15 @@ def test_a_drawn_code_reads_back_with_no_hint(language):
         ["Maple", "otter-river"],
         "maple – otter, river",
         "ｍａｐｌｅ otter river",
+        "maple otter river.",
+        "“Maple, otter, river”!",
+        "<maple> (otter) [river] .",
+        "`maple_otter_river`",
+        "MAPLE OTTER RİVER",
+        "maple otter rıver",
     ],
 )
-def test_case_and_separators_do_not_matter(typed):
+def test_case_and_punctuation_do_not_matter(typed):
     assert parse_code(typed).text == "maple otter river"
 
 
@@ -85,16 +91,15 @@ def test_a_hint_is_in_the_language_of_the_other_words():
 
 
 @pytest.mark.parametrize(
-    ("typed", "codes", "address"),
+    ("typed", "code", "address"),
     [
-        ("maple otter river", ["maple otter river"], None),
-        ("maple otter river.", ["maple otter river.", "maple otter river"], None),
-        ("“Maple, otter, river”!", ["“maple otter river”!", "maple otter river"], None),
-        ("Code: maple/otter/river", ["maple otter river"], None),
-        ("$ speedmade join maple otter river\n", ["maple otter river"], None),
-        ('speedmade watch "it\'s" a code --address "[fd00::2]:4000"', ["it's a code"], "[fd00::2]:4000"),
-        ("Type `speedmade join a b c --address=10.0.0.2`.", ["a b c"], "10.0.0.2"),
+        ("Code: maple/otter/river", "maple otter river", None),
+        ("maple: otter river", "maple otter river", None),
+        ("$ speedmade join maple otter river\n", "maple otter river", None),
+        ('speedmade watch "it\'s" a code --address "[fd00::2]:4000"', "its a code", "[fd00::2]:4000"),
+        ("Type `speedmade join a b c --address=10.0.0.2`.", "a b c", "10.0.0.2"),
+        ("नमस्ते 🦦 नदी।", "नमस्ते 🦦 नदी", None),
     ],
 )
-def test_a_code_is_read_as_typed_and_then_cleaned(typed, codes, address):
-    assert read_typed(typed) == (tuple(codes), address)
+def test_a_pasted_line_gives_its_code_and_address(typed, code, address):
+    assert read_typed(typed) == (Code(code), address)

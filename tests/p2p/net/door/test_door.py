@@ -94,7 +94,7 @@ async def test_another_version_is_answered_with_ours():
     async with Echo() as echo:
         with closing(await client.connect(echo.address)) as connection:
             connection.write(b"SMDOOR\0\x09")
-            assert await connection.read(8) == handshake.hello(handshake.VERSION)
+            assert await connection.read(8) == handshake.hello()
             assert await is_cut_off(connection)
         ((_, refusal),) = echo.refusals
         assert isinstance(refusal, OtherVersion) and refusal.version == 9

@@ -9,10 +9,11 @@ from speedmade_p2p.net.door.handshake import (
     DoorError,
     Handshake,
     Keys,
+    OtherVersion,
     WrongCode,
+    check_hello,
     frame_length,
     hello,
-    version_of,
 )
 
 DOOR_ID = bytes(16)
@@ -67,13 +68,15 @@ def test_a_length_is_refused_just_past_its_limits():
 
 
 def test_a_hello_names_its_version():
-    assert version_of(b"SMDOOR\1\2") == 258
+    with pytest.raises(OtherVersion, match="258"):
+        check_hello(b"SMDOOR\1\2")
 
 
 @given(st.binary(max_size=12) | st.binary(max_size=3).map(b"SMDOOR".__add__))
 def test_no_other_hello_passes(data):
     with suppress(DoorError):
-        assert data == hello(version_of(data))
+        check_hello(data)
+        assert data == hello()
 
 
 @settings(max_examples=25)
