@@ -1,7 +1,11 @@
+import inspect
 import os
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.loops import Loop
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -20,6 +24,19 @@ def data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("SPEEDMADE_PORTS", f"{first_port}-{first_port + 99}")
     monkeypatch.setenv("LANGUAGE", "en")
     return folder
+
+
+@pytest.fixture
+def loop():
+    with Loop() as loop:
+        yield loop
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """A test that is a coroutine runs on the `loop` fixture."""
+    if inspect.iscoroutinefunction(pyfuncitem.obj):
+        pyfuncitem.obj = partial(pyfuncitem.funcargs["loop"].call, pyfuncitem.obj)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -22,6 +22,7 @@ from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.discovery.survey import survey
 from speedmade_p2p.net.interfaces import Interface, interfaces
 from speedmade_p2p.net.reach import Reach, blocked_port, knock, local_network_denied
+from speedmade_p2p.net.tasks import in_thread, run
 
 Multicast = Literal["works", "unconfirmed", "blocked", "unavailable", "local"]
 """Another device was heard; only we were; not even we were; it cannot start; there is no network to try."""
@@ -68,17 +69,18 @@ def diagnose(
     A knock only exchanges versions, so it is no try at a code.
     """
     ports.listen("door", bind, 0, insist=True).close()
-    with Discovery(bind) as discovery:
+    return run(_diagnose(bind, addresses, listen_seconds))
+
+
+async def _diagnose(bind: str | None, addresses: Sequence[str], listen_seconds: float) -> Diagnosis:
+    async with Discovery(bind) as discovery:
         discovery.browse()
         # A slow computer may need the whole time just to start listening.
-        discovery.reported.wait(timeout=30)
-        senders = survey(bind, listen_seconds)
-        heard, found = discovery.heard, discovery.tables()
+        await discovery.changes.until(lambda: discovery.heard)
+        senders = await in_thread(lambda: survey(bind, listen_seconds), "survey")
+        heard, found = discovery.heard or Heard(), discovery.tables()
     given = [FoundTable("", addresses[0], False, tuple(addresses))] if addresses else []
-
-    async def check_all() -> tuple[CheckedTable, ...]:
-        return tuple(await asyncio.gather(*(_check(each, each in found, heard) for each in given + found)))
-
+    tables = await asyncio.gather(*(_check(each, each in found, heard) for each in given + found))
     ours, announced = tuple(interfaces()), tuple(announced_addresses(bind))
     return Diagnosis(
         bind=bind_address(bind),
@@ -86,7 +88,7 @@ def diagnose(
         announced=announced,
         multicast=_judge_multicast(heard, senders, announced, ours),
         trouble=heard.trouble,
-        tables=asyncio.run(check_all()),
+        tables=tuple(tables),
     )
 
 

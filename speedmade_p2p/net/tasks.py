@@ -1,13 +1,28 @@
-"""Helpers for waiting on coroutines and threads."""
+"""The node's event loop and its clock, and helpers for waiting on it."""
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
+
+
+new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop
+"""Windows's default loop cannot watch ZeroMQ's sockets, and closes a listener if a visitor hangs up early."""
+
+
+def run(work: Coroutine[Any, Any, _T]) -> _T:
+    """Run `work` on a loop of its own in this thread."""
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        return runner.run(work)
+
+
+def now() -> float:
+    """The seconds on the running loop's clock, which is the node's one source of time."""
+    return asyncio.get_running_loop().time()
 
 
 class Changes:
@@ -26,6 +41,23 @@ class Changes:
     async def until(self, holds: Callable[[], object]) -> None:
         while not holds():
             await self._event.wait()
+
+
+def spawn(work: Awaitable[_T]) -> asyncio.Future[_T]:
+    """Start work that nobody awaits. If it fails, the loop's exception handler gets the error at once."""
+    task = asyncio.ensure_future(work)
+    task.add_done_callback(lambda _: task.cancelled() or task.result())
+    return task
+
+
+@asynccontextmanager
+async def alongside(*works: Awaitable[object]) -> AsyncIterator[None]:
+    """`spawn` these for as long as the block lasts."""
+    tasks = list(map(spawn, works))
+    try:
+        yield
+    finally:
+        await cancel(*tasks)
 
 
 async def either(*works: Awaitable[_T]) -> _T:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
 from speedmade_p2p.net.addresses import LOOPBACK
+from speedmade_p2p.net.tasks import spawn
 from speedmade_p2p.node.race.departure import END_ARRIVED, LINGER_SECONDS, RETURN_SECONDS
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
@@ -21,7 +22,7 @@ from speedmade_p2p.text import N_
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.limits import PULSE_SECONDS
 
-# Each takes a thread and a port.
+# Each takes a port.
 _ENDS_AT_ONCE = 2
 
 
@@ -93,7 +94,7 @@ def serve_ends(
     owed = [game for game in owed if game.finished or seconds < math.inf]
     for game in reversed(owed[:_ENDS_AT_ONCE]):
         if game.game not in serving or serving[game.game].done():
-            serving[game.game] = asyncio.create_task(_serve(session, game, seconds))
+            serving[game.game] = spawn(_serve(session, game, seconds))
     for task in [task for task in serving.values() if not task.done()][:-_ENDS_AT_ONCE]:
         task.cancel()
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -13,11 +13,12 @@ from speedmade_p2p.actions import Leave, WatchUntilRematch
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, WatchOffered
 from speedmade_p2p.names import BOT_NAME
+from speedmade_p2p.net.discovery.records import FoundTable
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.door.codes import Code, clean
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Seated, receive
-from speedmade_p2p.net.tasks import either
+from speedmade_p2p.net.tasks import alongside, either, run
 from speedmade_p2p.node import arguments
 from speedmade_p2p.node.diagnosis import Insight, Trouble
 from speedmade_p2p.node.ends import open_rows, serve_ends
@@ -29,7 +30,7 @@ from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.node.search import Entrance, Search
-from speedmade_p2p.node.session import Session, alongside
+from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.watching import Spectator
 from speedmade_p2p.storage import Settings, dues
 from speedmade_protocol.limits import PULSE_SECONDS
@@ -91,7 +92,9 @@ async def _watch_and_then_play(players: Players, search: Search) -> bool:
         await accepted.wait()
 
     async def queue_up(player: LocalPlayer) -> None:
-        search.entrance = await search.enter(partial(player.request, patient=True))
+        # If the table has gone, the request for a seat after this game says so.
+        with suppress(Trouble):
+            search.entrance = await search.enter(partial(player.request, patient=True))
 
     with closing(search):
         async with alongside(*map(queue_up, players.all[:1])):
@@ -180,8 +183,14 @@ class NearbyTable:
 
 def nearby_tables(options: Options, wait_seconds: float = 1.5) -> list[NearbyTable]:
     """Listen for that long, and list the tables that were announced, open ones first."""
-    with Discovery(options.bind) as discovery:
-        discovery.browse()
-        time.sleep(wait_seconds)
-        tables = discovery.tables()
+
+    async def listen() -> list[FoundTable]:
+        async with Discovery(options.bind) as discovery:
+            discovery.browse()
+            await asyncio.sleep(wait_seconds)
+            return discovery.tables()
+
+    # In a thread, since the caller's may be running a loop already.
+    with ThreadPoolExecutor(1) as thread:
+        tables = thread.submit(run, listen()).result()
     return [NearbyTable(table.name, table.addresses[0], table.started) for table in tables if table.addresses]

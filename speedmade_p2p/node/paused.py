@@ -92,6 +92,6 @@ class PausedGame:
 
 
 async def poll(holds: Callable[[], object]) -> None:
-    """Wait for a state of a race, whose thread tells this one of no change."""
+    """Wait for a state of a race."""
     while not holds():
         await asyncio.sleep(PULSE_SECONDS)

@@ -13,12 +13,13 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.handshake import VERSION, OtherVersion, WrongCode
 from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT, Door
+from speedmade_p2p.net.tasks import alongside
 from speedmade_p2p.node.diagnosis import command_line
 from speedmade_p2p.node.ends import run_with_dues
 from speedmade_p2p.node.firewalls import FirewallWatch
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
-from speedmade_p2p.node.session import Session, alongside
+from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.spectators import SpectatorServer
 from speedmade_p2p.text import N_
 from speedmade_protocol.crypto import digest

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from speedmade_p2p.actions import UseCode
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import CodeSuggested, Notice
+from speedmade_p2p.net import tasks
 from speedmade_p2p.net.addresses import bind_address, dialable, format_address, parse_address, resolve
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door.channel import Channel, Connection
@@ -19,7 +19,7 @@ from speedmade_p2p.net.door.handshake import VERSION, DoorError, OtherVersion, W
 from speedmade_p2p.net.door.messages import Here, Message, Refused, Where, Why, receive, send
 from speedmade_p2p.net.door.server import DEFAULT_PORT
 from speedmade_p2p.net.door.throttle import Allowance
-from speedmade_p2p.net.tasks import cancel, from_any_thread, in_thread
+from speedmade_p2p.net.tasks import cancel, in_thread
 from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.diagnosis import Insight, Trouble
 from speedmade_p2p.node.options import Options
@@ -144,7 +144,7 @@ class _Round:
 
     def _begin(self) -> None:
         search = self._search
-        self._began, self._give_up_at = time.monotonic(), math.inf
+        self._began, self._give_up_at = tasks.now(), math.inf
         self._trouble = diagnosis.NOTHING_HEARD
         self._told: set[str] = set()
         # With neither, the host may have yet to open the table, and the wait has no end.
@@ -156,20 +156,17 @@ class _Round:
             self._note(diagnosis.no_answer(self._shown(search.address)), search.patience_seconds)
 
     async def run(self) -> None:
-        address, wake = self._search.address, from_any_thread(self._wake.set)
-        look_ups = [asyncio.create_task(self._look_up(address))] if address else []
-        if not address:
-            self._session.discovery.browse(wake)
+        address = self._search.address
+        sources = tasks.spawn(self._look_up(address) if address else self._browse())
         try:
             with self._session.acting(self._use_code, UseCode):
                 while self._search.entrance is None:
                     await self._step()
         finally:
-            self._session.discovery.unlisten(wake)
-            await cancel(*look_ups, *self._knocks.values())
+            await cancel(sources, *self._knocks.values())
 
     async def _step(self) -> None:
-        search, session, now = self._search, self._session, time.monotonic()
+        search, session, now = self._search, self._session, tasks.now()
         waited_seconds, left_seconds = now - self._began, self._give_up_at - now
         for address in [address for address, knock in self._knocks.items() if knock.done()]:
             self._knocks.pop(address).result()
@@ -201,6 +198,12 @@ class _Round:
             if likely or late:
                 found |= dict.fromkeys(table.addresses, likely)
         return found
+
+    async def _browse(self) -> None:
+        self._session.discovery.browse()
+        while True:
+            await self._session.discovery.changes.next()
+            self._wake.set()
 
     async def _look_up(self, address: str) -> None:
         """Resolve the name again and again, since a table that comes back may be on another computer."""
@@ -241,7 +244,7 @@ class _Round:
         """Try the code, and make the request. If it is granted, keep the channel open."""
         search, shown = self._search, self._shown(address)
         code = search.code
-        if (door, code) in self._tried or not search.tries.take(time.monotonic()):
+        if (door, code) in self._tried or not search.tries.take(tasks.now()):
             return
         self._tried.add((door, code))
         self._proving.append(shown)
@@ -279,7 +282,7 @@ class _Round:
             self._proving.remove(shown)
 
     def _note(self, trouble: Trouble, give_up_seconds: float = math.inf) -> None:
-        self._give_up_at = min(self._give_up_at, time.monotonic() + give_up_seconds)
+        self._give_up_at = min(self._give_up_at, tasks.now() + give_up_seconds)
         if trouble.insight >= self._trouble.insight:
             self._trouble = trouble
         if trouble.insight is Insight.REFUSAL and give_up_seconds:

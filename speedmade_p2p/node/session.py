@@ -1,10 +1,10 @@
-"""A node at work in its own thread: events come out and actions go in."""
+"""A node at work on one asyncio loop: events come out and actions go in."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
-from functools import cached_property
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, Self, TypeVar
@@ -14,15 +14,18 @@ from speedmade_p2p.errors import Refusal, SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Closed, Event, Notice, Started
 from speedmade_p2p.net.addresses import local_addresses, parse_address
 from speedmade_p2p.net.discovery.service import Discovery
-from speedmade_p2p.net.tasks import Changes, cancel, from_any_thread, in_thread
+from speedmade_p2p.net.tasks import Changes, cancel, from_any_thread, run
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.loop import ACTIONS, Race
 from speedmade_p2p.storage import DataFolder
-from speedmade_p2p.storage.tracebacks import with_details
+from speedmade_p2p.storage.tracebacks import unexpected
 
 # Windows delivers Ctrl-C only between waits.
 _WAIT_SLICE_SECONDS = 0.25
+
+_OUR_PACKAGES = {"speedmade_cli", "speedmade_p2p", "speedmade_protocol"}
+_READERS_OF_STRANGERS = {"aiohttp", "zeroconf"}
 
 _A = TypeVar("_A", bound=Action)
 
@@ -40,16 +43,19 @@ class Session:
         self._actions: SimpleQueue[Action] = SimpleQueue()
         self._handlers: list[tuple[Callable[[Any], None], tuple[type[Action], ...]]] = []
         self._wake: Callable[[], None] = lambda: None
-        self._thread = Thread(target=self._run, name="session", daemon=True)
+        self._tell: Callable[[Event], None] = self._events.put
+        self._thread = Thread(target=lambda: run(self.run()), name="session", daemon=True)
+        self._failure: BaseException | None = None
         self._closed: Closed | None = None
         self.options, self.folder = options, DataFolder(options.data_dir)
         self.start_notices: list[Notice] = []
         """What concerns the game that is beginning. It follows `Started`, where a view clears the lobby."""
         self.resources = ExitStack()
         self.engines = self.resources.enter_context(Engines(self.emit))
+        self.discovery = Discovery(options.bind)
         self.changes = Changes()
         """Told after every action, and of whatever else the work may be waiting for."""
-        self.serving: dict[str, asyncio.Task[bool]] = {}
+        self.serving: dict[str, asyncio.Future[bool]] = {}
         """What hands over the ends of earlier games, by game. It is cancelled when the work ends."""
         self.companions: list[Callable[[Race], Awaitable[object]]] = []
         """Each runs beside every race at this node's door."""
@@ -102,16 +108,31 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    # The rest is for the work, in the session's own thread.
+    # The rest is for code on the session's loop.
+
+    async def run(self, tell: Callable[[Event], None] | None = None) -> None:
+        """Work on the running loop until `Closed`. With `tell`, that gets the events instead of the queue."""
+        while tell and not self._events.empty():
+            tell(self._events.get())
+        self._tell = tell or self._tell
+        asyncio.get_running_loop().set_exception_handler(self._hear_of_error)
+        try:
+            with self.resources:
+                async with self.discovery:
+                    await self._attend()
+        except Exception as error:
+            self.fail(error)
+        self.emit(Closed(unexpected(self._failure, self.folder) if self._failure else None))
+
+    def fail(self, error: BaseException) -> None:
+        """Leave the table in order, and close with this error unless there was an earlier one."""
+        self._failure = self._failure or error
+        self.do(Leave())
 
     def emit(self, event: Event) -> None:
-        self._events.put(event)
+        self._tell(event)
         while isinstance(event, Started) and self.start_notices:
-            self._events.put(self.start_notices.pop(0))
-
-    @cached_property
-    def discovery(self) -> Discovery:
-        return self.resources.enter_context(Discovery(self.options.bind))
+            self._tell(self.start_notices.pop(0))
 
     def is_own_door(self, address: str) -> bool:
         """Every peer lists loopback too, and often has the same port as this node."""
@@ -128,11 +149,11 @@ class Session:
             self._handlers.remove((handler, kinds))
 
     async def run_race(self, race: Race, *, aside: bool = False) -> bool:
-        """Run it in a thread, and return True if its game was finished. If cancelled, leave it in order.
+        """Run it, and return True if its game was finished. If cancelled, leave it in order.
 
         One that runs `aside` gets no actions.
         """
-        running = in_thread(race.run, "race")
+        running = asyncio.create_task(race.run())
         try:
             with self.acting(race.do, *() if aside else ACTIONS):
                 return await asyncio.shield(running)
@@ -145,24 +166,13 @@ class Session:
             running.result()
             raise
 
-    def _run(self) -> None:
-        failure = None
-        try:
-            # Windows's default loop closes a listener if a connection is reset before it is accepted.
-            with self.resources, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                runner.run(self._attend())
-        except SpeedmadeError as error:
-            failure = error
-        except Exception as error:
-            unexpected = SpeedmadeError(
-                "Speedmade stopped on an unexpected error ({error}). "
-                "If a game was under way, `speedmade resume` goes on with it.",
-                error=repr(error),
-            )
-            failure = with_details(unexpected, error, self.folder)
-            failure.__cause__ = error
-        finally:
-            self.emit(Closed(failure))
+    def _hear_of_error(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """Fail at our own error in any callback, but not when a stranger's packet trips a library."""
+        if error := context.get("exception"):
+            frames = traceback.walk_tb(error.__traceback__)
+            packages = {frame.f_globals.get("__name__", "").partition(".")[0] for frame, _ in frames}
+            if packages & _OUR_PACKAGES and not packages & _READERS_OF_STRANGERS:
+                self.fail(error)
 
     async def _attend(self) -> None:
         self._wake = from_any_thread(self.changes.tell)
@@ -192,13 +202,3 @@ class Session:
         except SpeedmadeError as refusal:
             self.emit(ActionRefused(action, Notice.of(refusal)))
         self.changes.tell()
-
-
-@asynccontextmanager
-async def alongside(*works: Awaitable[object]) -> AsyncIterator[None]:
-    """Run these for as long as the block lasts. Their results and errors are dropped."""
-    tasks = [asyncio.ensure_future(work) for work in works]
-    try:
-        yield
-    finally:
-        await cancel(*tasks)

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from speedmade_p2p.events import Waiting
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
-from speedmade_p2p.net.tasks import Changes, from_any_thread
+from speedmade_p2p.net.tasks import Changes
 from speedmade_p2p.node.race.report import Proofs
 from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
 from speedmade_protocol.proofs import proof_name
 from speedmade_protocol.statements import Head
 
-# Bots roll faster than anyone can look, and each wake of this thread takes time from theirs.
+# Bots roll faster than anyone can look, and each frame takes time from theirs.
 _FRAME_SECONDS = 0.05
 
 
@@ -25,22 +25,16 @@ class SpectatorServer:
         self._absent = Awaited((), can_vote=False)
         self.closed = False
         self._spectators = 0
-        self._awaited = False
         self._changes = Changes()
-        self._wake = from_any_thread(self._changes.tell)
 
     def feed(self, log: Link, proofs: Proofs) -> None:
-        """Called in the race's thread. Links never change, so this one may read them."""
         self._state = log, proofs
-        if self._awaited:
-            self._awaited = False
-            self._wake()
+        self._changes.tell()
 
     def feed_waiting(self, waiting: Waiting) -> None:
-        """Called in the race's thread."""
         seats = tuple((each.seat, int(each.seconds), each.idle) for each in waiting.absent)
         self._absent = Awaited(seats, waiting.can_vote)
-        self._wake()
+        self._changes.tell()
 
     def close(self) -> None:
         """Each spectator is still sent what it lacks."""
@@ -64,7 +58,6 @@ class SpectatorServer:
         sent, told = None, None if self._absent.seats else self._absent
 
         def is_behind() -> bool:
-            self._awaited = True
             return self._state is not sent or self._absent is not told
 
         while is_behind() or not self.closed:

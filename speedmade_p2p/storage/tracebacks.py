@@ -9,7 +9,21 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.storage.folder import DataFolder
 
 
-def with_details(failure: SpeedmadeError, error: Exception, folder: DataFolder) -> SpeedmadeError:
+def unexpected(error: BaseException, folder: DataFolder) -> SpeedmadeError:
+    """What people are told when this error has stopped the program."""
+    if isinstance(error, SpeedmadeError):
+        return error
+    failure = SpeedmadeError(
+        "Speedmade stopped on an unexpected error ({error}). "
+        "If a game was under way, `speedmade resume` goes on with it.",
+        error=repr(error),
+    )
+    failure = with_details(failure, error, folder)
+    failure.__cause__ = error
+    return failure
+
+
+def with_details(failure: SpeedmadeError, error: BaseException, folder: DataFolder) -> SpeedmadeError:
     """Store the traceback of `error`, and add to `failure` where it is, if that worked."""
     path = folder.path / time.strftime("error-%Y%m%d-%H%M%S.txt")
     with suppress(SpeedmadeError):

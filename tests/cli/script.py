@@ -4,6 +4,7 @@ import functools
 import queue
 
 from speedmade_p2p import actions, events
+from speedmade_p2p.net.tasks import Changes, from_any_thread
 from speedmade_p2p.rules import COLOURS, Position, load_board
 from tests.tables import MemoryTable
 
@@ -65,24 +66,27 @@ class Script:
 
     def __init__(self):
         self.done = []
-        self._news = queue.SimpleQueue()
+        self._news, self._wake = queue.SimpleQueue(), lambda: None
 
     def tell(self, *news):
         for event in news:
             self._news.put(event)
+        self._wake()
 
     def do(self, action):
         self.done.append(action)
         if action == actions.Leave():
             self.close()
 
-    def start(self):
-        pass
-
     def close(self):
         self.tell(events.Closed())
 
-    def __iter__(self):
-        while not isinstance(event := self._news.get(), events.Closed):
-            yield event
-        yield event
+    def fail(self, error):
+        self.tell(events.Closed(error))
+
+    async def run(self, tell):
+        changes, event = Changes(), None
+        self._wake = from_any_thread(changes.tell)
+        while not isinstance(event, events.Closed):
+            await changes.until(self._news.qsize)
+            tell(event := self._news.get())

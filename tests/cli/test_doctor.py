@@ -1,5 +1,6 @@
 """On loopback. What it says of broken networks is tested in tests/network."""
 
+import asyncio
 import json
 import secrets
 import socket
@@ -55,11 +56,11 @@ def shut_door():
         yield held.getsockname()[1]
 
 
-def test_it_lists_a_table_and_knocks_at_a_given_address(door, shut_door):
+async def test_it_lists_a_table_and_knocks_at_a_given_address(loop, door, shut_door):
     name = secrets.token_hex(4)
-    with Discovery() as host:
+    async with Discovery() as host:
         host.announce_table(f"{name}\x1b[2J", door)
-        result = doctor("--address", f"127.0.0.1:{shut_door}")
+        result = await asyncio.to_thread(doctor, "--address", f"127.0.0.1:{shut_door}")
     assert result.exit_code == 0
     assert f"  {name}\\x1b[2J, open\n    127.0.0.1:{door} answers.\n" in result.output
     assert f"    127.0.0.1:{shut_door} refuses the connection.\n" in result.output

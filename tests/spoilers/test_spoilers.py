@@ -16,6 +16,7 @@ from speedmade_protocol.crypto import SigningKey
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.driver import Driver, Stored
 from speedmade_protocol.table import Table
+from tests.loops import Loop
 from tests.processes import PATIENCE_SECONDS, Nodes, audited
 from tests.simulator import scripts
 from tests.simulator.spoiler import Spoiler
@@ -30,7 +31,8 @@ def spoil(stack, folder, game, script, is_over):
     [store], _ = folder.open_seats(*folder.games(game), stack)
     table = Table.read(codec.unpack(store.table_body))
     key, seed = SigningKey(store.signing_secret), Seed(store.seed)
-    network = stack.enter_context(Network("127.0.0.1"))
+    loop = stack.enter_context(Loop())
+    network = stack.enter_context(loop.call(Network, "127.0.0.1"))
     endpoint = network.listen(seed.link_secret(), store.settings.mesh_port)
     endpoint.admit(store.row, {number: row.link for number, row in enumerate(table.rows)})
     for row, addresses in store.settings.addresses.items():
@@ -47,7 +49,7 @@ def spoil(stack, folder, game, script, is_over):
     steps, pause_seconds = once_linked(), 0.001
     while not is_over():
         assert mal.now < PATIENCE_SECONDS
-        received = network.wait(pause_seconds)
+        received = loop.call(network.wait, pause_seconds)
         driver.tick(time.monotonic() - began)
         for _, peer, data in received:
             driver.receive(peer, data)

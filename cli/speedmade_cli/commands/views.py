@@ -6,6 +6,7 @@ import shlex
 import signal
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -68,7 +69,7 @@ def show_lines(session: "Session", *, asking: bool, as_service: bool = False, **
     in_words = not (as_json or as_service)
     reporter = Reporter(as_json=as_json, as_log=as_service, moves=in_words)
     signals: list[int] = []
-    with _hubs() as make_hub, on_signals(signals.append):
+    with _hubs(as_service=as_service) as make_hub, on_signals(signals.append):
         hub = make_hub(session, auditing=in_words, **page)
         error = follow(hub, reporter, Keyboard() if asking else None, signals, bell=bool(given("bell")))
     if signal.SIGINT in signals:
@@ -123,10 +124,11 @@ def _show_plain_menu(ctx: click.Context) -> None:
 
 
 @contextlib.contextmanager
-def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
+def _hubs(*, summing_up: bool = False, as_service: bool = False) -> "Iterator[Callable[..., Hub]]":
     """Give a function that makes a session's hub, and close every hub at the end.
 
     `summing_up` then prints the results and the last news, which would vanish with the full screen.
+    A service does not depend on its terminal, so it does not watch that.
     """
     from speedmade_cli.plain.reporter import Reporter
 
@@ -147,7 +149,7 @@ def _hubs(*, summing_up: bool = False) -> "Iterator[Callable[..., Hub]]":
             hub.close()
 
     try:
-        with on_hangup(close):
+        with contextlib.nullcontext() if as_service else on_hangup(close):
             yield make
     finally:
         close()
@@ -162,16 +164,14 @@ def _hub(session: "Session", *, auditing: bool = True, phones: bool = False, **p
     """The page is served with `phones`, once someone asks, or when a person resumes a game that had it."""
     from speedmade_cli.model.hub import Hub
     from speedmade_cli.model.phones import OpenPhones
-    from speedmade_cli.web.phones import Phones, had_phones
+    from speedmade_cli.web.phones import had_phones, serve_phones
 
     data_dir = options.data_dir()
-
-    def serve(hub: Hub) -> Callable[[], None]:
-        return Phones(hub, data_dir=data_dir, **page).start().stop
 
     def reopens(game: str) -> bool:
         return session.options.attended and had_phones(data_dir, game)
 
+    serve = partial(serve_phones, data_dir=data_dir, **page)
     hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, phones=serve, had_phones=reopens)
     if phones:
         hub.do(OpenPhones())

@@ -1,8 +1,10 @@
-"""Lets any number of views follow one session, each from its own thread."""
+"""Lets any number of views follow one session: the terminal from its thread, and phones on the loop."""
 
+import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -14,6 +16,7 @@ from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import audit_stored
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.net.tasks import alongside, from_any_thread, in_thread, run, spawn
 from speedmade_p2p.node import Session
 from speedmade_p2p.standings import evening
 
@@ -26,10 +29,9 @@ _TALLY_SECONDS = 1.0
 
 
 class Hub:
-    """Runs a session from `start` to `close`.
+    """Runs a session and the `phones` on one loop, in its own thread, from `start` to `close`.
 
     With `auditing`, each game is audited when it ends, and the evening's games in `data_dir` are tallied.
-    At the first `OpenPhones`, `phones` starts to serve the page and returns the call that stops it.
     A game of which `had_phones` holds opens the page by itself.
     """
 
@@ -39,16 +41,16 @@ class Hub:
         *,
         auditing: bool = True,
         data_dir: Path | None = None,
-        phones: Callable[["Hub"], Callable[[], object]] | None = None,
+        phones: Callable[["Hub"], Awaitable[object]] | None = None,
         had_phones: Callable[[str], bool] = lambda _game: False,
     ) -> None:
         self.state = TableState()
         self._session, self._auditing, self._data_dir = session, auditing, data_dir
-        self._start_phones, self._had_phones = phones, had_phones
-        self._stop_phones: Callable[[], object] = lambda: None
+        self._phones, self._had_phones = phones, had_phones
+        self._closing: Future[None] = Future()
         self._followers: list[Follower] = []
         self._lock = threading.RLock()
-        self._reader = threading.Thread(target=self._read, name="hub", daemon=True)
+        self._thread = threading.Thread(target=lambda: run(self._run()), name="session", daemon=True)
 
     def follow(self, listener: Listener, people: Collection[str] | None = None) -> "Follower":
         """Call `listener` with the present state, and then with every later one, in order.
@@ -64,6 +66,16 @@ class Hub:
         with self._lock:
             self._followers.remove(follower)
 
+    async def until(self, holds: Callable[[TableState], object]) -> None:
+        """Wait on the loop for a state of which this holds."""
+        held = asyncio.Event()
+        wake = from_any_thread(held.set)
+        follower = self.follow(lambda state: holds(state) and wake(), ())
+        try:
+            await held.wait()
+        finally:
+            self.unfollow(follower)
+
     def tell(self, cause: events.Event | Action) -> None:
         """Fold an event or an action into the state. A refusal reaches only the view that it concerns."""
         with self._lock:
@@ -73,42 +85,55 @@ class Hub:
                     follower.listener(state)
 
     def start(self) -> Self:
-        self._session.start()
-        self._reader.start()
+        self._thread.start()
         return self
 
     def close(self) -> None:
         """Leave the table, and wait until the last state has been told."""
         if not (self.state.leaving or self.state.closed):
             self.do(actions.Leave())
-        if self._reader.ident is not None:
-            self._session.close()
-            self._reader.join()
-        self._stop_phones()
+        with suppress(InvalidStateError):
+            self._closing.set_result(None)
+        if self._thread.ident is not None:
+            self._thread.join()
 
     def do(self, action: Action) -> None:
         """Carry out an action unchecked. A view acts through its `Follower` instead."""
         with self._lock:
             self.tell(action)
-            if isinstance(action, OpenPhones) and (start := self._start_phones):
-                self._start_phones, self._stop_phones = None, start(self)
-            elif not isinstance(action, PhoneAction):
+            if not isinstance(action, PhoneAction):
                 self._session.do(action)
 
-    def _read(self) -> None:
-        for event in self._session:
-            if isinstance(event, events.Ended) and self._auditing and not self.state.leaving:
-                with suppress(SpeedmadeError, OSError):
-                    self.tell(Audited(audit_stored(event.log)))
-                (tally := threading.Thread(target=self._tally, args=[event.game], daemon=True)).start()
-                tally.join(_TALLY_SECONDS)
-            self.tell(event)
-            if isinstance(event, events.Started) and self._start_phones and self._had_phones(event.game):
-                self.do(OpenPhones())
+    async def _run(self) -> None:
+        news: asyncio.Queue[events.Event] = asyncio.Queue()
+        phones = [self._phones(self)] if self._phones else []
+        async with alongside(self._session.run(news.put_nowait), *phones):
+            event = None
+            while not isinstance(event, events.Closed):
+                event = await news.get()
+                try:
+                    await self._take(event)
+                except Exception as error:
+                    self._session.fail(error)
+            # The phones go on showing the last state for as long as the terminal does.
+            await asyncio.wrap_future(self._closing)
 
-    def _tally(self, game: str) -> None:
+    async def _take(self, event: events.Event) -> None:
+        if isinstance(event, events.Ended) and self._auditing and not self.state.leaving:
+            with suppress(SpeedmadeError, OSError):
+                self.tell(Audited(await in_thread(lambda: audit_stored(event.log), "audit")))
+            await asyncio.wait([spawn(self._tally(event.game))], timeout=_TALLY_SECONDS)
+        self.tell(event)
+        if (
+            isinstance(event, events.Started)
+            and not self.state.phones_wanted
+            and self._had_phones(event.game)
+        ):
+            self.do(OpenPhones())
+
+    async def _tally(self, game: str) -> None:
         with suppress(SpeedmadeError, OSError):
-            self.tell(Tallied(game, evening(self._data_dir)))
+            self.tell(Tallied(game, await in_thread(lambda: evening(self._data_dir), "tally")))
 
 
 class Follower:

@@ -1,4 +1,4 @@
-"""Discovery's thread: keeps zeroconf in step with what is to be announced and with the interfaces.
+"""Multicast DNS through zeroconf, on the running loop.
 
 Left alone, zeroconf's browser believes in a killed table for twenty minutes and soon stops asking. A guest
 who waits for a host needs both to take seconds, so a new browser asks afresh every few.
@@ -8,9 +8,8 @@ import asyncio
 import re
 import secrets
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, cast, get_args
+from typing import Any, Self, cast, get_args
 
 import zeroconf
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
@@ -23,8 +22,9 @@ from speedmade_p2p.net.addresses import (
     is_loopback,
     multicast_interfaces,
 )
-from speedmade_p2p.net.discovery.records import TAG_BYTES, Announcement, Heard, Kind, Wanted
+from speedmade_p2p.net.discovery.records import TAG_BYTES, Announcement, Heard, Kind
 from speedmade_p2p.net.interfaces import interfaces
+from speedmade_p2p.net.tasks import now
 from speedmade_p2p.text import printable
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_ANNOUNCEMENTS, MAX_NAME_CHARACTERS
 
@@ -36,42 +36,6 @@ _LIFETIME_SECONDS = 16
 _ASK_SECONDS = 4.5
 _CHECK_SECONDS = 2
 _SLEEP_SECONDS = 10
-
-
-class Responder:
-    """Does what is `wanted` until that says to close, and gives `report` what it hears."""
-
-    def __init__(
-        self, bind: str | None, wanted: Callable[[], Wanted], report: Callable[[Heard], None]
-    ) -> None:
-        self.bind, self.wanted, self.report = bind, wanted, report
-        self.news = asyncio.Event()
-        # zeroconf is best tested on the selector loop, which is not the default on Windows.
-        self._runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
-        self._loop = self._runner.get_loop()
-        # A packet that zeroconf trips over is a stranger's fault, and must not print over the game.
-        self._loop.set_exception_handler(lambda *_: None)
-
-    def run(self) -> None:
-        with self._runner:
-            self._runner.run(self._serve())
-
-    def wake(self) -> None:
-        """Have the thread look at what is wanted. Safe from any thread."""
-        self._loop.call_soon_threadsafe(self.news.set)
-
-    async def wait(self, timeout_seconds: float) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self.news.wait(), timeout_seconds)
-        self.news.clear()
-
-    async def _serve(self) -> None:
-        while not self.wanted().closed:
-            try:
-                await _Station(self).run()
-            except Exception as error:
-                self.report(Heard(trouble=getattr(error, "strerror", None) or str(error) or repr(error)))
-                await self.wait(_ASK_SECONDS)
 
 
 def to_service(announcement: Announcement, hosts: list[str]) -> zeroconf.ServiceInfo:
@@ -114,71 +78,76 @@ class _LoopbackZeroconf(zeroconf.Zeroconf):
             super().async_send(out, addr, *args, **options)
 
 
-class _Station(zeroconf.RecordUpdateListener):
-    """Multicast DNS on one set of interfaces. When they change, a new station takes over."""
+class Station(zeroconf.RecordUpdateListener):
+    """Serves one set of interfaces. `news` is set by its owner and by what it hears, and ends its waits."""
 
-    def __init__(self, responder: Responder) -> None:
+    def __init__(self, bind: str | None, news: asyncio.Event) -> None:
         super().__init__()
-        self._responder = responder
+        self._bind, self._news = bind, news
         self._interfaces = tuple(interfaces())
-        self._hosts = announced_addresses(responder.bind)
-        kind = _LoopbackZeroconf if is_confined(responder.bind) else zeroconf.Zeroconf
-        self._zeroconf = kind(multicast_interfaces(responder.bind))
+        self._hosts = announced_addresses(bind)
+        kind = _LoopbackZeroconf if is_confined(bind) else zeroconf.Zeroconf
+        self._zeroconf = kind(multicast_interfaces(bind))
         self._mdns = AsyncZeroconf(zc=self._zeroconf)
         self._services: dict[Announcement, tuple[zeroconf.ServiceInfo, asyncio.Future[Any]]] = {}
         self._names: dict[str, None] = {}
         self._browser: AsyncServiceBrowser | None = None
         self._ask_at = 0.0
+        self._checked_at: float | None = None
 
-    async def run(self) -> None:
-        try:
-            await self._zeroconf.async_wait_for_start()
-            self._zeroconf.async_add_listener(self, None)
-            await self._follow()
-        finally:
-            if self._browser:
-                await self._browser.async_cancel()
-            # One goodbye, without zeroconf's slow repeats: if it is lost, the records soon expire.
-            for _, broadcasts in self._services.values():
-                broadcasts.cancel()
-            if goodbye := self._zeroconf.generate_unregister_all_services():
-                self._zeroconf.async_send(goodbye)
-            await self._mdns.async_close()
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._browser:
+            await self._browser.async_cancel()
+        # One goodbye, without zeroconf's slow repeats: if it is lost, the records soon expire.
+        for _service, broadcasts in self._services.values():
+            broadcasts.cancel()
+        if goodbye := self._zeroconf.generate_unregister_all_services():
+            self._zeroconf.async_send(goodbye)
+        await self._mdns.async_close()
 
     def async_update_records(
         self, zc: zeroconf.Zeroconf, now: float, records: list[zeroconf.RecordUpdate]
     ) -> None:
         """Note the names of our kind of service among all the records that zeroconf hears."""
         for record in (update.new for update in records if "speedmade" in update.new.key):
-            self._responder.news.set()
+            self._news.set()
             if record.type == _TXT and record.key.endswith("." + SERVICE):
                 self._names.pop(record.key, None)
                 self._names[record.key] = None
                 if len(self._names) > MAX_ANNOUNCEMENTS:
                     del self._names[next(iter(self._names))]
 
-    async def _follow(self) -> None:
-        """Announce, ask and report, until we are closed or the network is no longer the same."""
-        checked_at = time.time()
-        while not (wanted := self._responder.wanted()).closed:
-            await self._announce(wanted.announcements)
-            pause_seconds: float = _CHECK_SECONDS
-            if wanted.browsing:
-                if time.monotonic() >= self._ask_at:
-                    await self._ask()
-                pause_seconds = min(pause_seconds, self._ask_at - time.monotonic())
-                self._responder.report(Heard(self._read(), self._interfaces))
-            # Gathers the records of one burst, and keeps a flood from taking a whole core.
-            await asyncio.sleep(0.02)
-            await self._responder.wait(pause_seconds)
-            # The wall clock, since it alone runs on in sleep, after which the sockets may be deaf.
-            elapsed_seconds = abs(time.time() - checked_at)
-            if elapsed_seconds >= _CHECK_SECONDS:
-                if elapsed_seconds > _SLEEP_SECONDS or tuple(interfaces()) != self._interfaces:
-                    return
-                checked_at = time.time()
+    async def is_usable(self) -> bool:
+        """Wait until there may be something to do. False means that a new station must take over."""
+        if self._checked_at is None:
+            await self._zeroconf.async_wait_for_start()
+            self._zeroconf.async_add_listener(self, None)
+            self._checked_at = time.time()
+            return True
+        # Gathers the records of one burst, and keeps a flood from taking a whole core.
+        await asyncio.sleep(0.02)
+        pause_seconds = min(_CHECK_SECONDS, self._ask_at - now()) if self._browser else _CHECK_SECONDS
+        with suppress(TimeoutError):
+            async with asyncio.timeout(pause_seconds):
+                await self._news.wait()
+        self._news.clear()
+        # The wall clock, since it alone runs on in sleep, after which the sockets may be deaf.
+        elapsed_seconds = abs(time.time() - self._checked_at)
+        if elapsed_seconds < _CHECK_SECONDS:
+            return True
+        self._checked_at = time.time()
+        return elapsed_seconds <= _SLEEP_SECONDS and tuple(interfaces()) == self._interfaces
 
-    async def _announce(self, wanted: frozenset[Announcement]) -> None:
+    async def listen(self) -> Heard:
+        """Ask again if that is due, and return what has been heard."""
+        if now() >= self._ask_at:
+            await self._ask()
+        return Heard(self._read(), self._interfaces)
+
+    async def announce(self, wanted: set[Announcement]) -> None:
         for announcement in self._services.keys() - wanted:
             service, broadcasts = self._services.pop(announcement)
             broadcasts.cancel()
@@ -199,7 +168,7 @@ class _Station(zeroconf.RecordUpdateListener):
         cache = self._zeroconf.cache
         cache.async_remove_records(cache.async_all_by_details(SERVICE, _PTR, _INTERNET))
         self._browser = AsyncServiceBrowser(self._zeroconf, SERVICE, [lambda **_: None], question_type=manner)
-        self._ask_at = time.monotonic() + _ASK_SECONDS
+        self._ask_at = now() + _ASK_SECONDS
 
     def _read(self) -> tuple[Announcement, ...]:
         announcements = {}
@@ -208,7 +177,7 @@ class _Station(zeroconf.RecordUpdateListener):
             with suppress(zeroconf.BadTypeInNameException):
                 service = zeroconf.ServiceInfo(SERVICE, name)
                 known = service.load_from_cache(self._zeroconf)
-                if known and (heard := from_service(service, self._responder.bind)):
+                if known and (heard := from_service(service, self._bind)):
                     announcements[name] = heard
         # An answer that was under way can outlive its goodbye, so a door is what it was last heard to be.
         kinds = {(each.addresses, each.name): each.kind for each in announcements.values()}

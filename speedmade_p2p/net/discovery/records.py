@@ -42,17 +42,8 @@ class FoundTable:
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
-    """What the discovery thread is to do."""
-
-    announcements: frozenset[Announcement] = frozenset()
-    browsing: bool = False
-    closed: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Heard:
-    """What the discovery thread knows of the network at one moment."""
+    """What discovery knows of the network at one moment."""
 
     announcements: tuple[Announcement, ...] = ()
     interfaces: tuple[Interface, ...] = ()

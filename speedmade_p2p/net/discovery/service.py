@@ -1,106 +1,92 @@
 """Announcing and finding tables and seats on the local network, as the node calls it."""
 
+import asyncio
+import importlib
 import secrets
-import threading
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from typing import Self
 
 from speedmade_p2p.net.addresses import bind_address
-from speedmade_p2p.net.discovery.records import Announcement, FoundTable, Heard, Wanted, make_tag
+from speedmade_p2p.net.discovery.records import Announcement, FoundTable, Heard, make_tag
+from speedmade_p2p.net.tasks import Changes, cancel, in_thread, spawn
+
+_RETRY_SECONDS = 4.5
 
 
 class Discovery:
-    """Announces and browses in a thread of its own. No call waits for the network or fails for it."""
+    """Announces and browses in a task, from its first use to its exit. No call fails for the network."""
 
     def __init__(self, bind: str | None = None) -> None:
-        bind_address(bind)
-        self.heard = Heard()
-        self.reported = threading.Event()
+        self.heard: Heard | None = None
+        """None until it browses and has begun to listen, or has failed to."""
+        self.changes = Changes()
+        """Told whenever `heard` is another."""
         self._bind = bind
-        self._wanted = Wanted()
-        self._wake_thread: Callable[[], object] = lambda: None
-        self._listeners: tuple[Callable[[], None], ...] = ()
+        self._announcements: dict[int, Announcement] = {}
+        self._browsing = False
+        self._news = asyncio.Event()
         self._salt = secrets.token_bytes(16)
-        self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._task: asyncio.Future[None] | None = None
 
-    def __enter__(self) -> Self:
+    async def __aenter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    async def __aexit__(self, *_: object) -> None:
+        """Take back every announcement."""
+        if self._task:
+            await cancel(self._task)
 
     def announce_table(self, name: str, port: int, game: bytes | None = None) -> None:
         """Announce the door at `port`: of an open table, or with `game` of that running game."""
         if game is None:
-            self._announce(port, Announcement("table", make_tag("table", self._salt, port), port, name))
+            self._announce(Announcement("table", make_tag("table", self._salt, port), port, name))
         else:
-            self._announce(port, Announcement("door", make_tag("door", game, 0), port, name))
+            self._announce(Announcement("door", make_tag("door", game, 0), port, name))
 
     def announce_seat(self, game: bytes, seat: int, port: int) -> None:
-        self._announce(port, Announcement("seat", make_tag("seat", game, seat), port))
+        self._announce(Announcement("seat", make_tag("seat", game, seat), port))
 
     def withdraw(self, port: int) -> None:
-        if any(each.port == port for each in self._wanted.announcements):
-            self._announce(port)
+        if self._announcements.pop(port, None):
+            self._wake()
 
-    def browse(self, on_change: Callable[[], None] | None = None) -> None:
-        """Keep asking for announcements. `on_change` is called in another thread and must be quick."""
-        with self._lock:
-            if on_change is not None and on_change not in self._listeners:
-                self._listeners += (on_change,)
-            self._wanted = replace(self._wanted, browsing=True)
-            self._notify_thread()
-
-    def unlisten(self, on_change: Callable[[], None]) -> None:
-        with self._lock:
-            self._listeners = tuple(each for each in self._listeners if each != on_change)
+    def browse(self) -> None:
+        """Keep asking for announcements."""
+        self._browsing = True
+        self._wake()
 
     def tables(self) -> list[FoundTable]:
-        return self.heard.tables()
+        return self.heard.tables() if self.heard else []
 
     def seat_addresses(self, game: bytes, seat: int) -> list[str]:
-        return self.heard.seat_addresses(game, seat)
+        return self.heard.seat_addresses(game, seat) if self.heard else []
 
-    def close(self) -> None:
-        """Take back every announcement and end the thread."""
-        with self._lock:
-            self._wanted = replace(self._wanted, closed=True)
-            self._notify_thread()
-        if self._thread is not None:
-            self._thread.join(timeout=2)
+    def _announce(self, announcement: Announcement) -> None:
+        self._announcements[announcement.port] = announcement
+        self._wake()
 
-    def _announce(self, port: int, *announcements: Announcement) -> None:
-        """Replace what is announced at `port`."""
-        with self._lock:
-            others = [each for each in self._wanted.announcements if each.port != port]
-            self._wanted = replace(self._wanted, announcements=frozenset([*others, *announcements]))
-            self._notify_thread()
+    def _wake(self) -> None:
+        self._news.set()
+        if self._task is None:
+            bind_address(self._bind)
+            self._task = spawn(self._run())
 
-    def _notify_thread(self) -> None:
-        if self._thread is None and not self._wanted.closed:
-            self._thread = threading.Thread(target=self._run, name="discovery", daemon=True)
-            self._thread.start()
-        # The thread's loop may just have closed.
-        with suppress(RuntimeError):
-            self._wake_thread()
+    async def _run(self) -> None:
+        # Importing zeroconf takes a tenth of a second, which the loop should not wait for.
+        await in_thread(lambda: importlib.import_module(f"{__package__}.mdns"), "import")
+        from speedmade_p2p.net.discovery.mdns import Station
 
-    def _run(self) -> None:
-        try:
-            # Importing zeroconf takes a tenth of a second, which no caller should wait for.
-            from speedmade_p2p.net.discovery.mdns import Responder
-
-            responder = Responder(self._bind, lambda: self._wanted, self._report)
-            self._wake_thread = responder.wake
-            responder.run()
-        except Exception as error:
-            self._report(Heard(trouble=str(error)))
+        while True:
+            try:
+                async with Station(self._bind, self._news) as station:
+                    while await station.is_usable():
+                        await station.announce(set(self._announcements.values()))
+                        if self._browsing:
+                            self._report(await station.listen())
+            except Exception as error:  # What zeroconf raises without a usable network has no narrower base.
+                self._report(Heard(trouble=getattr(error, "strerror", None) or str(error) or repr(error)))
+                await asyncio.sleep(_RETRY_SECONDS)
 
     def _report(self, heard: Heard) -> None:
-        changed = heard.announcements != self.heard.announcements
-        self.heard = heard
-        self.reported.set()
-        for listener in self._listeners if changed else ():
-            listener()
+        if heard != self.heard:
+            self.heard = heard
+            self.changes.tell()

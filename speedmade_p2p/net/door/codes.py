@@ -90,7 +90,7 @@ def parse_code(words: str | Iterable[str]) -> Code:
 def read_typed(line: str) -> tuple[Code, str | None]:
     """The code in what a person typed or pasted, and the address if that was a command which has one."""
     address, start = _ADDRESS.search(line), _BEFORE_THE_CODE.match(line)
-    if start and len(clean(line).split()) > _WORD_COUNT:
+    if start and len(_replace_punctuation(line, " ").split()) > _WORD_COUNT:
         line = line[start.end() :]
     return parse_code(_ADDRESS.sub("", line)), address[1] if address else None
 

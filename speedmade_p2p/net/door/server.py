@@ -12,7 +12,7 @@ from speedmade_p2p.net.door.channel import Channel, Connection
 from speedmade_p2p.net.door.handshake import DoorError, Handshake, Keys, OtherVersion, WrongCode
 from speedmade_p2p.net.door.throttle import Throttle
 from speedmade_p2p.net.ports import HOST_PORT
-from speedmade_p2p.net.tasks import cancel, either
+from speedmade_p2p.net.tasks import cancel, either, spawn
 from speedmade_protocol import limits
 
 DEFAULT_PORT = HOST_PORT
@@ -42,7 +42,7 @@ class Door:
         self._admit = admit
         self._on_refusal = on_refusal
         self._throttle = Throttle()
-        self._visits: dict[Connection, asyncio.Task[None]] = {}
+        self._visits: dict[Connection, asyncio.Future[None]] = {}
         self._strangers: dict[Connection, bool] = {}
         """Those who have not proved the code, oldest first, and whether they are idle."""
         self._channels: set[Channel] = set()
@@ -80,7 +80,7 @@ class Door:
         if len(self._strangers) >= limits.MAX_DOOR_STRANGERS:
             self._make_room()
         self._strangers[connection] = True
-        self._visits[connection] = asyncio.create_task(self._visit(connection))
+        self._visits[connection] = spawn(self._visit(connection))
         # Not a `finally` in the task, which may be cancelled before it has run at all.
         self._visits[connection].add_done_callback(lambda _: self._forget(connection))
 

@@ -1,9 +1,9 @@
 """How often a code may be tried. A try is paid for before it is made, since a guesser need not finish it."""
 
 import asyncio
-import time
 from dataclasses import dataclass, field
 
+from speedmade_p2p.net import tasks
 from speedmade_protocol import limits
 
 
@@ -36,7 +36,7 @@ class _Line:
     front: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     async def take(self) -> None:
-        while not self.allowance.take(now := time.monotonic()):
+        while not self.allowance.take(now := tasks.now()):
             await asyncio.sleep(self.allowance.wait_seconds(now))
 
 

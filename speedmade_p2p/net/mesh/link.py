@@ -8,17 +8,17 @@ gets the TCP connection. A link owns that, and passes the encrypted bytes to and
 It passes on no more than one longest message ahead of what the DEALER has delivered.
 """
 
+import asyncio
 import secrets
 import socket
 import sys
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 import zmq
 
 from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.net.mesh.poller import NOW, READABLE, Dealer, Poller
+from speedmade_p2p.net.mesh.inbox import NOW, Inbox, Socket
 from speedmade_protocol.limits import (
     MAX_FRAME_BYTES,
     MAX_LINK_BACKLOG_BYTES,
@@ -31,7 +31,7 @@ _READ_BYTES = 64 * 1024
 _WINDOW_BYTES = MAX_FRAME_BYTES + _READ_BYTES
 # ZeroMQ may keep a whole buffer for each read, so a trickle of tiny frames must fill the window too.
 _LEAST_READ_BYTES = 512
-_EVENTS, _MORE = int(zmq.EVENTS), int(zmq.RCVMORE)
+_MORE = int(zmq.RCVMORE)
 
 
 class Link:
@@ -42,30 +42,30 @@ class Link:
 
     def __init__(
         self,
-        poller: Poller,
         wire: socket.socket,
-        secure: Callable[["Link"], Dealer],
+        secure: Callable[["Link"], Socket],
         on_message: Callable[["Link", bytes], None],
         *,
         dialled: bool,
     ) -> None:
+        self._loop = asyncio.get_running_loop()
         self.name = secrets.token_hex(8).encode()
         self.proved = False
         """Whether a message has come, which shows that the other end holds the right key."""
         self.ended = False
         """Whether it can carry no more. Its last messages may still be delivered."""
-        self.active_at = time.monotonic()
+        self.active_at = self._loop.time()
         """When it was opened or, once it is proved, when bytes last came."""
-        self._poller, self._wire, self._secure, self.on_message = poller, wire, secure, on_message
-        self._dealer: Dealer | None = None
-        self._inward: _Pump | None = None
+        self._wire, self._secure, self.on_message = wire, secure, on_message
+        self._dealer: Socket | None = None
+        self._inbox: Inbox | None = None
         self._outward: _Pump | None = None
         self._undelivered_bytes = self._backlog_bytes = 0
         self._paused = False
         self._open = ExitStack()
         self._keep(wire)
         if dialled:
-            poller.on_readable(wire, self._await_answer)
+            self._loop.add_reader(wire, self._await_answer)
         else:
             self._start_dealer()
 
@@ -83,30 +83,32 @@ class Link:
         return not self.ended and bool(self._backlog_bytes or (self._outward and self._outward.unsent))
 
     def send(self, data: bytes) -> None:
-        """Queue a message, which leaves during the next polls, or drop it if the queue is full."""
+        """Queue a message, or drop it if the queue is full."""
         if self._dealer is None or self._backlog_bytes > MAX_LINK_BACKLOG_BYTES:
             return
         try:
             self._dealer.send(data, NOW)
         except zmq.Again:
             return
+        if self._inbox:
+            self._inbox.check()
         frame_bytes = len(data) + _CURVE_OVERHEAD_BYTES
         self._backlog_bytes += frame_bytes + (2 if frame_bytes < 256 else 9)
 
     def pause(self, paused: bool) -> None:
         """Stop delivering, or go on. Nothing is lost: the window fills, and TCP holds back the sender."""
-        if self._dealer and paused != self._paused:
-            self._paused = paused
-            self._poller.on_readable(self._dealer, None if paused else self._deliver)
+        self._paused = paused
+        if self._inbox:
+            self._inbox.watch(not paused)
 
     def close(self) -> None:
-        self.ended, self._dealer = True, None
+        self.ended, self._dealer, self._inbox = True, None, None
         self._open.close()
 
     def _keep(self, stream: socket.socket) -> None:
         self._open.enter_context(stream)
-        self._open.callback(self._poller.on_readable, stream, None)
-        self._open.callback(self._poller.on_writable, stream, None)
+        self._open.callback(self._loop.remove_reader, stream.fileno())
+        self._open.callback(self._loop.remove_writer, stream.fileno())
         stream.setblocking(False)
         # Refused for a socket that is not TCP, and on macOS for one that has already failed.
         with suppress(OSError):
@@ -119,7 +121,7 @@ class Link:
             return
         except OSError:
             answered = b""
-        self._poller.on_readable(self._wire, None)
+        self._loop.remove_reader(self._wire)
         if answered:
             self._start_dealer()
             self.send(b"")
@@ -130,7 +132,6 @@ class Link:
         """Have a new DEALER connect to us. It listens nowhere, so that nobody can get past the window."""
         try:
             dealer = self._dealer = self._open.enter_context(self._secure(self))
-            self._open.callback(self._poller.on_readable, dealer, None)
             dealer.linger = 0
             dealer.reconnect_ivl = -1
             dealer.maxmsgsize = MAX_FRAME_BYTES + _CURVE_OVERHEAD_BYTES
@@ -142,10 +143,9 @@ class Link:
             # Out of descriptors. The peer is dialled again.
             self.close()
         else:
-            self._poller.on_readable(listener, lambda: self._join(listener))
-            self._poller.on_readable(dealer, self._deliver)
+            self._loop.add_reader(listener, self._join, listener, dealer)
 
-    def _join(self, listener: socket.socket) -> None:
+    def _join(self, listener: socket.socket, dealer: Socket) -> None:
         try:
             local, _ = listener.accept()
         except BlockingIOError:
@@ -155,19 +155,23 @@ class Link:
             return
         self._close_listener(listener)
         self._keep(local)
-        self._inward = _Pump(self._poller, self._wire, local, self._came_in)
-        self._outward = _Pump(self._poller, local, self._wire, self._went_out)
+        inward = _Pump(self._wire, local, self._came_in)
+        self._outward = _Pump(local, self._wire, self._went_out)
+        self._inbox = Inbox(dealer, lambda: self._deliver(dealer, inward))
+        self._open.callback(self._inbox.watch, False)
+        self.pause(self._paused)
 
     def _close_listener(self, listener: socket.socket) -> None:
-        self._poller.on_readable(listener, None)
-        listener.close()
+        if listener.fileno() >= 0:
+            self._loop.remove_reader(listener)
+            listener.close()
 
     def _came_in(self, count: int) -> bool:
         self._undelivered_bytes += max(count, _LEAST_READ_BYTES)
         # The DEALER is not told of the end, since it would throw away the peer's last messages.
         self.ended |= not count
         if self.proved:
-            self.active_at = time.monotonic()
+            self.active_at = self._loop.time()
         return not self.full
 
     def _went_out(self, count: int) -> bool:
@@ -175,34 +179,24 @@ class Link:
         self.ended |= not count
         return True
 
-    def _deliver(self) -> None:
-        for _ in range(MAX_MESSAGES_AT_ONCE):
-            if self._dealer is None or self._inward is None or self._paused:
-                return
-            try:
-                data = self._dealer.recv(NOW)
-            except zmq.Again:
-                return
-            if self._dealer.get(_MORE):
-                self.close()
-                return
-            more = self._dealer.get(_EVENTS) & READABLE  # type: ignore[operator]
-            self._undelivered_bytes = 0
-            self._inward.go_on()
-            self.on_message(self, data)
-            self.proved = True
-            if not more:
-                return
+    def _deliver(self, dealer: Socket, inward: "_Pump") -> None:
+        data = dealer.recv(NOW)
+        if dealer.get(_MORE):
+            self.close()
+            return
+        self._undelivered_bytes = 0
+        inward.go_on()
+        self.on_message(self, data)
+        self.proved = True
 
 
 class _Pump:
     """Copies bytes one way. `on_read` gets each count, 0 at the end, and says whether to read on."""
 
-    def __init__(
-        self, poller: Poller, source: socket.socket, sink: socket.socket, on_read: Callable[[int], bool]
-    ) -> None:
+    def __init__(self, source: socket.socket, sink: socket.socket, on_read: Callable[[int], bool]) -> None:
         self.unsent = b""
-        self._poller, self._source, self._sink, self._on_read = poller, source, sink, on_read
+        self._loop = asyncio.get_running_loop()
+        self._source, self._sink, self._on_read = source, sink, on_read
         self._held = self._ended = False
         self._watch()
 
@@ -212,9 +206,12 @@ class _Pump:
             self._watch()
 
     def _watch(self) -> None:
-        waiting = self.unsent or self._held or self._ended
-        self._poller.on_readable(self._source, None if waiting else self._read)
-        self._poller.on_writable(self._sink, self._write_rest if self.unsent else None)
+        self._loop.remove_reader(self._source)
+        self._loop.remove_writer(self._sink)
+        if self.unsent:
+            self._loop.add_writer(self._sink, self._write_rest)
+        elif not (self._held or self._ended):
+            self._loop.add_reader(self._source, self._read)
 
     def _read(self) -> None:
         try:

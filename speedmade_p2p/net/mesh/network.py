@@ -3,13 +3,13 @@
 - Only the link keys given to `admit` get past the handshake, and a message's seat is the one whose key
   made that handshake.
 - No peer or stranger can make it hold more than a few megabytes, or keep it from reading the others.
-- Nothing blocks but `wait` and, briefly, `close`. Any message may be lost; the seats resend.
-- It is called from one thread, except where it says otherwise. Bytes move only during `wait` and `close`.
+- Any message may be lost; the seats resend.
+- It lives on one asyncio loop, and accepts and dials only during `wait`.
 """
 
+import asyncio
 import socket
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -22,12 +22,13 @@ from zmq.utils import z85
 
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import LOOPBACK, bind_address, dialable, parse_address
+from speedmade_p2p.net.mesh.inbox import Inbox, Socket
 from speedmade_p2p.net.mesh.link import Link
 from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
-from speedmade_p2p.net.mesh.poller import Dealer, Poller
 from speedmade_protocol.limits import MAX_FRAME_BYTES, MAX_MESH_STRANGERS, WANTED_DESCRIPTORS
 
 _FAREWELL_SECONDS = 0.5
+_FAREWELL_LOOK_SECONDS = 0.005
 
 Received = tuple["Endpoint", int, bytes]
 """Who received it, the seat that sent it, and the message."""
@@ -50,20 +51,19 @@ class Network:
         bind_address(bind)
         self._bind = bind
         self._context = zmq.Context()
-        self._poller = Poller()
+        self._loop = asyncio.get_running_loop()
         self._endpoints: dict[bytes, Endpoint] = {}
         self._strangers: dict[Link, _Stranger] = {}
         self._arrivals: Counter[str] = Counter()
         self._received: list[Received] = []
         self._tend_at = 0.0
         self._woken = False
-        self._alarm, self._alarm_button = socket.socketpair()
-        self._alarm_button.setblocking(False)
-        self._poller.on_readable(self._alarm, self._read_alarm)
+        self._waiter: asyncio.Future[None] | None = None
         self._zap = self._context.socket(zmq.REP)
         self._zap.linger = 0
         self._zap.bind("inproc://zeromq.zap.01")
-        self._poller.on_readable(self._zap, self._answer_zap)
+        self._zap_inbox = Inbox(self._zap, self._answer_zap)
+        self._zap_inbox.watch(True)
 
     def __enter__(self) -> Self:
         return self
@@ -80,13 +80,20 @@ class Network:
         self._endpoints[endpoint.key] = endpoint
         return endpoint
 
-    def wait(self, timeout_seconds: float) -> list[Received]:
+    async def wait(self, timeout_seconds: float) -> list[Received]:
         """Return as soon as there are messages, or with none at a `wake` or the time-out."""
-        now = time.monotonic()
-        deadline = now + timeout_seconds
+        loop = self._loop
+        deadline = loop.time() + timeout_seconds
         while True:
-            self._poller.poll(0 if self._received else min(deadline, self._tend_at) - now)
-            now = time.monotonic()
+            # Even with messages at hand the loop gets a turn, in which it reads the sockets.
+            self._waiter = loop.create_future()
+            due = 0 if self._received or self._woken else min(deadline, self._tend_at)
+            timer = loop.call_at(due, self._end_wait)
+            try:
+                await self._waiter
+            finally:
+                timer.cancel()
+            now = loop.time()
             # After reading, or a pause of our own would look like the silence of every peer.
             if now >= self._tend_at:
                 self._tend(now)
@@ -95,19 +102,31 @@ class Network:
                 return received
 
     def wake(self) -> None:
-        """End the current `wait`, or else the next. Safe from any thread, even after `close`."""
-        with suppress(OSError):
-            self._alarm_button.send(b"!")
+        """End the current `wait`, or else the next."""
+        self._woken = True
+        self._end_wait()
+
+    async def drain(self) -> None:
+        """Wait at most half a second for last messages to leave."""
+        peers = [peer for endpoint in self._endpoints.values() for peer in endpoint._peers.values()]
+        deadline = self._loop.time() + _FAREWELL_SECONDS
+        while any(peer.sending for peer in peers) and self._loop.time() < deadline:
+            await asyncio.sleep(_FAREWELL_LOOK_SECONDS)
 
     def close(self) -> None:
-        """Close every endpoint, and wait at most half a second for last messages to leave."""
-        deadline = time.monotonic() + _FAREWELL_SECONDS
         for endpoint in list(self._endpoints.values()):
-            endpoint.close(deadline - time.monotonic())
+            endpoint.close()
+        self._zap_inbox.watch(False)
         self._zap.close()
         self._context.term()
-        self._alarm.close()
-        self._alarm_button.close()
+
+    def _end_wait(self) -> None:
+        if self._waiter and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def _deliver(self, received: Received) -> None:
+        self._received.append(received)
+        self._end_wait()
 
     def _tend(self, now: float) -> None:
         self._tend_at = now + TEND_SECONDS
@@ -132,10 +151,6 @@ class Network:
                 [max(self._strangers, key=lambda link: crowds[self._strangers[link].origin])]
             )
         return True
-
-    def _read_alarm(self) -> None:
-        self._alarm.recv(4096)
-        self._woken = True
 
     def _answer_zap(self) -> None:
         """Tell ZeroMQ whether the key that a stranger has proved may pass, and note whose it is."""
@@ -168,7 +183,7 @@ class Endpoint:
         """Let in these seats and no others. `link_keys` may include our own."""
         self._hang_up()
         self._peers = {
-            seat: Peer(seat, key, leads=own_seat < seat)
+            seat: Peer(seat, key, self._network._loop.time, leads=own_seat < seat)
             for seat, key in link_keys.items()
             if seat != own_seat
         }
@@ -193,25 +208,24 @@ class Endpoint:
         if neighbour is None:
             peer.send(data)
         elif sender := neighbour._peers_by_key.get(self.key):
-            self._network._received.append((neighbour, sender.seat, data))
+            self._network._deliver((neighbour, sender.seat, data))
 
     def silent_seats(self) -> list[int]:
-        """The seats of other nodes with which no link works now. Safe from any thread."""
+        """The seats of other nodes with which no link works now."""
         remote = (peer for peer in self._peers.values() if peer.key not in self._network._endpoints)
-        return [peer.seat for peer in remote if peer.is_silent(time.monotonic())]
+        return [peer.seat for peer in remote if peer.is_silent(self._network._loop.time())]
 
     def was_linked(self) -> bool:
-        """Whether a link with any seat of another node has ever worked. Safe from any thread."""
+        """Whether a link with any seat of another node has ever worked."""
         return any(peer.was_linked for peer in self._peers.values())
 
-    def close(self, farewell_seconds: float = _FAREWELL_SECONDS) -> None:
-        network, deadline = self._network, time.monotonic() + farewell_seconds
-        while any(peer.sending for peer in self._peers.values()) and time.monotonic() < deadline:
-            network._poller.poll(deadline - time.monotonic())
+    def close(self) -> None:
+        network = self._network
         self._hang_up()
         if self._listener:
-            network._poller.on_readable(self._listener, None)
+            network._loop.remove_reader(self._listener)
             self._listener.close()
+            self._listener = None
         if network._endpoints.get(self.key) is self:
             del network._endpoints[self.key]
         network._received = [each for each in network._received if each[0] is not self]
@@ -225,7 +239,7 @@ class Endpoint:
 
     def _tend(self, now: float) -> None:
         if self._listener:
-            self._network._poller.on_readable(self._listener, partial(self._accept, self._listener))
+            self._network._loop.add_reader(self._listener, self._accept, self._listener)
         for peer in self._peers.values():
             peer.tend(now)
             if peer.key not in self._network._endpoints and (address := peer.address_to_dial(now)):
@@ -237,7 +251,7 @@ class Endpoint:
         family, *_, target = socket.getaddrinfo(*address, flags=socket.AI_NUMERICHOST)[0]
         wire = socket.socket(family)
         secure, take = partial(self._new_dealer, peer), partial(self._take, peer)
-        peer.links[Link(self._network._poller, wire, secure, take, dialled=True)] = address
+        peer.links[Link(wire, secure, take, dialled=True)] = address
         wire.connect_ex(target)
 
     def _accept(self, listener: socket.socket) -> None:
@@ -248,20 +262,18 @@ class Endpoint:
             return
         except OSError:
             # Out of descriptors. Watching on would spin, so the next round of tending does that.
-            network._poller.on_readable(listener, None)
+            network._loop.remove_reader(listener)
             return
         host = host.removeprefix("::ffff:").partition("%")[0]
         known = {each.partition("%")[0] for peer in self._peers.values() for each, _ in peer.addresses}
         origin = host if host in known else ""
         if network._make_room(origin):
-            link = Link(
-                network._poller, wire, partial(self._new_dealer, None), self._take_accepted, dialled=False
-            )
+            link = Link(wire, partial(self._new_dealer, None), self._take_accepted, dialled=False)
             network._strangers[link] = _Stranger(self, origin)
         else:
             wire.close()
 
-    def _new_dealer(self, dialled: Peer | None, link: Link) -> Dealer:
+    def _new_dealer(self, dialled: Peer | None, link: Link) -> Socket:
         dealer = self._network._context.socket(zmq.DEALER)
         dealer.curve_secretkey, dealer.curve_publickey = self._secret, self.key
         if dialled:
@@ -279,7 +291,7 @@ class Endpoint:
     def _take(self, peer: Peer, link: Link, data: bytes) -> None:
         peer.heard(link, data)
         if data:
-            self._network._received.append((self, peer.seat, data))
+            self._network._deliver((self, peer.seat, data))
 
 
 def _allow_enough_descriptors() -> None:

@@ -4,8 +4,8 @@ A link is dialled by either side, and carries messages both ways. One rule mends
 peer is silent, dial its addresses afresh.
 """
 
-import time
 from collections import deque
+from collections.abc import Callable
 from itertools import zip_longest
 
 from speedmade_p2p.net.mesh.link import Link
@@ -28,7 +28,8 @@ Address = tuple[str, int]
 class Peer:
     """Another seat, as one endpoint sees it. Of the two, the lower seat `leads` in choosing the link."""
 
-    def __init__(self, seat: int, key: bytes, *, leads: bool) -> None:
+    def __init__(self, seat: int, key: bytes, clock: Callable[[], float], *, leads: bool) -> None:
+        self._clock = clock
         self.seat = seat
         self.key = key
         self.links: dict[Link, Address | None] = {}
@@ -78,7 +79,7 @@ class Peer:
 
     def send(self, data: bytes) -> None:
         if self._link is None or self._link.ended:
-            self._unsent.append((time.monotonic(), data))
+            self._unsent.append((self._clock(), data))
         else:
             self._link.send(data)
 
@@ -91,7 +92,7 @@ class Peer:
         greeting = not data and self.links.get(link) is None
         if link is not self._link:
             self.links.setdefault(link, None)
-            now = link.active_at = time.monotonic()
+            now = link.active_at = self._clock()
             if not link.ended and (greeting or not self._leads or self.is_silent(now)):
                 self._use(link, now)
             spare = [each for each in self.links if each.proved and each not in (link, self._link)]

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -16,7 +15,7 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import parse_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Message, Seated, Why, receive, send
-from speedmade_p2p.net.tasks import cancel, either
+from speedmade_p2p.net.tasks import cancel, either, now
 from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.seen import Seen
@@ -182,7 +181,7 @@ class Guests:
         lobby = next((signing.lobby for signing in self._inside.values() if signing.lobby), None)
         shown = self._shown
         for seen in self._seen.values():
-            seen.show(lobby and lobby._replace(you=0), time.monotonic())
+            seen.show(lobby and lobby._replace(you=0), now())
         if lobby:
             self._lobby = lobby._replace(you=0)
             shown = self._players.describe(lobby, hosting=False)
@@ -198,7 +197,7 @@ class Guests:
         lobby, settings = self._inside[player].lobby, player.settings
         if lobby and self._session.options.attended and not (settings.bot or settings.autopilot):
             no_news = [it.signer.key for it in self._seen if it is player or it not in self._players.all]
-            self._seen[player].check(lobby, no_news, time.monotonic())
+            self._seen[player].check(lobby, no_news, now())
             self._session.changes.tell()
         return bool(self._seen[player].question)
 
@@ -218,7 +217,7 @@ class Guests:
             raise Refusal("That cannot be done now.")
         for player in people:
             if action.accept:
-                self._seen[player].accept(time.monotonic())
+                self._seen[player].accept(now())
             else:
                 self._players.remove(player)
         if not self._players.all:

@@ -1,7 +1,6 @@
 """Runs the host's `Lobby`: brings it the guests, this node's players, the view's actions and the time."""
 
 import asyncio
-import time
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Refused, Seated, Sit, receive, send, sit_payload
-from speedmade_p2p.net.tasks import either
+from speedmade_p2p.net.tasks import either, now
 from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_choices
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
@@ -46,13 +45,13 @@ class Host:
                 self._offer_last_choices()
                 while True:
                     self._serve_own(seats)
-                    lobby.tick(time.monotonic())
+                    lobby.tick(now())
                     if lobby.entry:
                         return lobby.entry
                     self._deliver()
                     if not any(visitor.outbox for visitor, _ in self._own.values()):
                         with suppress(TimeoutError):
-                            async with asyncio.timeout(lobby.deadline and lobby.deadline - time.monotonic()):
+                            async with asyncio.timeout(lobby.deadline and lobby.deadline - now()):
                                 await self.session.changes.next()
         except BaseException:
             for _, signing in self._own.values():

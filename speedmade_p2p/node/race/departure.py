@@ -33,7 +33,7 @@ _ANSWER_SECONDS = 2 * PULSE_SECONDS
 
 
 class Departure:
-    """Decides when a `Race` stops. Other threads set its attributes before the race, and only read later."""
+    """Decides when a `Race` stops."""
 
     def __init__(
         self,

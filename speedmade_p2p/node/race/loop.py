@@ -1,16 +1,14 @@
-"""Runs this node's seats from a signed Table to the end of the game, in one thread."""
+"""Runs this node's seats from a signed Table to the end of the game."""
 
-import time
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 
 from speedmade_p2p.actions import Action, Forget, Leave, Play, Resign, Roll, SetAutopilot, VoteOut
 from speedmade_p2p.errors import Refusal
-from speedmade_p2p.events import ActionRefused, AutopilotChanged, Ended, Event, Notice, Waiting
+from speedmade_p2p.events import AutopilotChanged, Ended, Event, Waiting
 from speedmade_p2p.log.narrator import row_of
 from speedmade_p2p.net.discovery.service import Discovery
+from speedmade_p2p.net.tasks import from_any_thread, now
 from speedmade_p2p.node.race.absence import Absences
 from speedmade_p2p.node.race.departure import Departure
 from speedmade_p2p.node.race.engines import Engines
@@ -35,7 +33,7 @@ LONGEST_TICK_SECONDS = 1.0
 
 
 class Race:
-    """One game on this node. `do` and `dial` may be called from any thread.
+    """One game on this node.
 
     `entry` is the Table if it has just been signed, and is then stored at once. `other_logs` are copies to
     catch up from. A `patient` race starts a seat's grace only once it has seen that seat. Its `departure`
@@ -61,7 +59,7 @@ class Race:
         # Seats of one node trust each other's checks, so each signature is verified once.
         verifier = Verifier()
         self._by_endpoint = {
-            endpoint: LocalSeat(store, endpoint, verifier, engines, seats.network.wake)
+            endpoint: LocalSeat(store, endpoint, verifier, engines, from_any_thread(seats.network.wake))
             for endpoint, store in seats.stores.items()
         }
         self._seats = sorted(self._by_endpoint.values(), key=lambda local: not local.who)
@@ -69,9 +67,8 @@ class Race:
         self.absences = Absences(self._seats, self._tell_absences, patient)
         self.departure = Departure(self._seats, self._peers.rows, self.absences, emit)
         self.reporter = Reporter(self._seats, emit)
-        self._requests: deque[Callable[[], None]] = deque()
         self._now = self._chores_at = 0.0
-        self._clock = time.monotonic()
+        self._clock = now()
         self._ended: Ended | None = None
         for local in self._seats:
             if entry:
@@ -81,12 +78,14 @@ class Race:
                 local.read_log(records)
 
     def do(self, action: Action) -> None:
-        self._request(partial(self._act, action))
+        """Raises a Refusal if the action changes nothing."""
+        self._network.wake()
+        self._carry_out(action)
 
     def dial(self, row: RowNumber, addresses: Iterable[str]) -> None:
-        self._request(partial(self._peers.dial, row, list(addresses)))
+        self._peers.dial(row, list(addresses))
 
-    def run(self) -> bool:
+    async def run(self) -> bool:
         """Play until the game is over or this node leaves it. Return True if it was finished."""
         try:
             for local in self._seats:
@@ -94,13 +93,14 @@ class Race:
                     self._emit(notice)
             if on_autopilot := tuple(local.who for local in self._seats if local.who and local.automatic):
                 self._emit(AutopilotChanged(True, on_autopilot))
-            self._clock = time.monotonic()
+            self._clock = now()
             while self._step():
-                self._wait()
+                await self._wait()
         finally:
             self._peers.close()
             for local in self._seats:
                 local.close()
+            await self._network.drain()
         return self._ended is not None and self._ended.verdict == "finished"
 
     @property
@@ -113,14 +113,10 @@ class Race:
         if isinstance(event, Waiting):
             self.on_waiting(event)
 
-    def _request(self, request: Callable[[], None]) -> None:
-        self._requests.append(request)
-        self._network.wake()
-
-    def _wait(self) -> None:
+    async def _wait(self) -> None:
         due = min([self._chores_at, *(local.roll_at for local in self._seats if local.roll_at is not None)])
-        received = self._network.wait(0 if self._requests else max(0.0, due - self._now))
-        before, self._clock = self._clock, time.monotonic()
+        received = await self._network.wait(due - self._now)
+        before, self._clock = self._clock, now()
         self._now += min(self._clock - before, LONGEST_TICK_SECONDS)
         for local in self._seats:
             local.driver.tick(self._now)
@@ -132,8 +128,6 @@ class Race:
 
     def _step(self) -> bool:
         """Run one round of the game loop. Return False when the node should stop."""
-        while self._requests:
-            self._requests.popleft()()
         for local in self._seats:
             local.advance(self._now)
         chores = self._now >= self._chores_at
@@ -164,12 +158,6 @@ class Race:
         """The seat whose log this node shows: the furthest, and of equals a person's."""
         seated = ((local, seat) for local in self._seats if (seat := local.seat))
         return max(seated, key=lambda pair: pair[1].held.rank, default=None)
-
-    def _act(self, action: Action) -> None:
-        try:
-            self._carry_out(action)
-        except Refusal as refusal:
-            self._emit(ActionRefused(action, Notice.of(refusal)))
 
     def _carry_out(self, action: Action) -> None:
         people = [local for local in self._seats if local.who and action.who in (None, local.who)]

@@ -32,16 +32,11 @@ def test_a_late_view_gets_the_present_state_and_then_every_change():
 
 
 def test_a_resumed_game_that_had_phones_serves_their_page_again():
-    served = []
-    for game in "ab" * 32, "cd" * 32:
-        hub = Hub(
-            script := Script(),
-            phones=lambda hub: served.append(hub.state.game.started.game) or list,
-            had_phones=lambda game: game.startswith("cd"),
-        )
+    for game, wanted in ("ab" * 32, False), ("cd" * 32, True):
+        hub = Hub(script := Script(), had_phones=lambda game: game.startswith("cd"))
         script.tell(started(game=game))
         hub.start().close()
-    assert served == ["cd" * 32]
+        assert hub.state.phones_wanted == wanted
 
 
 def test_a_bound_view_is_asked_and_acts_only_for_its_people():

@@ -7,8 +7,8 @@ import threading
 from urllib.parse import urlsplit
 
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.model.phones import HandOver, PhoneAction
-from speedmade_cli.web.phones import Phones
+from speedmade_cli.model.phones import HandOver, OpenPhones, PhoneAction
+from speedmade_cli.web.phones import serve_phones
 from speedmade_p2p.actions import Action
 from tests.cli.script import Script, asked, started
 from tests.processes import PATIENCE_SECONDS
@@ -18,21 +18,19 @@ class Laptop:
     """Without a `session` it follows a script: `tell` says what happens, and `done` is what was asked."""
 
     def __init__(self, session=None, **settings):
-        self.hub = Hub(session or Script())
+        self.hub = Hub(session or Script(), phones=lambda hub: serve_phones(hub, **settings))
         self.done = []
         self._changed = threading.Condition()
         self.keyboard = self.hub.follow(self._notify)
-        self.phones = Phones(self.hub, **settings)
 
     def __enter__(self):
         self.hub.start()
-        self.phones.start()
+        self.hub.do(OpenPhones())
         self.until(lambda state: state.phones)
         return self
 
     def __exit__(self, *error):
         self.hub.close()
-        self.phones.stop()
 
     def _notify(self, state):
         with self._changed:

@@ -1,8 +1,8 @@
 """Other tests announce on loopback at the same time, so each of these looks only for its own names."""
 
+import asyncio
 import secrets
 import socket
-import threading
 
 import pytest
 from hypothesis import given
@@ -14,7 +14,6 @@ from speedmade_p2p.net.discovery.mdns import SERVICE, from_service, to_service
 from speedmade_p2p.net.discovery.records import Announcement, make_tag
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_protocol.limits import MAX_NAME_CHARACTERS
-from tests.processes import PATIENCE_SECONDS
 
 TAG = "0123456789abcdef"
 
@@ -25,24 +24,21 @@ def name():
 
 
 @pytest.fixture
-def host():
-    with Discovery() as discovery:
-        yield discovery
+def host(loop):
+    yield (discovery := Discovery())
+    loop.call(discovery.__aexit__)
 
 
 @pytest.fixture
-def guest():
-    with Discovery() as discovery:
-        yield discovery
+def guest(loop):
+    yield (discovery := Discovery())
+    loop.call(discovery.__aexit__)
 
 
-def until(discovery, condition):
-    changed = threading.Event()
-    discovery.browse(changed.set)
-    while not (result := condition()):
-        assert changed.wait(PATIENCE_SECONDS)
-        changed.clear()
-    return result
+async def until(discovery, condition):
+    discovery.browse()
+    await discovery.changes.until(condition)
+    return condition()
 
 
 def named(discovery, name):
@@ -53,59 +49,58 @@ def service(properties, hosts=("127.0.0.1",), port=9):
     return ServiceInfo(SERVICE, f"x.{SERVICE}", port, properties=properties, parsed_addresses=list(hosts))
 
 
-def test_a_table_is_found_then_starts_then_is_withdrawn(host, guest, name):
+async def test_a_table_is_found_then_starts_then_is_withdrawn(host, guest, name):
     host.announce_table(name, 1001)
-    [table] = until(guest, lambda: named(guest, name))
+    [table] = await until(guest, lambda: named(guest, name))
     assert (table.started, table.addresses) == (False, ("127.0.0.1:1001",))
     host.announce_table(name, 1001, game=name.encode())
-    until(guest, lambda: [table.started for table in named(guest, name)] == [True])
+    await until(guest, lambda: [table.started for table in named(guest, name)] == [True])
     host.withdraw(1001)
-    until(guest, lambda: not named(guest, name))
+    await until(guest, lambda: not named(guest, name))
 
 
-def test_a_guest_who_looks_first_sees_the_table_come_and_go(host, guest, name):
-    guest.browse()
-    assert guest.reported.wait(PATIENCE_SECONDS)
+async def test_a_guest_who_looks_first_sees_the_table_come_and_go(host, guest, name):
+    await until(guest, lambda: guest.heard)
     host.announce_table(name, 1001)
-    until(guest, lambda: named(guest, name))
-    host.close()
-    until(guest, lambda: not named(guest, name))
+    await until(guest, lambda: named(guest, name))
+    await host.__aexit__()
+    await until(guest, lambda: not named(guest, name))
 
 
-def test_a_table_that_vanishes_without_a_goodbye_is_forgotten(host, guest, name, monkeypatch):
+async def test_a_table_that_vanishes_without_a_goodbye_is_forgotten(host, guest, name, monkeypatch):
     monkeypatch.setattr(discovery_mdns, "_LIFETIME_SECONDS", 2)
     monkeypatch.setattr("zeroconf.Zeroconf.generate_unregister_all_services", lambda self: None)
     host.announce_table(name, 1001)
-    until(guest, lambda: named(guest, name))
-    host.close()
-    until(guest, lambda: not named(guest, name))
+    await until(guest, lambda: named(guest, name))
+    await host.__aexit__()
+    await until(guest, lambda: not named(guest, name))
 
 
-def test_the_doors_of_one_game_are_one_table_and_two_tables_of_one_name_are_two(host, guest, name):
+async def test_the_doors_of_one_game_are_one_table_and_two_tables_of_one_name_are_two(host, guest, name):
     host.announce_table(name, 1001, game=name.encode())
     guest.announce_table("", 1002, game=name.encode())
     host.announce_table(name, 1003)
     guest.announce_table(name, 1003)
     expected = [("127.0.0.1:1003",), ("127.0.0.1:1003",), ("127.0.0.1:1001", "127.0.0.1:1002")]
-    until(guest, lambda: [table.addresses for table in named(guest, name)] == expected)
+    await until(guest, lambda: [table.addresses for table in named(guest, name)] == expected)
 
 
-def test_a_table_whose_goodbye_was_missed_is_not_listed_beside_its_game(host, guest, name, monkeypatch):
+async def test_a_table_whose_goodbye_was_missed_is_not_listed_beside_its_game(host, guest, name, monkeypatch):
     async def no_goodbye(self, service):
         self.zeroconf.registry.async_remove(service)
 
     monkeypatch.setattr(discovery_mdns, "_LIFETIME_SECONDS", 3600)
     monkeypatch.setattr(discovery_mdns.AsyncZeroconf, "async_unregister_service", no_goodbye)
     host.announce_table(name, 1001)
-    until(guest, lambda: named(guest, name))
+    await until(guest, lambda: named(guest, name))
     host.announce_table(name, 1001, game=name.encode())
-    until(guest, lambda: [table.started for table in named(guest, name)] == [True])
+    await until(guest, lambda: [table.started for table in named(guest, name)] == [True])
 
 
-def test_a_seat_is_found_only_by_those_who_know_its_game(host, guest):
+async def test_a_seat_is_found_only_by_those_who_know_its_game(host, guest):
     game = secrets.token_bytes(32)
     host.announce_seat(game, 2, 1004)
-    assert until(guest, lambda: guest.seat_addresses(game, 2)) == ["127.0.0.1:1004"]
+    assert await until(guest, lambda: guest.seat_addresses(game, 2)) == ["127.0.0.1:1004"]
     assert guest.seat_addresses(game, 1) == guest.seat_addresses(bytes(32), 2) == []
     assert make_tag("seat", game, 2) not in game.hex()
 
@@ -145,30 +140,30 @@ def test_any_text_record_is_survived(text):
     assert from_service(service(text), "127.0.0.1") is None
 
 
-@pytest.mark.parametrize("error", [OSError(98, "It broke"), KeyError("It broke"), None])
-def test_any_error_in_the_thread_is_trouble_but_no_failure(guest, monkeypatch, error, capfd):
+@pytest.mark.parametrize("error", [OSError(98, "It broke"), KeyError("It broke")])
+async def test_any_error_in_the_library_is_trouble_but_no_failure(guest, monkeypatch, error, capfd):
     def fail(*_):
-        raise error or ImportError("It broke")
+        raise error
 
-    monkeypatch.setattr(discovery_mdns, "_LoopbackZeroconf" if error else "Responder", fail)
-    guest.browse()
-    assert guest.reported.wait(PATIENCE_SECONDS)
+    monkeypatch.setattr(discovery_mdns, "_LoopbackZeroconf", fail)
+    await until(guest, lambda: guest.heard)
     assert "It broke" in guest.heard.trouble
     assert (guest.tables(), capfd.readouterr().err) == ([], "")
 
 
-def test_a_table_is_asked_for_again_before_its_records_expire(host, guest, name, monkeypatch):
+async def test_a_table_is_asked_for_again_before_its_records_expire(host, guest, name, monkeypatch):
     monkeypatch.setattr(discovery_mdns, "_ASK_SECONDS", 0.2)
-    answers = threading.Semaphore(0)
-    note = discovery_mdns._Station.async_update_records
+    answers = asyncio.Semaphore(0)
+    note = discovery_mdns.Station.async_update_records
 
     def count(self, zc, now, records):
         note(self, zc, now, records)
         if any(name.encode() in getattr(update.new, "text", b"") for update in records):
             answers.release()
 
-    monkeypatch.setattr(discovery_mdns._Station, "async_update_records", count)
+    monkeypatch.setattr(discovery_mdns.Station, "async_update_records", count)
     host.announce_table(name, 1001)
     guest.browse()
     # Host and guest each hear the three unasked announcements.
-    assert all(answers.acquire(timeout=PATIENCE_SECONDS) for _ in range(2 * 3 + 3))
+    for _ in range(2 * 3 + 3):
+        await answers.acquire()

@@ -18,6 +18,7 @@ from speedmade_protocol.limits import (
     MAX_PEER_LINKS,
     MAX_QUEUED_MESSAGES,
 )
+from tests.loops import Loop
 from tests.processes import PATIENCE_SECONDS, free_port
 
 SECRETS = [bytes([seat + 1]) * 32 for seat in range(4)]
@@ -41,11 +42,14 @@ class Seat:
 
 class Table:
     def __init__(self, stack):
-        self.stack = stack
+        self.stack, self.loop = stack, stack.enter_context(Loop())
         self.seats = []
 
+    def network(self, bind=None):
+        return self.stack.enter_context(self.loop.call(Network, bind))
+
     def seat(self, number, *, admit=True, bind=None):
-        self.seats.append(Seat(self.stack.enter_context(Network(bind)), number, admit))
+        self.seats.append(Seat(self.network(bind), number, admit))
         return self.seats[-1]
 
     def dead_address(self):
@@ -56,6 +60,7 @@ class Table:
 
     def leave(self, seat):
         self.seats.remove(seat)
+        self.loop.call(seat.network.drain)
         seat.network.close()
 
     def run_until(self, condition):
@@ -66,7 +71,8 @@ class Table:
             for seat in self.seats:
                 for other in KEYS:
                     seat.endpoint.send(other, PULSE)
-                seat.inbox += [(sender, data) for _, sender, data in seat.network.wait(0.02)]
+                received = self.loop.call(seat.network.wait, 0.02)
+                seat.inbox += [(sender, data) for _, sender, data in received]
                 time.sleep(0.002)
 
     def talk(self, one, other):
@@ -201,7 +207,7 @@ def test_forged_addresses_neither_push_out_the_first_nor_take_many_sockets(table
     one.endpoint.dial(1, [other.address])
     for _ in range(3):
         one.endpoint.dial(1, [table.dead_address() for _ in range(MAX_ADDRESSES + 1)])
-    one.network.wait(0)
+    table.loop.call(one.network.wait, 0)
     assert len(one.endpoint._peers[1].addresses) == 1 + MAX_ADDRESSES
     table.talk(one, other)
 
@@ -211,7 +217,7 @@ def test_an_address_gets_its_turn_beside_one_that_stalls_and_a_stream_of_forged_
     stalling = table.stack.enter_context(socket.create_server(("127.0.0.1", 0)))
     one.endpoint.dial(1, [f"127.0.0.1:{stalling.getsockname()[1]}", one.address, other.address])
     assert len(one.endpoint._peers[1].addresses) == 2
-    one.network.wait(0)
+    table.loop.call(one.network.wait, 0)
     table.stack.enter_context(stalling.accept()[0]).send(b"\xff")
     forged = [table.dead_address() for _ in range(3 * MAX_ADDRESSES)]
 
@@ -275,7 +281,9 @@ def test_a_flood_is_read_in_turn_with_other_peers_and_within_its_allowance(table
     for _ in range(500):
         flooder.send(b"flood")
     table.run_until(lambda: (1, b"flood") in seat.inbox)
-    assert len([each for each in seat.network.wait(0) if each[1] == 1]) <= MAX_MESSAGES_AT_ONCE
+    assert (
+        len([each for each in table.loop.call(seat.network.wait, 0) if each[1] == 1]) <= MAX_MESSAGES_AT_ONCE
+    )
     # Without a renewal, only what is left of a quarter second's allowance is read.
     seat.inbox, seat.network._tend_at = [], time.monotonic() + 10 * PATIENCE_SECONDS
     table.run_until(lambda: seat.endpoint._peers[1]._allowance_seconds <= 0)
@@ -359,32 +367,33 @@ def test_last_words_arrive_and_closing_does_not_wait_for_the_absent(table, leave
     table.run_until(lambda: (0, b"goodbye") in stayer.inbox)
 
 
-def test_seats_of_one_network_need_no_port():
-    with Network() as network:
+def test_seats_of_one_network_need_no_port(table):
+    with table.network() as network:
         endpoints = [network.listen(secret, port=None) for secret in SECRETS[:2]]
         for seat, endpoint in enumerate(endpoints):
             endpoint.admit(seat, KEYS)
         endpoints[1].send(0, b"hello")
-        assert network.wait(PATIENCE_SECONDS) == [(endpoints[0], 1, b"hello")]
+        assert table.loop.call(network.wait, PATIENCE_SECONDS) == [(endpoints[0], 1, b"hello")]
         endpoints[0].close()
         endpoints[1].send(0, b"hello")
-        assert network.wait(0) == []
+        assert table.loop.call(network.wait, 0) == []
 
 
-def test_wake_ends_a_wait_and_is_harmless_after_close():
-    with Network() as network:
-        threading.Timer(0.01, network.wake).start()
-        assert network.wait(10**6) == []
+def test_wake_ends_a_wait_and_is_harmless_after_close(table):
+    with table.network() as network:
+        table.loop.get_loop().call_later(0.01, network.wake)
+        assert table.loop.call(network.wait, 10**6) == []
     network.wake()
 
 
 def test_a_port_is_taken_if_free_and_else_another(table):
     port = free_port()
-    network = table.stack.enter_context(Network())
+    network = table.network()
     assert network.listen(SECRETS[0], port).port == port
     assert network.listen(SECRETS[1], port).port not in (0, port)
 
 
-def test_binding_to_an_address_of_another_computer_is_explained():
-    with Network("203.0.113.9") as network, pytest.raises(SpeedmadeError, match=r"listen on 203\.0\.113\.9"):
+def test_binding_to_an_address_of_another_computer_is_explained(table):
+    network = table.network("203.0.113.9")
+    with pytest.raises(SpeedmadeError, match=r"listen on 203\.0\.113\.9"):
         network.listen(SECRETS[0])

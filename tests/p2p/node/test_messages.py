@@ -19,7 +19,9 @@ SAMPLES = [
     m.Refused(m.Why.FULL),
     m.Hold(),
     m.Here(((0, 4000), (5, 4001))),
-    m.Seated("a b c", 7, 0, board_value(load_board("garden")), (m.WireMember(7, "Ann", "red", False, KEY),)),
+    m.Seated(
+        "a b c", 7, 0, board_value(load_board("garden")), (m.WireMember(7, "Ann", "red", False, KEY),), ()
+    ),
     m.Prepare(KEY),
     OFFER,
     m.Propose((OFFER, OFFER)),

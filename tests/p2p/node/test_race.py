@@ -21,6 +21,7 @@ from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.messages import News, encode_message
 from speedmade_protocol.statements import Attempt, AttemptNumber, Share
+from tests.loops import Loop
 from tests.p2p.node.parties import ANN, TINY
 from tests.tables import MemoryTable
 
@@ -30,7 +31,8 @@ def two_bots_and_cem():
     """A race for the first two seats of a table, and a way to send them anything as the third."""
     table, told = MemoryTable(3, TINY), SimpleQueue()
     with ExitStack() as stack:
-        seats = stack.enter_context(Seats(None))
+        loop = stack.enter_context(Loop())
+        seats = stack.enter_context(loop.call(Seats, None))
         network = seats.network
         for row in (0, 1):
             store = DataFolder(None).create_seat(
@@ -42,14 +44,14 @@ def two_bots_and_cem():
                 settings=Settings(bot=True),
             )
             seats.stores[network.listen(table.seeds[row].link_secret(), None)] = store
-        race = Race(seats, told.put, Engines(told.put), entry=table.entry)
+        race = loop.call(Race, seats, told.put, Engines(told.put), entry=table.entry)
         cem = network.listen(table.seeds[2].link_secret(), None)
         cem.admit(2, {number: row.link for number, row in enumerate(table.table.rows)})
 
         def run_after(statement):
             cem.send(0, encode_message(table.table.game, News(statements=(statement,))))
             cem.close()
-            race.run()
+            loop.call(race.run)
             return [told.get() for _ in range(told.qsize())]
 
         yield table, run_after

@@ -16,7 +16,7 @@ from tests.p2p.node.parties import AUTOPILOT, TINY
 
 @pytest.fixture
 def no_multicast(monkeypatch):
-    monkeypatch.setattr("speedmade_p2p.net.discovery.service.Discovery._notify_thread", lambda _: None)
+    monkeypatch.setattr("speedmade_p2p.net.discovery.service.Discovery._wake", lambda _: None)
 
 
 def pause(*sessions):

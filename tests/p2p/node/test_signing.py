@@ -85,7 +85,7 @@ async def seat_and_prepare(channel, name=None, host_key=HOST.key):
         m.WireMember(0, "Ann", "red", False, host_key or asked.key),
         m.WireMember(1, name or asked.name, "blue", False, asked.key),
     )
-    send(channel, m.Seated(CODE, 1, 2, board_value(TINY), chairs))
+    send(channel, m.Seated(CODE, 1, 2, board_value(TINY), chairs, ()))
     send(channel, m.Prepare(NONCE))
     return chairs
 

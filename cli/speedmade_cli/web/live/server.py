@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from aiohttp import web
 
@@ -17,7 +16,7 @@ from speedmade_cli.web.live.routes import Routes
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net import addresses, ports
-from speedmade_p2p.net.tasks import either
+from speedmade_p2p.net.tasks import either, now
 
 _FAREWELL_SECONDS = 1.0
 _MOVED = Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, warning=True)
@@ -51,7 +50,8 @@ class Server:
         if moved and any(each.people for each in before.devices):
             hub.tell(_MOVED)
 
-    async def serve(self, until: Awaitable[None]) -> None:
+    async def serve(self) -> None:
+        """Serve until cancelled. Then send each page the last state, and close the port."""
         loop, room = asyncio.get_running_loop(), self._room
         runner = web.AppRunner(
             Routes(room, self._guards).application(),
@@ -70,9 +70,9 @@ class Server:
             self._publish()
             if warning := addresses.shown_address(self._bind)[1]:
                 self._hub.tell(warning)
-            await either(until, self._tell_changes(), self._watch())
-            await self._save()
+            await either(self._tell_changes(), self._watch())
         finally:
+            await self._save()
             self._hub.unfollow(follower)
             listening.close()
             room.close()
@@ -91,7 +91,7 @@ class Server:
 
     async def _watch(self) -> None:
         """Notice what no event tells: silence, and a change of this computer's addresses."""
-        advise_at: float | None = time.monotonic() + limits.ADVICE_SECONDS
+        advise_at: float | None = now() + limits.ADVICE_SECONDS
         while True:
             await asyncio.sleep(limits.PING_SECONDS)
             self._guards.drop_silent()
@@ -101,7 +101,7 @@ class Server:
             self._room.changed.set()
             if any(device.connected for device in self._room.devices.values()):
                 advise_at = None
-            elif advise_at and time.monotonic() > advise_at:
+            elif advise_at and now() > advise_at:
                 advise_at = None
                 self._hub.tell(self._advice())
 

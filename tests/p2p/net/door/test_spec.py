@@ -17,7 +17,7 @@ from tests.p2p.node.parties import Party
 
 SPEC = (Path(__file__).parents[4] / "protocol" / "DOOR.md").read_text(encoding="utf-8")
 M, N = (bytes_to_element(bytes.fromhex(point)) for point in re.findall(r"^[MN] = (\w+)$", SPEC, re.MULTILINE))
-HELLO = b"SMDOOR\0\1"
+HELLO = b"SMDOOR\0\3"
 
 
 def hkdf(key, info, length=32):
@@ -60,6 +60,6 @@ def test_a_guest_written_from_the_spec_is_seated():
             while not answer:
                 frame = stream.read(int.from_bytes(stream.read(4), "big"))
                 answer, count = opening.decrypt(count.to_bytes(12, "big"), frame, None), count + 1
-    tag, code, you, seats, board, chairs = msgpack.unpackb(answer)
+    tag, code, you, seats, board, chairs, _settings = msgpack.unpackb(answer)
     assert (tag, code, seats, board) == ("seated", "maple otter über", 0, ["tiny", 20, [], []])
     assert chairs[1] == [you, "Ben", "white", 0, public]
