@@ -10,13 +10,16 @@ from rich.text import Text
 
 from tests.cli.terminal import Terminal, needs_tmux
 
-PIXELS = 4
+PIXELS = 6
 """The width of a cell, and half its height."""
 
 
-def scan(ansi, *, dark=True):
-    """Paint what a terminal shows, and return the text of every QR code in it."""
-    picture, console = numpy.zeros((48, 80)), Console()
+def scan(ansi, *, dark=True, gap=0):
+    """Paint what a terminal shows, and return the text of every QR code in it.
+
+    The top `gap` pixels of each line get no ink, as in a terminal that spaces its lines.
+    """
+    picture, console = numpy.zeros((24, 2 * PIXELS, 80)), Console()
     for y, line in enumerate(Text.from_ansi(ansi).split()[:24]):
         for x, glyph in enumerate(line.plain.ljust(80)):
             style = line.get_style_at_offset(console, x)
@@ -24,8 +27,10 @@ def scan(ansi, *, dark=True):
                 sum(colour.get_truecolor()) // 3 if colour and not colour.is_default else usual
                 for colour, usual in ((style.color, 255 * dark), (style.bgcolor, 255 * (not dark)))
             )
-            picture[2 * y : 2 * y + 2, x] = [ink if glyph in half else ground for half in ("█▀", "█▄")]
-    pixels = picture.repeat(PIXELS, 0).repeat(PIXELS, 1).astype(numpy.uint8)
+            halves = [ink if glyph in half else ground for half in ("█▀", "█▄")]
+            picture[y, :, x] = numpy.repeat(halves, PIXELS)
+            picture[y, :gap, x] = ground
+    pixels = picture.reshape(-1, 80).repeat(PIXELS, 1).astype(numpy.uint8)
     return [code.text for code in zxingcpp.read_barcodes(pixels, try_invert=False)]
 
 
@@ -43,9 +48,8 @@ def scan(ansi, *, dark=True):
 def test_the_code_decodes_to_the_pages_address(tmp_path, command, before):
     with Terminal(tmp_path, *command.split(), before=before) as terminal:
         address = re.search(r"127\.0\.0\.1:\d+", terminal.shows("The page then asks for:"))[0]
-        (url,) = terminal.until(
-            lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), dark="light" not in command)
-        )
+        look = {"dark": "light" not in command, "gap": 0 if before else 4}
+        (url,) = terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), **look))
     assert url.startswith(f"http://{address}/#")
 
 

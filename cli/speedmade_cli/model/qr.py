@@ -6,14 +6,27 @@ from functools import lru_cache
 _MOST_LINES = 20
 _FULL_BORDER = 4
 
+Cell = tuple[str, str]
+"""A character, and its style as Rich and Textual read it."""
+
 
 @lru_cache(maxsize=4)
-def qr_lines(url: str, *, light_ink: bool) -> list[str]:
-    """Two rows of modules to a line. With `light_ink` the blocks are the code's light parts."""
+def qr_lines(url: str, *, coloured: bool, dark_terminal: bool) -> list[list[Cell]]:
+    """Two rows of modules to a line.
+
+    Some terminals leave a gap between lines, which only a cell's background fills. So a `coloured` code is
+    made of backgrounds wherever it can be. Without colours it is made of blocks in the terminal's own ink.
+    """
     import segno
 
     code = segno.make(url, error="L", micro=False)
     border = max(min((2 * _MOST_LINES - len(code.matrix)) // 2, _FULL_BORDER), 1)
-    rows = [[bool(dark) != light_ink for dark in row] for row in code.matrix_iter(border=border)]
-    pairs = zip(rows[::2], [*rows[1::2], rows[0]], strict=True)
-    return ["".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip(*pair, strict=True)) for pair in pairs]
+    rows = [[bool(dark) for dark in row] for row in code.matrix_iter(border=border)]
+
+    def cell(upper: bool, lower: bool) -> Cell:
+        if not coloured:
+            return " ▄▀█"[2 * (upper != dark_terminal) + (lower != dark_terminal)], ""
+        ink, ground = ("#000000" if dark else "#ffffff" for dark in (lower, upper))
+        return " " if upper == lower else "▄", f"{ink} on {ground}"
+
+    return [list(map(cell, *pair)) for pair in zip(rows[::2], [*rows[1::2], rows[0]], strict=True)]

@@ -1,11 +1,7 @@
 """States as lines: JSON for the events that have a record, and sentences for people."""
 
-import os
-import sys
 import time
 from itertools import zip_longest
-
-import click
 
 from speedmade_cli import output
 from speedmade_cli.commands import options
@@ -68,13 +64,16 @@ class Reporter:
         """The QR code, and beside it what to type instead."""
         if not state.phones:
             return
+        from rich.console import Console
+        from rich.text import Text
+
         self._shown_url = state.phones.url
-        dark, stream = given("theme") != "light", sys.stderr if self.as_json else sys.stdout
-        ink, ground = ("bright_white", "black") if dark else ("black", "bright_white")
-        code = [] if given("ascii") else qr_lines(state.phones.url, light_ink=dark)
-        for modules, text in zip_longest(code, ["", *texts.phone_invitation(state)], fillvalue=""):
-            line = f"{click.style(modules, fg=ink, bg=ground)}  {text}".rstrip()
-            click.echo(line, stream, color=False if "NO_COLOR" in os.environ else None)
+        # Rich also colours the classic Windows console, which would print escape codes as they are.
+        console = Console(stderr=self.as_json, soft_wrap=True)
+        coloured, dark = bool(console.color_system) and not console.no_color, given("theme") != "light"
+        code = [] if given("ascii") else qr_lines(state.phones.url, coloured=coloured, dark_terminal=dark)
+        for cells, text in zip_longest(code, ["", *texts.phone_invitation(state)], fillvalue=""):
+            console.print(Text.assemble(*cells, text and f"  {text}"))
 
     def sum_up(self, game: Game) -> None:
         """Tell a game that was played on the full screen."""

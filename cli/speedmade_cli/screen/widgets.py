@@ -18,6 +18,7 @@ from textual.widgets import OptionList
 
 from speedmade_cli.model.qr import qr_lines
 from speedmade_cli.model.table import TableState
+from speedmade_cli.screen.appearance import wants_no_colour
 from speedmade_cli.screen.art.canvas import Canvas, style_of
 from speedmade_cli.screen.art.palette import Paints, chip
 
@@ -54,9 +55,8 @@ def qr_code(state: TableState, paints: Paints) -> list[Content]:
     """The lines of the code for phones. None until the page is served, or where only ASCII can be drawn."""
     if not state.phones or paints.ascii:
         return []
-    # The ink is the theme's, so that the code still reads where the colours are dropped.
-    style = "#ffffff on #000000" if paints.dark else "#000000 on #ffffff"
-    return [Content.styled(line, style) for line in qr_lines(state.phones.url, light_ink=paints.dark)]
+    code = qr_lines(state.phones.url, coloured=not wants_no_colour(), dark_terminal=paints.dark)
+    return [Content.assemble(*cells) for cells in code]
 
 
 def lines(parts: Sequence[Content]) -> Content:
