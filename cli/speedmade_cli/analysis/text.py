@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from speedmade_cli.analysis.chart import SHARED, race_chart
 from speedmade_cli.model.looks import lettered
 from speedmade_cli.wording import words
-from speedmade_cli.wording.i18n import _, ngettext
+from speedmade_cli.wording.i18n import _, fill, ngettext
 from speedmade_p2p.analysis import GameReview, Record, RollReview
 from speedmade_p2p.rules import DICE, Move
 
@@ -94,24 +94,24 @@ def _turns(record: Record) -> Iterator[str]:
     else:
         yield _("Luck: the dice neither gave nor took.")
     if record.choices:
-        yield ngettext(
+        line = ngettext(
             "Skill: {choices} choice lost {turns:.1f} turns. Random moves would have lost {random:.1f}.",
             "Skill: {choices} choices lost {turns:.1f} turns. Random moves would have lost {random:.1f}.",
             record.choices,
-        ).format(choices=record.choices, turns=abs(record.skill_turns), random=abs(record.random_skill_turns))
+        )
+        lost, at_random = abs(record.skill_turns), abs(record.random_skill_turns)
+        yield fill(line, choices=record.choices, turns=lost, random=at_random)
     else:
         yield _("Skill: there was never a choice.")
     if record.games > 1:
-        yield _("For each game, that is {luck:+.2f} turns of luck and {skill:+.2f} of skill.").format(
-            luck=record.luck_turns / record.games, skill=record.skill_turns / record.games
-        )
+        line = _("For each game, that is {luck:+.2f} turns of luck and {skill:+.2f} of skill.")
+        yield fill(line, luck=record.luck_turns / record.games, skill=record.skill_turns / record.games)
 
 
 def _dice(record: Record) -> Iterator[str]:
     counts = ", ".join(f"{count} x [{face}]" for face, count in zip(DICE, record.dice, strict=True))
-    yield _("Dice: {counts}. Chance gives {expected:.1f} of each.").format(
-        counts=counts, expected=record.rolls / len(DICE)
-    )
+    line = _("Dice: {counts}. Chance gives {expected:.1f} of each.")
+    yield fill(line, counts=counts, expected=record.rolls / len(DICE))
     if record.dice_chance is not None:
         line = _("Counts this uneven come up {how_often}.")
         yield INDENT + line.format(how_often=how_often(record.dice_chance, record.games))
@@ -133,7 +133,7 @@ def _costliest(record: Record, several: bool) -> Iterator[str]:
             else _("Entry {entry}, a {die}: {turns:.1f} turns lost.")
         )
         game, moved = roll.started.game[: words.GAME_ID_LENGTH], roll.moved
-        yield INDENT + line.format(game=game, entry=moved.entry, die=moved.die, turns=roll.cost_turns)
+        yield INDENT + fill(line, game=game, entry=moved.entry, die=moved.die, turns=roll.cost_turns)
         yield 2 * INDENT + _("Played: {move}").format(move=_move(roll, moved.move))
         yield 2 * INDENT + _("Better: {move}").format(move=_move(roll, roll.best))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from speedmade_cli.commands.options import as_typed
-from speedmade_cli.wording.i18n import _, explain, ngettext
+from speedmade_cli.wording.i18n import _, explain, fill, ngettext
 from speedmade_p2p.league import EngineFault, Score, Standings
 from speedmade_p2p.league.terms import Terms
 from speedmade_p2p.rules.terms import PODIUM
@@ -49,8 +49,8 @@ def results(terms: Terms, standings: Standings) -> Iterator[str]:
         rows = [
             [
                 str(each.requests),
-                f"{each.mean_seconds * 1e3:.1f} ms",
-                f"{each.longest_seconds * 1e3:.1f} ms",
+                fill("{mean:.1f} ms", mean=each.mean_seconds * 1e3),
+                fill("{longest:.1f} ms", longest=each.longest_seconds * 1e3),
                 each.name,
             ]
             for each in standings.thinking
@@ -64,7 +64,8 @@ def results(terms: Terms, standings: Standings) -> Iterator[str]:
         standings.games,
     )
     board = " + ".join([terms.board.name, *terms.board.rules])
-    yield line.format(
+    yield fill(
+        line,
         games=standings.games,
         board=board,
         seed=standings.seed,
@@ -83,8 +84,8 @@ def _ranking(terms: Terms, ranked: list[Score]) -> Iterator[str]:
             f"{score.rating_low:.0f} - {score.rating_high:.0f}",
             str(score.games),
             *map(str, score.places[:places]),
-            f"{score.rate:.1%}",
-            f"{score.low:.1%} - {score.high:.1%}",
+            fill("{rate:.1%}", rate=score.rate),
+            fill("{low:.1%} - {high:.1%}", low=score.low, high=score.high),
             *[str(score.faults)] * faults,
             score.name + _remark(terms, score),
         ]
@@ -125,14 +126,14 @@ def _comparison(terms: Terms, standings: Standings) -> Iterator[str]:
     name = standings.bots[0].name
     if estimate := standings.estimate:
         line = _("With the luck taken out, {name} wins {rate:.1%} ({low:.1%} - {high:.1%}).")
-        yield line.format(name=name, rate=min(1, max(0, estimate.rate)), low=estimate.low, high=estimate.high)
+        yield fill(line, name=name, rate=min(1, max(0, estimate.rate)), low=estimate.low, high=estimate.high)
     if terms.sprt:
         line = {
             "high": _("Settled: {name} wins more than {low:g}%."),
             "low": _("Settled: {name} wins less than {high:g}%."),
             None: _("Not settled yet whether {name} wins {low:g}% or {high:g}%: that needs more games."),
         }[standings.decision]
-        yield line.format(name=name, low=terms.sprt[0], high=terms.sprt[1])
+        yield fill(line, name=name, low=terms.sprt[0], high=terms.sprt[1])
 
 
 def _table(head: list[str], rows: list[list[str]], gap: str = "  ") -> Iterator[str]:

@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from typing import Protocol
 
 LANGUAGES = ("en", "de")
+_DECIMAL_MARKS = {"en": ".", "de": ","}
 DOMAIN = "speedmade"
 LOCALE_DIR = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
 
@@ -80,7 +81,19 @@ def explain(message: Message) -> str:
     # The system words its errors in English, and the catalogue has the common ones.
     if isinstance(cause := values.get("cause"), str):
         values["cause"] = _(cause)
-    return printable(_(message.template).format(**values))
+    return printable(fill(_(message.template), **values))
+
+
+def fill(line: str, /, **values: object) -> str:
+    """As `line.format`, but a fraction gets the decimal mark of the present language."""
+    return line.format(
+        **{name: _Fraction(it) if isinstance(it, float) else it for name, it in values.items()}
+    )
+
+
+class _Fraction(float):
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec).replace(".", _DECIMAL_MARKS[language()])
 
 
 @functools.cache
