@@ -1,5 +1,6 @@
 """What the page's server refuses, and what it never tells."""
 
+import gettext
 import json
 import re
 import socket
@@ -12,8 +13,11 @@ import psutil
 import pytest
 
 from speedmade_cli.model.questions import questions, token
-from speedmade_cli.web.live import limits, snapshot
+from speedmade_cli.web.live import limits, snapshot, stored
+from speedmade_cli.web.live.told import FOR_PHONES
+from speedmade_cli.wording import i18n
 from speedmade_p2p import actions, events, node
+from speedmade_p2p.events import Notice
 from speedmade_p2p.net import ports
 from speedmade_protocol.limits import ADDRESS_TRIES_AT_ONCE
 from tests.cli.script import GARDEN, asked, lobby, moved, opened, started
@@ -247,8 +251,35 @@ def test_a_proved_cheat_stays_in_sight_without_the_laptops_path(laptop):
     assert str(Path("home", "proof")) not in client.heard
 
 
-def test_a_notice_about_the_laptop_stays_on_it(laptop):
-    code = events.Notice("The code is {code}.", {"code": "maple otter river"})
-    laptop.tell(lobby("Ann"), events.Notice("Hello.", {}), code)
+def test_a_phone_is_told_only_what_is_on_the_list(laptop):
+    typed = Notice('"{word}" is not one of the usual code words.', {"word": "rivver"})
+    waiting = Notice("Waiting for the host to offer a seat.", {})
+    laptop.tell(waiting, Notice("{trouble} Still trying.", {"trouble": typed}), typed)
     room = Client(laptop.page.url).enter().table()["room"]
-    assert ("Hello." in room, "maple" in room) == (True, False)
+    assert (str(waiting) in room, "rivver" in room, "Still trying" in room) == (True, False, False)
+
+
+def test_the_list_has_only_messages_that_exist_and_none_with_a_command_a_code_or_a_path():
+    catalogue = gettext.translation(i18n.DOMAIN, i18n.LOCALE_DIR, ["de"])
+    for english in FOR_PHONES:
+        german = catalogue.gettext(english)
+        assert german != english and not re.search("`|--|speedmade", english + german)
+        assert set(re.findall("{(.*?)}", english)) <= {"name", "names", "limit"}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"format": 2},
+        {"secret": "\ud800", "words": "\ud800 b c"},
+        {"secret": "x" * 5000, "words": "one", "port": 70000},
+        {"devices": [{"token": "0" * 32, "kind": "\ud800", "people": ["Ann"]}]},
+    ],
+    ids=["newer", "surrogates", "out of range", "device"],
+)
+def test_bad_values_in_the_stored_page_give_a_new_one(data_dir, fields):
+    game = started().game
+    stored.save(data_dir, game, stored.StoredPage())
+    (file,) = data_dir.rglob("phones.json")
+    file.write_text(json.dumps({"format": 1} | fields))
+    assert (stored.load(data_dir, game), stored.had_phones(data_dir, game)) == (stored.StoredPage(), True)

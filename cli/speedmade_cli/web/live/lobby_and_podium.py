@@ -9,6 +9,7 @@ from speedmade_cli.model.questions import Question
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.live.sheets import answering, opening
+from speedmade_cli.web.live.told import for_phones
 from speedmade_cli.web.markup import tag
 from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _, explain
@@ -17,14 +18,13 @@ from speedmade_p2p.rules import COLOURS, HOUSE_RULES
 
 Asked = Mapping[str, Question]
 
-_FOR_THE_LAPTOP = {"address", "code", "error", "path", "port"}
 _CONFETTI = 18
 
 
 def news(state: TableState) -> Iterator[Event]:
-    """Without the laptop's addresses and files, the table's code, and what the seats show anyway."""
+    """Without what is not for phones, and what the seats show anyway."""
     for event in state.news:
-        private = isinstance(event, Notice) and _FOR_THE_LAPTOP.intersection(event.values)
+        private = isinstance(event, Notice) and not for_phones(event)
         if not (private or isinstance(event, AutopilotChanged | CheatProved)):
             yield event
 

@@ -5,7 +5,6 @@ Only `/` and `/enter` are open to a stranger, and neither tells anything of the 
 
 import asyncio
 import json
-import re
 import time
 from contextlib import suppress
 
@@ -14,6 +13,8 @@ from aiohttp import web
 from speedmade_cli.web.live import limits, shell, snapshot
 from speedmade_cli.web.live.devices import Device, Room, Tab
 from speedmade_cli.web.live.guards import HEADERS, Guards, peer
+from speedmade_cli.web.live.stored import TOKEN
+from speedmade_cli.web.live.told import for_phones
 from speedmade_cli.web.markup import compact
 from speedmade_cli.wording.i18n import _, explain, language
 from speedmade_p2p.bots import hint
@@ -22,7 +23,6 @@ from speedmade_p2p.events import MoveWanted
 from speedmade_p2p.net.door.throttle import Throttle
 from speedmade_p2p.rules import COLOURS
 
-_TOKEN = re.compile("[0-9a-f]{32}")
 _KINDS = ("iPhone", "iPad", "Android")
 
 
@@ -51,7 +51,7 @@ class Routes:
     async def _enter(self, request: web.Request) -> web.Response:
         """Let a device in if it has been in before, or knows the QR code's secret or the words."""
         token, (secret, words) = request.query.get("device", ""), await _fields(request, "secret", "words")
-        if not _TOKEN.fullmatch(token):
+        if not TOKEN.fullmatch(token):
             raise _malformed()
         if words:
             await self._try_words(peer(request.transport), words)
@@ -133,7 +133,7 @@ class Routes:
                 await send("table", sent := table)
             if refusal := tab.refusal:
                 tab.refusal = None
-                await send("refusal", explain(refusal))
+                await send("refusal", for_phones(refusal) or _("That did not work."))
             if last:
                 break
             while not tab.stale.is_set():
