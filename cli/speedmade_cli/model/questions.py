@@ -149,10 +149,10 @@ class _Asker:
         yield Question("remove", _("Who has to leave?"), answers, text)
 
     def race(self) -> Iterator[Question]:
-        state, game, wanted = self.state, self.state.game, self.state.wanted
+        state, game = self.state, self.state.game
         if not game or game.ended:
             return
-        if wanted and (state.wanted_at_keyboard if self.keyboard else wanted.who in self.mine):
+        if wanted := state.wanted_from(None if self.keyboard else self.mine):
             turn = _turn(game, wanted)
             away = self.keyboard and wanted.who in state.away and turn.kind == "roll"
             yield replace(turn, text=" ".join(texts.away_phones(state))) if away else turn
@@ -268,9 +268,8 @@ class _Asker:
 def _turn(game: Game, wanted: events.RollWanted | events.MoveWanted) -> Question:
     name = game.players[wanted.seat].name
     if isinstance(wanted, events.RollWanted):
-        line = _("{name}, you may roll again!") if game.rolls_again else _("{name}, it is your turn!")
         roll = Answer("", _("Roll"), (actions.Roll(wanted.entry, who=wanted.who),))
-        return Question("roll", line.format(name=name), [roll], pressing=True)
+        return Question("roll", roll.label, [roll], pressing=True)
     position, die = wanted.position, wanted.die
     answers = []
     for number, move in enumerate(position.moves(die), 1):

@@ -1,6 +1,6 @@
 """The table as it stands. This is the only place in which the views' events are folded into state."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -96,8 +96,9 @@ class TableState:
         return tuple(who for who in self.people if (device := self.device_of(who)) and not device.connected)
 
     @property
-    def wanted_at_keyboard(self) -> events.RollWanted | events.MoveWanted | None:
-        return self.wanted if self.wanted and self.wanted.who in (*self.at_keyboard, *self.away) else None
+    def awaited_phone(self) -> str | None:
+        """The person whose turn it is, if her device is away."""
+        return self.wanted.who if self.wanted and self.wanted.who in self.away else None
 
     @property
     def board(self) -> Board | None:
@@ -111,6 +112,11 @@ class TableState:
     @property
     def notices(self) -> list[events.Notice]:
         return [event for event in self.news if isinstance(event, events.Notice)]
+
+    def wanted_from(self, people: Collection[str] | None) -> events.RollWanted | events.MoveWanted | None:
+        """What is wanted, if one of these people can answer it, or with None the keyboard."""
+        people = (*self.at_keyboard, *self.away) if people is None else people
+        return self.wanted if self.wanted and self.wanted.who in people else None
 
     def device_of(self, who: str | None) -> Device | None:
         devices = self.phones.devices if self.phones else ()
@@ -266,8 +272,11 @@ def _piloted(state: TableState, on: bool, people: tuple[str, ...]) -> TableState
 
 def _with_news(before: TableState, state: TableState) -> TableState:
     event = state.cause
+    if isinstance(event, events.Waiting) and event.absent:
+        # "Everyone is here again" is no longer true.
+        return replace(state, news=tuple(old for old in state.news if not isinstance(old, events.Waiting)))
     # While someone is away that is shown all the time, so only the return is news.
-    back = isinstance(event, events.Waiting) and before.waiting.absent and not event.absent
+    back = isinstance(event, events.Waiting) and before.waiting.absent
     told = events.Notice | events.Started | events.Moved | events.Removed | events.CheatProved
     if isinstance(event, Event) and (back or isinstance(event, told | events.AutopilotChanged)):
         return replace(state, news=(*state.news[1 - NEWS_KEPT :], event))

@@ -7,6 +7,7 @@ from speedmade_cli import output
 from speedmade_cli.commands import options
 from speedmade_cli.commands.command import given
 from speedmade_cli.model import texts
+from speedmade_cli.model.banner import turn_of
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import PhonesChanged
 from speedmade_cli.model.qr import qr_lines
@@ -92,7 +93,7 @@ class Reporter:
             case events.LobbyChanged():
                 return _lobby(state) if self._is_new("lobby", _lobby(state)) else []
             case events.TurnBegan() if game and self._is_new("roller", cause.seat):
-                return [_("It is {name}'s turn.").format(name=game.players[cause.seat].name)]
+                return [turn_of(game.players[cause.seat].name)]
             case events.Waiting():
                 absent = [(seat.name, seat.seconds // _REMINDER_SECONDS) for seat in cause.absent]
                 if not self._is_new("wait", (absent, cause.can_vote, cause.wishing) if absent else None):

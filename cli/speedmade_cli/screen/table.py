@@ -9,6 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 
 from speedmade_cli.model import held_key
+from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.model.questions import Question, questions
@@ -16,7 +17,6 @@ from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
-from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceScreen
 from speedmade_cli.screen.lobby import LobbyView
@@ -26,8 +26,6 @@ from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
 
-ONLY_MOVE_SECONDS = 1.0
-"""How long the only legal move is shown before it is made, and as long again for each blocked cone."""
 # After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
 
@@ -85,7 +83,7 @@ class TableScreen(RaceScreen):
 
     def shown(self, state: TableState) -> None:
         cause, rolls_again = state.cause, state.game and state.game.rolls_again
-        if isinstance(cause, events.RollWanted) and state.wanted_at_keyboard and not rolls_again:
+        if isinstance(cause, events.RollWanted) and state.wanted_from(None) and not rolls_again:
             self._ring()
         elif isinstance(cause, events.VoteWanted):
             self._put = None
@@ -112,8 +110,7 @@ class TableScreen(RaceScreen):
         self.keys.show(*(keys[: len(keys) // 2], keys[len(keys) // 2 :]) if state.lobby else [keys])
         if choice and choice.forced and choice is not self._timed:
             self._timed = choice
-            seconds = ONLY_MOVE_SECONDS * (1 + len(choice.blocked))
-            self.set_timer(seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
+            self.set_timer(choice.forced_seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
         """The keys that answer no question need not wait for the board to be drawn."""

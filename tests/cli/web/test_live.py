@@ -239,7 +239,7 @@ def test_after_a_reload_and_a_drop_of_the_wifi_the_phone_is_in_its_seat(laptop, 
     laptop.until(lambda state: state.away == ("Ann",))
     laptop.tell(move := moved(START.position, 6, (7,)), events.MoveWanted(3, 0, 2, move.after, "Ann"))
     page.context.set_offline(False)
-    expect(page("#banner")).to_have_text("Ann, you rolled a 2.")
+    expect(page("#banner")).to_have_text("Ann, you rolled a 2. Pick a move.")
     assert (places(page), page("#lost").is_visible()) == (["13", "17", "home"], False)
 
 

@@ -1,13 +1,17 @@
 """The top line: whose turn it is, or who is awaited, and that the rolls are verified."""
 
+from dataclasses import replace
+
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli.screen.art.palette import ALARM, GOLD, KERB
+from speedmade_cli.model import banner as model
+from speedmade_cli.screen.art.palette import ALARM, CONES, GOLD, KERB
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import patch
-from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, ngettext
+from speedmade_p2p.events import Rolled
+from speedmade_p2p.numbering import SeatNumber
 
 
 def banner(scene: Scene, size: Size, headline: str) -> Content:
@@ -20,27 +24,11 @@ def banner(scene: Scene, size: Size, headline: str) -> Content:
 
 
 def _news(scene: Scene) -> tuple[str, str]:
-    state, seat, choice = scene.state, scene.position.seat, scene.choice
-    if state.waiting.absent and not (scene.roll_wanted or choice):
-        return words.awaited(state.waiting.absent), GOLD
-    if seat is None:
-        return _("The game is over."), GOLD
-    spare = choice.outcome(choice.chosen).spare if choice and choice.chosen else 0
-    if spare:
-        line = ngettext(
-            "{name}, you have {count} pip to spare. Who gets it?",
-            "{name}, you have {count} pips to spare. Who gets them?",
-            spare,
-        )
-    elif choice and choice.forced:
-        line = _("{name}, you rolled a {die}. There is only one move.")
-    elif choice:
-        line = _("{name}, you rolled a {die}. Pick a move.")
-    elif scene.roll_wanted:
-        line = _("{name}, you may roll again!") if scene.game.rolls_again else _("{name}, it is your turn!")
-    else:
-        line = _("{name} rolled a {die}.") if scene.rolled else _("It is {name}'s turn.")
-    return line.format(name=scene.players[seat].name, die=scene.die, count=spare), scene.maggots[seat].colour
+    """While a move is acted out, the scene is ahead of its state."""
+    wanted = scene.state.wanted if scene.roll_wanted or scene.choice else None
+    rolled = Rolled(0, SeatNumber(scene.die_seat or 0), scene.die) if scene.rolled and scene.die else None
+    news = model.banner(replace(scene.state, wanted=wanted, rolled=rolled), choice=scene.choice)
+    return news.text, CONES.get(news.colour, GOLD)
 
 
 def _marks(scene: Scene) -> list[Content]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.questions import Answer, Question
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.game.choice import Choice
 from speedmade_cli.screen.widgets import Key
 from speedmade_cli.wording.i18n import _
 

@@ -4,7 +4,7 @@ from textual.content import Content
 from textual.geometry import Size
 
 from speedmade_cli.model import texts
-from speedmade_cli.screen.game.choice import Choice
+from speedmade_cli.model.choice import Choice
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import SELECTED, lines, patch, tagged
 from speedmade_cli.wording import words

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.looks import CONES
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.race import Moment, Shout
-from speedmade_cli.screen.game.choice import Choice
 from speedmade_p2p import events
 from speedmade_p2p.rules import Step
 
@@ -31,7 +31,7 @@ class Scene:
         self.rolled = state.rolled is not None
         self.traced: Step | None = None
         self.shout: Shout | None = before.shout if before and game.steps else None
-        wanted = state.wanted_at_keyboard
+        wanted = state.wanted_from(None)
         self.roll_wanted = isinstance(wanted, events.RollWanted)
         self.choice: Choice | None = None
         if isinstance(wanted, events.MoveWanted):

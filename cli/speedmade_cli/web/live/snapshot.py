@@ -6,6 +6,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from speedmade_cli.model import texts
+from speedmade_cli.model.banner import banner
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.questions import Question, questions, token
 from speedmade_cli.model.table import TableState
@@ -46,7 +47,7 @@ def snapshot(state: TableState, people: Collection[str], label: str, *, watching
         room = lobby_and_podium.opening_room(state)
     return {
         "stage": state.stage,
-        "banner": _banner(state, asked, mine),
+        "banner": banner(state, mine)._asdict(),
         "room": "" if state.stage == "race" else html(*room),
         "sheets": sheets(state, asked, label, may_sit=may_sit),
         "pressing": next((k for k in ("confirm", "vote") if k in asked and asked[k].pressing), None),
@@ -55,30 +56,6 @@ def snapshot(state: TableState, people: Collection[str], label: str, *, watching
         "taken": [member.colour for member in state.lobby.members] if state.lobby else [],
         "race": _race(state, state.game, asked, mine, may_sit=may_sit) if state.game else None,
     }
-
-
-def _banner(state: TableState, asked: Mapping[str, Question], mine: Collection[str]) -> Data:
-    game, colour = state.game, ""
-    turn = asked.get("roll") or asked.get("move")
-    if not game:
-        text = texts.lobby_status(state) or _("Who is racing?")
-    elif game.position.seat is None:
-        winner = game.players[game.position.places[0]]
-        text, colour = _("{name} wins!").format(name=winner.name), winner.colour
-        if state.to_rematch and mine and "rematch" not in asked:
-            text = _("Waiting for {names}.").format(names=words.listed(map(state.name_of, state.to_rematch)))
-    elif game.ended:
-        text = _("The game is not finished.")
-    elif state.waiting.absent and not turn:
-        text = words.awaited(state.waiting.absent)
-    else:
-        roller = game.players[game.position.seat]
-        away = roller.who in state.away and roller.who not in state.autopilot
-        line = _("{name} rolled a {die}.") if state.rolled else _("It is {name}'s turn.")
-        line = _("Waiting for {name}, whose phone is away.") if away else line
-        text = turn.title if turn else line.format(name=roller.name, die=state.rolled and state.rolled.die)
-        colour = roller.colour
-    return {"text": text, "colour": colour, "calls": turn is not None}
 
 
 def _race(

@@ -4,17 +4,29 @@ from speedmade_p2p.bots import Hint
 from speedmade_p2p.events import MoveWanted
 from speedmade_p2p.rules import Blocked, Cones, Move, Outcome, Position
 
+ONLY_MOVE_SECONDS = 1.0
+
 
 class Choice:
     """First a cone for the roll. If that parks it, a cone for the spare pips or none, and so on."""
 
-    def __init__(self, question: MoveWanted) -> None:
+    def __init__(self, question: MoveWanted, chosen: Move = ()) -> None:
         self.question = question
-        self.chosen: Move = ()
+        self.chosen = chosen
         self.selected = 0
         self.hint: Hint | None = None
         self._legal = question.position.moves(question.die)
         self.forced = len(self._legal) == 1
+
+    @property
+    def forced_seconds(self) -> float:
+        """How long the only legal move is shown before it is made. Each blocked cone has a reason to read."""
+        return ONLY_MOVE_SECONDS * (1 + len(self.blocked))
+
+    @property
+    def spare(self) -> int:
+        """The pips that the chosen cones have left over."""
+        return self.outcome(self.chosen).spare if self.chosen else 0
 
     @property
     def options(self) -> list[Move]:
@@ -39,7 +51,7 @@ class Choice:
         position, die = self.question.position, self.question.die
         if self.chosen:
             position = Position(position.board, self.cones, position.seat, position.places)
-            die = self.outcome(self.chosen).spare
+            die = self.spare
         return position.blocked(die)
 
     def outcome(self, move: Move) -> Outcome:
