@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.clock import Clock
 from tests.loops import Loop
 
 settings.register_profile(
@@ -27,7 +28,12 @@ def data_dir(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def loop():
+def clock(monkeypatch):
+    return Clock().install(monkeypatch)
+
+
+@pytest.fixture
+def loop(clock):
     with Loop() as loop:
         yield loop
 

@@ -3,14 +3,12 @@
 import asyncio
 import inspect
 
-from speedmade_p2p.net import tasks
-
 
 class Loop(asyncio.Runner):
     """It runs only during `call`."""
 
     def __init__(self):
-        super().__init__(loop_factory=tasks.new_loop)
+        super().__init__(loop_factory=asyncio.SelectorEventLoop)
 
     def call(self, function, *arguments, **options):
         """Call it on the loop, and await its result if that is a coroutine."""

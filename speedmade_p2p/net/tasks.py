@@ -10,13 +10,10 @@ from typing import Any, TypeVar
 _T = TypeVar("_T")
 
 
-new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop
-"""Windows's default loop cannot watch ZeroMQ's sockets, and closes a listener if a visitor hangs up early."""
-
-
 def run(work: Coroutine[Any, Any, _T]) -> _T:
     """Run `work` on a loop of its own in this thread."""
-    with asyncio.Runner(loop_factory=new_loop) as runner:
+    # Windows's default loop cannot watch ZeroMQ's sockets, and closes a listener if a visitor hangs up early.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         return runner.run(work)
 
 

@@ -68,7 +68,6 @@ async def test_a_guest_who_looks_first_sees_the_table_come_and_go(host, guest, n
 
 
 async def test_a_table_that_vanishes_without_a_goodbye_is_forgotten(host, guest, name, monkeypatch):
-    monkeypatch.setattr(discovery_mdns, "_LIFETIME_SECONDS", 2)
     monkeypatch.setattr("zeroconf.Zeroconf.generate_unregister_all_services", lambda self: None)
     host.announce_table(name, 1001)
     await until(guest, lambda: named(guest, name))
@@ -152,7 +151,6 @@ async def test_any_error_in_the_library_is_trouble_but_no_failure(guest, monkeyp
 
 
 async def test_a_table_is_asked_for_again_before_its_records_expire(host, guest, name, monkeypatch):
-    monkeypatch.setattr(discovery_mdns, "_ASK_SECONDS", 0.2)
     answers = asyncio.Semaphore(0)
     note = discovery_mdns.Station.async_update_records
 

@@ -1,3 +1,4 @@
+import asyncio
 import select
 import socket
 import threading
@@ -9,6 +10,7 @@ import zmq
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.net.mesh.inbox import Inbox
 from speedmade_p2p.net.mesh.network import Network
 from speedmade_protocol.limits import (
     MAX_ADDRESSES,
@@ -73,7 +75,6 @@ class Table:
                     seat.endpoint.send(other, PULSE)
                 received = self.loop.call(seat.network.wait, 0.02)
                 seat.inbox += [(sender, data) for _, sender, data in received]
-                time.sleep(0.002)
 
     def talk(self, one, other):
         """Wait until something newly said has gone each way."""
@@ -139,7 +140,7 @@ class Cable:
 
 
 @pytest.fixture
-def table():
+def table(clock):
     with ExitStack() as stack:
         yield Table(stack)
 
@@ -272,7 +273,22 @@ def test_a_peer_with_many_links_keeps_few(table):
         assert len(seat.endpoint._peers[1].links) <= MAX_PEER_LINKS
 
 
-def test_a_flood_is_read_in_turn_with_other_peers_and_within_its_allowance(table, monkeypatch):
+async def test_a_full_socket_is_read_in_turn_with_the_others(loop):
+    read = asyncio.Queue()
+    with zmq.Context() as context, ExitStack() as stack:
+        for word, count in ("flood", 100), ("honest", 1):
+            sender, reader = (stack.enter_context(context.socket(zmq.PAIR)) for _ in range(2))
+            sender.bind(f"inproc://{word}")
+            reader.connect(f"inproc://{word}")
+            for _ in range(count):
+                sender.send_string(word)
+            inbox = Inbox(reader, lambda reader=reader: read.put_nowait(reader.recv_string()))
+            inbox.watch(True)
+            stack.callback(inbox.watch, False)
+        assert [await read.get() for _ in range(101)].index("honest") == MAX_MESSAGES_AT_ONCE
+
+
+def test_a_flood_is_read_within_its_allowance(table, monkeypatch):
     monkeypatch.setattr("speedmade_p2p.net.mesh.peer.PEER_MESSAGES_PER_SECOND", 400)
     seat, honest = table.seat(0), table.seat(2)
     honest.endpoint.dial(0, [seat.address])
@@ -281,9 +297,6 @@ def test_a_flood_is_read_in_turn_with_other_peers_and_within_its_allowance(table
     for _ in range(500):
         flooder.send(b"flood")
     table.run_until(lambda: (1, b"flood") in seat.inbox)
-    assert (
-        len([each for each in table.loop.call(seat.network.wait, 0) if each[1] == 1]) <= MAX_MESSAGES_AT_ONCE
-    )
     # Without a renewal, only what is left of a quarter second's allowance is read.
     seat.inbox, seat.network._tend_at = [], time.monotonic() + 10 * PATIENCE_SECONDS
     table.run_until(lambda: seat.endpoint._peers[1]._allowance_seconds <= 0)

@@ -4,6 +4,6 @@ from tests.p2p.node.parties import Party
 
 
 @pytest.fixture
-def party():
+def party(clock):
     with Party() as started:
         yield started
