@@ -89,7 +89,7 @@ class Node:
         """Wait for the exit code. No process may ever show a traceback."""
         self.until(lambda: not self._open_streams)
         code = self.process.wait(PATIENCE_SECONDS)
-        assert not any("Traceback" in line for line in self.err), self
+        assert not any("Traceback" in line or "unexpected error" in line for line in self.err), self
         return code
 
     def finish(self):

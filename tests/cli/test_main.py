@@ -152,3 +152,15 @@ def test_stored_games_are_completed(nodes, tmp_path):
     for command in ("resume", "replay", "audit"):
         assert completions(f"speedmade --data-dir {folder} {command} {game[0]}") == [f"plain,{game[:8]}"]
     assert "_SPEEDMADE_COMPLETE" in run("completion", "zsh").output
+
+
+@pytest.mark.parametrize("where", ["model.hub.Hub._run", "plain.live.follow"], ids=["thread", "main"])
+def test_an_error_in_any_thread_ends_the_program_with_one_line(where, data_dir):
+    code = (
+        f"from unittest import mock; mock.patch('speedmade_cli.{where}', side_effect=KeyError(7)).start()\n"
+    )
+    code += "from speedmade_cli.main import main; main(['play', '--plain'])"
+    ended = subprocess.run([sys.executable, "-c", code], input="", capture_output=True, text=True)
+    [line], [details] = ended.stderr.splitlines(), data_dir.glob("error-*.txt")
+    assert ended.returncode == 1 and "unexpected error (KeyError(7))" in line and str(details) in line
+    assert "Traceback" in details.read_text()

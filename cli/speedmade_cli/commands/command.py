@@ -27,6 +27,13 @@ class Command(click.Command):
         self.params += click.command()(_options_for_all(lambda: None)).params
         self.add_help_option = False
 
+    def invoke(self, ctx: click.Context) -> Any:
+        from speedmade_cli.commands.options import data_dir
+        from speedmade_cli.crashes import ending_at_any_error
+
+        with ending_at_any_error(data_dir()):
+            return super().invoke(ctx)
+
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         translated = copy.copy(self)
         translated.help = self.help and _(self.help)

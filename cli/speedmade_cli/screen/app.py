@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, ClassVar
 
 from textual import events
@@ -13,6 +14,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.widgets import Input
 
+from speedmade_cli.crashes import on_error_in_thread
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.appearance import AsciiOnly, Look, theme, wants_no_colour
 from speedmade_cli.screen.lobby import TITLE
@@ -108,11 +110,20 @@ def _run(first: Callable[[], Screen[Any]], look: Look) -> int:
     gc.freeze()
     gc.set_threshold(*_COLLECTION_THRESHOLDS)
 
+    errors: list[BaseException] = []
+
     async def run() -> None:
-        loop = asyncio.get_running_loop()
-        # A signal ends the application in the orderly way, which puts the terminal back as it was.
-        with on_signals(lambda number: loop.call_soon_threadsafe(app.exit, None, _SIGNALLED + number)):
+        # A signal or an error ends the application in the orderly way, which puts the terminal back.
+        end = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit, None)
+
+        def fail(error: BaseException) -> None:
+            errors.append(error)
+            end()
+
+        with on_signals(lambda number: end(_SIGNALLED + number)), on_error_in_thread(fail):
             await app.run_async()
 
     asyncio.run(run())
+    if errors:
+        raise errors[0]
     return app.return_code or 0
