@@ -11,6 +11,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Moved, Removed
 from speedmade_p2p.log.json_game import parse_recorded, unsigned_end
 from speedmade_p2p.log.narrator import Narrator, ended
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.storage.layout import is_stored
 from speedmade_p2p.text import read_text
 from speedmade_protocol import files
@@ -47,9 +48,7 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
             why=report.fault.explanation,
         )
     if report.convictions or found.link is None:
-        raise SpeedmadeError(
-            "{path} shows a cheat, not a fair game. `speedmade audit` tells more.", path=path
-        )
+        raise SpeedmadeError("{path} shows a cheat. `speedmade audit` tells more.", path=path)
     if is_stored(report.file) and (others := neighbours(report.file)):
         compared = audit([report.file, *others])[0]
         report = replace(report, elsewhere=compared.convictions + compared.elsewhere)
@@ -66,6 +65,7 @@ def recorded_replay(text: str, path: Path) -> Replay:
         game=started.game,
         entries=steps[-1].entry + 1 if steps else 0,
         board=last.board.name,
+        variant=Variant.at_start(started.position, started.players),
         players=started.players,
         places=last.places,
         removals=tuple(step for step in steps if isinstance(step, Removed)),

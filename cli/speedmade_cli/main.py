@@ -35,7 +35,7 @@ def summaries() -> dict[str, str]:
         "standings": _("Rank the players of verified games."),
         "forget": _("Take a game out of the lists."),
         "key": _("Print your line for a roster."),
-        "audit": _("Check that a game was fair, from its log alone."),
+        "audit": _("Check every roll and move of a game, from its log alone."),
         "replay": _("Step through a game, or make a web page of it."),
         "analyse": _("Tell each player's luck from their skill."),
         "league": _("Let bots play many games, and rank them."),

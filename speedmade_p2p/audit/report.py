@@ -1,7 +1,7 @@
 """What an audit says of one file. Seats are numbered as `Report.players` lists them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import starmap
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -9,9 +9,10 @@ from typing import Literal, TypeAlias
 from speedmade_p2p.audit.reasons import UNSIGNED, explanation
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, Player, Removed
-from speedmade_p2p.log.narrator import players_of, removals_of, seats_of
+from speedmade_p2p.log.narrator import players_of, removals_of, seats_of, variant_of
 from speedmade_p2p.log.reader import Reading, read_file
 from speedmade_p2p.log.referee import standing_of
+from speedmade_p2p.log.variant import Variant
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.faults import Reason
@@ -87,6 +88,7 @@ class Report:
     """The file is a web page, and only the log inside it was checked."""
     signed: bool = True
     """False only in the replay of a recorded game, where nothing but the moves could be checked."""
+    variant: Variant = field(default_factory=Variant)
 
     @property
     def convicted(self) -> tuple[int, ...]:
@@ -116,6 +118,8 @@ class Report:
             "head": self.head,
             "entries": self.entries,
             "signatures": self.signatures,
+            "board": self.board,
+            **self.variant.to_json(),
             "seats": seats_json(self.players),
             "places": list(self.places),
             "removed": [seat for removal in self.removals for seat in removal.seats],
@@ -215,6 +219,7 @@ def report_on(path: Path, found: Reading, signatures: int) -> Report:
         head=link.head.hash.hex(),
         entries=link.number + 1,
         board=position.board.name,
+        variant=variant_of(link),
         players=players_of(link),
         places=position.places,
         removals=tuple(removals_of(link)),

@@ -7,6 +7,7 @@ from typing import cast
 
 from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Removed, Reveal, Started, TurnBegan
 from speedmade_p2p.log.referee import referee, standing_of
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.names import letters
 from speedmade_p2p.numbering import RowNumber, SeatNumber
 from speedmade_p2p.rules import Move
@@ -30,6 +31,10 @@ def players_of(link: Link) -> tuple[Player, ...]:
         for row, letter in zip(rows, letters(row.name for row in rows), strict=True)
     ]
     return tuple(players[row] for row in standing_of(link).order)
+
+
+def variant_of(link: Link) -> Variant:
+    return Variant.at_start(referee(link.table, standing_of(link).order).position, players_of(link))
 
 
 def seat_of(link: Link, row: int) -> SeatNumber:

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,16 @@ _BUILTIN = Path(__file__).with_name("boards")
 def builtin_boards() -> tuple[str, ...]:
     """The names of the boards that come with the game."""
     return tuple(sorted(path.stem for path in _BUILTIN.glob("*.toml")))
+
+
+def is_builtin(board: Board) -> bool:
+    """Whether this is a built-in board in every point, and not just by name. House rules do not matter."""
+    return board.to_json() in _builtin_layouts()
+
+
+@cache
+def _builtin_layouts() -> list[dict[str, Any]]:
+    return [load_board(name).to_json() for name in builtin_boards()]
 
 
 def load_board(name_or_path: BoardLike) -> Board:

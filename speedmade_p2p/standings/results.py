@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from speedmade_p2p.audit import Report, audit
+from speedmade_p2p.audit import Report, Verdict, audit
 from speedmade_p2p.storage.copies import digest, distinct
 from speedmade_p2p.storage.documents import read_cache, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders
@@ -23,34 +23,38 @@ _GAMES_FOR_A_WORKER = 4
 
 
 class Result(NamedTuple):
-    """One game, or one invalid file. `seats` are its places if it is finished, and its cheats if cheated."""
+    """One game, one invalid file, or the file that proves a game's cheats."""
 
-    verdict: Literal["finished", "unfinished", "invalid", "cheated"]
+    verdict: Verdict
     file: str
     game: str | None = None
     players: Sequence[Sequence[str]] = ()
     """The name and the key of each seat."""
     seats: Sequence[int] = ()
+    """The places that have been won. If the verdict is `cheated`, the cheats."""
 
 
 def results_of(reports: Iterable[Report]) -> list[Result]:
-    """One result for each game and each invalid file of an audit."""
+    """One result for each game and each invalid file of an audit, and one more for a game with a cheat."""
     results, games = [], defaultdict(list)
     for report in reports:
+        games[report.game].append(report)
         if report.verdict == "invalid":
             results.append(Result("invalid", str(report.file)))
-        else:
-            games[report.game].append(report)
     for copies in games.values():
-        best = max(copies, key=lambda copy: (copy.verdict == "cheated", not copy.outranked_by, copy.entries))
-        players = [(player.name, player.key) for player in best.players]
-        result = Result("unfinished", str(best.file), best.game, players)
-        if best.convicted:
-            result = result._replace(verdict="cheated", seats=best.convicted)
-        elif best.over and not best.outranked_by:
-            result = result._replace(verdict="finished", seats=best.places)
-        results.append(result)
+        if all(copy.verdict == "invalid" for copy in copies):
+            continue
+        # The good entries of a damaged copy count here, or a loser could spoil the longest and undo the game.
+        best = max(copies, key=lambda copy: (not copy.is_proof, not copy.outranked_by, copy.entries))
+        results.append(_result("finished" if best.over else "unfinished", best, best.places))
+        if proof := next((copy for copy in copies if copy.convictions), None):
+            results.append(_result("cheated", proof, proof.convicted))
     return results
+
+
+def _result(verdict: Verdict, report: Report, seats: Sequence[int]) -> Result:
+    players = [(player.name, player.key) for player in report.players]
+    return Result(verdict, str(report.file), report.game, players, seats)
 
 
 def stored_results(
@@ -84,7 +88,7 @@ def _recall(folders: GameFolders) -> list[Result] | None:
         return []
     with suppress(KeyError, TypeError, ValueError):
         kept, seals = read_cache(folders.private + _CACHE), _seals(paths)
-        results = [Result(verdict, folders.shared + name, *rest) for verdict, name, *rest in kept["results"]]
+        results = [Result(verdict, folders.shared + name, *rest) for verdict, name, *rest in kept["outcomes"]]
         if seals and seals == kept["seals"]:
             return results
         if _hashes(paths) == kept["hashes"]:
@@ -111,7 +115,7 @@ def _verify(games: Sequence[GameFolders], number: int) -> list[Result]:
 
 def _keep(folders: GameFolders, seals: object, hashes: object, results: Sequence[Result]) -> None:
     named = [result._replace(file=os.path.basename(result.file)) for result in results]
-    write_cache(folders.private + _CACHE, {"seals": seals, "hashes": hashes, "results": named})
+    write_cache(folders.private + _CACHE, {"seals": seals, "hashes": hashes, "outcomes": named})
 
 
 def _hashes(paths: Sequence[str]) -> dict[str, str | None]:

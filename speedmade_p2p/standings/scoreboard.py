@@ -1,8 +1,8 @@
 """Ranks people by the results of their games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from functools import cache
 from itertools import pairwise, takewhile
@@ -13,7 +13,7 @@ from speedmade_p2p.audit import audit, find_files
 from speedmade_p2p.audit.finding import PathLike, Paths
 from speedmade_p2p.names import look
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
-from speedmade_p2p.standings.ratings import Finish, fit_ratings
+from speedmade_p2p.standings.ratings import AVERAGE_RATING, Finish, fit_ratings
 from speedmade_p2p.standings.results import Result, results_of, stored_results
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.storage.layout import GameFolders
@@ -24,7 +24,6 @@ MAX_EVENING_GAMES = 100
 """Far more than people play, so that a podium after a night of bots does not wait for thousands of audits."""
 
 _PLACES = 3
-_WEIGHTS = {"unfinished": 0, "finished": 1, "cheated": 2}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,11 +36,13 @@ class Score:
     wins: int
     places: tuple[int, ...]
     rating: float
+    unfinished: int = 0
+    """The games that were left unfinished before this player had a place."""
 
 
 @dataclass(frozen=True, slots=True)
 class LeftOut:
-    """A file or a game that earns nothing. `names` are those of its cheats or strangers."""
+    """What earns nothing: a file, a game with strangers, or a game's cheats. `names` says who they are."""
 
     file: Path
     why: Literal["invalid", "cheated", "strangers"]
@@ -51,12 +52,14 @@ class LeftOut:
 
 @dataclass(frozen=True, slots=True)
 class Scoreboard:
-    """`games` are the finished ones that count, and `players` has the leader first."""
+    """`games` counts those that have a winner, finished or not. `players` has the leader first."""
 
     games: int
     unfinished: int
     players: tuple[Score, ...]
     left_out: tuple[LeftOut, ...]
+    unranked: dict[str, int] = field(default_factory=dict)
+    """The players who have only games that nobody has won, and how many."""
 
     def to_json(self) -> dict[str, object]:
         return asdict(self) | {
@@ -92,54 +95,75 @@ def evening(data_dir: PathLike | None = None) -> Scoreboard:
 
 
 def _rank(results: Sequence[Result], roster: Roster | None) -> Scoreboard:
-    left_out = [
-        LeftOut(Path(each.file), "invalid", None, ()) for each in results if each.verdict == "invalid"
-    ]
-    # A copy may lie in another game's folder, so one game can have several results.
-    sound = sorted(
-        (each for each in results if each.verdict != "invalid"), key=lambda it: _WEIGHTS[it.verdict]
-    )
-    finished, unfinished = [], 0
-    for result in {result.game: result for result in sound}.values():
-        strangers = tuple(name for name, key in result.players if roster and not roster.lists(key, name))
-        if result.verdict == "cheated":
-            cheats = tuple(result.players[seat][0] for seat in result.seats)
-            left_out.append(LeftOut(Path(result.file), "cheated", result.game, cheats))
-        elif strangers:
-            left_out.append(LeftOut(Path(result.file), "strangers", result.game, strangers))
-        elif result.verdict == "finished":
-            finished.append(result)
+    # A copy may lie in another game's folder, so one game can have several results. The furthest counts.
+    games: dict[str | None, Result] = {}
+    cheats: defaultdict[str | None, set[str]] = defaultdict(set)
+    left_out = []
+    for result in sorted(results, key=lambda it: (it.verdict == "finished", len(it.seats))):
+        if result.verdict == "invalid":
+            left_out.append(LeftOut(Path(result.file), "invalid", None, ()))
+        elif result.verdict == "cheated":
+            names = tuple(result.players[seat][0] for seat in result.seats)
+            left_out.append(LeftOut(Path(result.file), "cheated", result.game, names))
+            cheats[result.game].update(names)
         else:
-            unfinished += 1
-    players = sorted(_scores(finished), key=lambda score: (-score.rating, -score.wins, score.name))
+            games[result.game] = result
+    listed = []
+    for result in games.values():
+        if strangers := tuple(name for name, key in result.players if roster and not roster.lists(key, name)):
+            left_out.append(LeftOut(Path(result.file), "strangers", result.game, strangers))
+        else:
+            listed.append(result)
+    players = sorted(_scores(listed, cheats), key=lambda it: (-it.wins, -it.rating, it.name))
     return Scoreboard(
-        len(finished), unfinished, tuple(players), tuple(sorted(left_out, key=lambda it: it.file))
+        games=sum(bool(result.seats) for result in listed),
+        unfinished=sum(result.verdict == "unfinished" for result in listed),
+        players=tuple(score for score in players if score.games),
+        left_out=tuple(sorted(left_out, key=lambda it: it.file)),
+        unranked={score.name: score.unfinished for score in players if not score.games},
     )
 
 
-def _scores(finished: Iterable[Result]) -> list[Score]:
+def _scores(games: Iterable[Result], cheats: Mapping[str | None, set[str]]) -> list[Score]:
     """Names that look alike, such as Ann and ann, are one player."""
     person = cache(look)
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     keys: defaultdict[str, set[str]] = defaultdict(set)
+    counted: Counter[str] = Counter()
+    unfinished: Counter[str] = Counter()
     places: Counter[tuple[str, int]] = Counter()
     finishes: Counter[Finish[str]] = Counter()
-    for result in finished:
+    for result in games:
         for name, key in result.players:
             spellings[person(name)][name] += 1
             keys[person(name)].add(key)
-        placed = tuple(dict.fromkeys(person(result.players[seat][0]) for seat in result.seats))
-        finishes[placed, tuple(sorted({person(name) for name, _ in result.players} - set(placed)))] += 1
-        places.update(zip(placed, range(_PLACES), strict=False))
-    ratings = fit_ratings(finishes) if finishes else {}
+        everyone = {person(name) for name, _ in result.players}
+        placed = list(dict.fromkeys(person(result.players[seat][0]) for seat in result.seats))
+        if result.verdict == "unfinished":
+            unfinished.update(everyone.difference(placed))
+        if placed:
+            cheating = set(map(person, cheats.get(result.game, ())))
+            counted.update(everyone)
+            places.update((who, place) for place, who in enumerate(placed) if who not in cheating)
+            finishes.update(_finishes(everyone, placed, cheating))
+    ratings = fit_ratings(finishes, counted) if counted else {}
     return [
         Score(
             name=max(sorted(spelt), key=spelt.__getitem__),
             keys=tuple(sorted(keys[who])),
-            games=spelt.total(),
+            games=counted[who],
             wins=places[who, 0],
             places=tuple(places[who, place] for place in range(_PLACES)),
-            rating=ratings[who].rating,
+            rating=ratings[who].rating if who in ratings else AVERAGE_RATING,
+            unfinished=unfinished[who],
         )
         for who, spelt in spellings.items()
     ]
+
+
+def _finishes(everyone: set[str], placed: Sequence[str], cheats: set[str]) -> list[Finish[str]]:
+    """One game as the rating sees it. A cheat is last, and so behind even those who won no place."""
+    honest = tuple(who for who in placed if who not in cheats)
+    others = everyone.difference(honest)
+    behind = [((who,), tuple(sorted(cheats))) for who in others - cheats] if cheats else []
+    return [(honest, tuple(sorted(others))), *behind]

@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Player
-from speedmade_p2p.log.narrator import players_of, removals_of
+from speedmade_p2p.log.narrator import players_of, removals_of, variant_of
 from speedmade_p2p.log.reader import Reading, Trusting, read_file
 from speedmade_p2p.log.referee import referee, standing_of
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.storage.copies import distinct, ranks
 from speedmade_p2p.storage.documents import SeatSecrets, read_cache, read_secrets, write_cache
@@ -36,6 +37,7 @@ class StoredGame:
     game: str
     played: datetime
     board: str
+    variant: Variant
     players: tuple[Player, ...]
     places: tuple[SeatNumber, ...]
     resigned: tuple[SeatNumber, ...]
@@ -107,6 +109,7 @@ def _game_of(summary: dict[str, Any], folders: GameFolders) -> StoredGame:
         game=summary["game"],
         played=datetime.fromtimestamp(_played_seconds(summary["stamps"])).astimezone(),
         board=summary["board"],
+        variant=Variant(*summary["variant"]),
         players=tuple([Player(*player) for player in summary["players"]]),
         places=tuple(summary["places"]),
         resigned=tuple(summary["resigned"]),
@@ -129,6 +132,7 @@ def _sum_up(link: Link, log: Path | None, folders: GameFolders, stamps: list[_St
         "stamps": stamps,
         "game": link.table.game.hex(),
         "board": standing.position.board.name,
+        "variant": variant_of(link),
         "players": [(each.name, each.colour, each.key, each.fingerprint) for each in players_of(link)],
         "places": standing.position.places,
         "resigned": resigned,

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
+from speedmade_p2p.audit import audit_file, audit_stored
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol.crypto import fingerprint
 from tests.vectors.forge import ANN, BEN, CEM, Forge, log_file, proof_file, records
@@ -14,6 +15,8 @@ from tests.vectors.make import FOLDER
 
 FINISHED, UNFINISHED = FOLDER / "logs/two-seats.smlog", FOLDER / "logs/three-turns.smlog"
 INVALID, CHEATED = FOLDER / "invalid/bad-signature--move.smlog", FOLDER / "proofs/C4.smproof"
+TERMS = "At this table: the home-made board yard."
+PROTECTS = "The check protects each player whose own computer held her key."
 
 
 def run(*args):
@@ -65,7 +68,7 @@ def test_the_verdict_comes_first_and_then_the_keys_the_places_and_the_id():
     winner, second = (link.table.rows[row].name for row in link.standing.places)
     store(link)
     first, rest = run("audit", link.table.game.hex()[:6]).stdout.split("\n", 1)
-    assert first.startswith(f"Fair game: {winner} won")
+    assert first == f"{winner} won. Every roll and move checks out. {TERMS} {PROTECTS}"
     assert all(f"{row.name} ({row.colour}), key {fingerprint(row.key)}" in rest for row in link.table.rows)
     assert f"1. {winner}, 2. {second}" in rest and link.table.game.hex() in rest
 
@@ -77,9 +80,9 @@ def test_it_says_who_left_and_when_and_calls_nobody_a_cheat():
     first = run("audit", path).stdout.splitlines()[0]
     voters = " and ".join(forge.table.rows[row].name for row in out.order if row != ANN)
     assert first == (
-        "Ben won, and every roll and move in this log checks out. "
+        f"Ben won. Every roll and move checks out. {TERMS} "
         f"Ann was voted out by {voters} at entry 4. The roll was made anew at entry 4. "
-        "Cem resigned at entry 5."
+        f"Cem resigned at entry 5. {PROTECTS}"
     )
     (record,) = lines_of_json(run("audit", "--json", path))
     assert [record["seats"][seat]["name"] for seat in record["removed"]] == ["Ann", "Cem"]
@@ -94,25 +97,25 @@ def test_a_game_is_fair_only_without_a_vote_and_without_a_roll_made_anew(resigns
     link = forge.play_until(lambda link: link.roller != CEM)
     left = forge.vote(link, [ANN, BEN], resigns=[forge.resign(link, CEM)] * resigns, carry=carry)
     path = store(left)
-    assert ("fair" in run("audit", path).stdout.splitlines()[0]) == fair
+    assert audit_file(path).fair == fair
     path.write_bytes(log_file(forge.play(link=left)))
     first = run("audit", path).stdout.splitlines()[0]
-    assert (first.startswith("Fair game"), "made anew" in first) == (fair, not carry)
+    assert (audit_file(path).fair, "made anew" in first) == (fair, not carry)
     assert lines_of_json(run("audit", "--json", path))[0]["redone"] == ([] if carry else [left.number])
     assert run("replay", path).stdout.splitlines()[-1] == first
 
 
-def test_beside_a_proof_no_log_of_that_game_is_called_fair():
+def test_beside_a_proof_every_log_of_that_game_names_the_cheat():
     forge = Forge()
     link = forge.play(2)
     log = store(forge.play(link=link))
     twice = [forge.share(link, CEM), forge.share(link, CEM, commitment=bytes(32))]
     (proof := log.with_name("cem.smproof")).write_bytes(proof_file("C1", twice, link.ancestor(0)))
-    assert run("audit", log).stdout.startswith("Fair game")
+    assert audit_file(log).fair and not audit_stored(log).fair
     both = run("audit", log, proof)
     first = both.stdout.splitlines()[0]
-    assert "fair" not in both.stdout.lower().replace(str(log.parent).lower(), "") and both.exit_code == 1
-    assert first.endswith("Another file proves a cheat: Cem signed two versions of one roll or move (C1).")
+    assert both.exit_code == 1
+    assert "Another file proves a cheat: Cem signed two versions of one roll or move (C1)." in first
     by_id = run("audit", forge.game.hex())
     assert (by_id.stdout.splitlines()[0], by_id.exit_code) == (first, 0)
     assert run("replay", forge.game.hex()).stdout.splitlines()[-1] == first
@@ -149,7 +152,7 @@ def test_an_unfinished_game_says_whose_turn_it_was():
     (record,) = lines_of_json(run("audit", "--json", path := store(link)))
     name = link.table.rows[link.roller].name
     assert record["seats"][record["to_roll"]]["name"] == name
-    assert run("audit", path).stdout.splitlines()[0].endswith(f"It was {name}'s turn.")
+    assert run("audit", path).stdout.splitlines()[0].endswith(f"It was {name}'s turn. {PROTECTS}")
     path.write_bytes(log_file(link.ancestor(0)))
     assert lines_of_json(run("audit", "--json", path))[0]["to_roll"] is None
     assert "order had not been drawn" in run("audit", path).stdout
@@ -233,4 +236,4 @@ def test_names_that_look_alike_come_with_their_colours(twin):
     forge = Forge(2, names=("Ann", twin))
     link = forge.play(1)
     first = run("audit", store(forge.vote(link, [ANN], resigns=[forge.resign(link, BEN)]))).stdout
-    assert first.startswith("Fair game: Ann (red) won") and "(blue) resigned" in first
+    assert first.startswith("Ann (red) won") and "(blue) resigned" in first

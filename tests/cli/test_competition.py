@@ -36,6 +36,6 @@ def test_from_a_folder_of_engines_to_an_audited_final(tmp_path):
     assert re.findall(r"engines/(\w+).py has a fault", said) == ["cem"]
     assert re.search(r"^4 .* cem \(forfeited 60 games\)$", said, re.MULTILINE)
     assert len(list((tmp_path / "season").iterdir())) == 120
-    assert re.search("Fair game: (Ann|Ben) won", said.partition("is not signed")[2])
+    assert re.search("(Ann|Ben) won. Every roll", said.partition("is not signed")[2])
     assert "2 files: 2 finished" in said
     assert {"Ann", "Ben"} <= set(said.partition("2 files: 2 finished")[2].split())

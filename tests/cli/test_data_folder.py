@@ -123,6 +123,6 @@ def test_memory_follows_the_entries_that_hold(nodes, tmp_path):
     assert reports[4]["verdict"] == "finished"
     refused = nodes.run("replay", "records", **limited)
     assert refused.code == 1 and "goes wrong at entry 4" in refused.err[0]
-    assert nodes.run("replay", forge.game.hex(), **limited).out[-1].startswith("Fair game")
+    assert "checks out" in nodes.run("replay", forge.game.hex(), **limited).out[-1]
     for path in (tmp_path / "records", stored.log_path.with_name("padded.smlog")):
         path.unlink()

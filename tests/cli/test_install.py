@@ -41,7 +41,7 @@ def test_an_installed_copy_plays_audits_and_serves_the_page(source, nodes, tmp_p
     log = nodes.bot(address, "--level", "expert", **installed).finish()["log"]
     host.finish()
     audit = nodes.run("audit", log, **installed)
-    assert audit.code == 0 and audit.out[0].startswith("Fair game")
+    assert audit.code == 0 and "checks out" in audit.out[0]
     assert nodes.run("replay", log, "--html", "game.html", **installed).code == 0
 
     url = urlsplit(nodes.start("play", "--phones", "--json", **installed).event("phones")["url"])

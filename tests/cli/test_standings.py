@@ -33,13 +33,15 @@ def wins(board):
 
 
 def test_people_are_ranked_by_their_finished_games():
-    assert "No finished game" in run("standings").stdout
+    assert "No game counts" in run("standings").stdout
     assert lines_of_json(run("standings", "--json"))[0]["players"] == []
     for link in (won_by(BEN, 1), won_by(BEN, 2), won_by(ANN, 3), won_by(BEN, 4), Forge().play(2)):
         store(link)
     (found,) = lines_of_json(run("standings", "--json"))
     ben, ann = found["players"]
+    assert found["unranked"] == {"Cem": 1}
     assert (found["games"], found["unfinished"]) == (4, 1) and ben.pop("rating") > 1500 > ann["rating"]
+    assert ben.pop("unfinished") == ann["unfinished"] == 1
     assert ben == {"name": "Ben", "keys": [KEYS[BEN]], "games": 4, "wins": 3, "places": [3, 0, 0]}
     shown = run("standings").stdout
     assert shown.splitlines()[1].split()[:6] == ["1.", "Ben", "4", "3", "0", "0"]
@@ -70,7 +72,7 @@ def test_a_game_on_several_laptops_counts_once_and_a_name_is_one_player(tmp_path
     assert standings(str(tmp_path / "b/2")).games == 1
 
 
-def test_invalid_files_and_convicted_games_are_named_and_earn_nothing():
+def test_invalid_files_and_cheats_are_named_and_earn_nothing():
     spoilt, good = store(won_by(ANN, 1)), store(won_by(BEN, 2))
     spoilt.write_bytes(flip(spoilt.read_bytes(), 4000))
     good.with_name("copy.smlog").write_bytes(b"junk")
@@ -80,13 +82,58 @@ def test_invalid_files_and_convicted_games_are_named_and_earn_nothing():
     proof = proof_file("C4", [forge.share(link, ANN, secret=bytes(32))], link)
     cheated.with_name("ann.smproof").write_bytes(proof)
     board = standings()
-    assert wins(board) == {"Ann": (1, 0), "Ben": (1, 1)}
+    assert wins(board) == {"Ann": (2, 0), "Ben": (2, 1)}
     assert {(each.file.name, each.why, each.names) for each in board.left_out} == {
         (spoilt.name, "invalid", ()),
         ("copy.smlog", "invalid", ()),
         ("ann.smproof", "cheated", ("Ann",)),
     }
-    assert str(spoilt) in (shown := run("standings").stdout) and "cheating by Ann is proved" in shown
+    assert str(spoilt) in (shown := run("standings").stdout) and "has Ann in last place" in shown
+
+
+def test_a_cheat_is_rated_below_even_those_without_a_place():
+    forge = Forge(5)
+    link = forge.play()
+    winner, second, third = (link.table.rows[row].name for row in link.standing.places)
+    false = forge.share(link.ancestor(1), link.standing.places[0], secret=bytes(32))
+    store(link).with_name("x.smproof").write_bytes(proof_file("C4", [false], link.ancestor(1)))
+    ranked = [(score.name, score.places) for score in standings().players]
+    assert (*ranked[:2], ranked[-1]) == ((second, (0, 1, 0)), (third, (0, 0, 1)), (winner, (0, 0, 0)))
+
+
+def test_a_loser_cannot_undo_a_win_by_spoiling_or_misfiling_a_copy():
+    forge = Forge()
+    won = forge.play_until(lambda link: link.standing.places)
+    winner, loser = won.table.rows[won.standing.places[0]].name, won.roller
+    log = store(won)
+    log.with_name("spoilt.smlog").write_bytes(log_file(forge.play(2, won), b"junk"))
+    elsewhere = store(Forge(label="other").play(1))
+    elsewhere.with_name("early.smlog").write_bytes(log_file(won.ancestor(3)))
+    assert wins(standings())[winner] == (1, 1)
+    log.write_bytes(log_file(won, forge.turn(won, [forge.share(won, loser, secret=bytes(32))])))
+    assert wins(standings())[winner] == (1, 1)
+
+
+def test_wins_come_before_ratings():
+    store(won_by(0, "once", names=("Mia", "Mum")))
+    for label in range(6):
+        store(won_by(1, label, names=("Mia", "Pro")))
+    store(won_by(2, "parents", 3, names=("Mum", "Dad", "Pro")))
+    store(Forge(2, names=("Quitter", "Dad")).play(3))
+    players = standings().players
+    assert [(score.name, score.wins, score.unfinished) for score in players] == [
+        ("Pro", 7, 0),
+        ("Mia", 1, 0),
+        ("Dad", 0, 1),
+        ("Mum", 0, 0),
+    ]
+    assert players[1].rating < players[2].rating
+
+
+def test_a_game_without_a_winner_is_listed_and_counts_for_nobody():
+    store(Forge(2).play(3))
+    assert "With unfinished games only: Ann (1), Ben (1)." in run("standings").stdout
+    assert (standings().players, scores.tally(evening())) == ((), "")
 
 
 @pytest.mark.parametrize("settled_ns", [0, 10**18], ids=["by-seal", "by-hash"])
@@ -194,9 +241,7 @@ def test_forget_asks_and_takes_a_game_out_of_games_resume_and_standings():
     create(forge=paused, entries=records(paused.play(2))).close()
     store(won)
     start = paused.game.hex()[:8]
-    assert (
-        f"speedmade resume {start}" in (listed := run("games").stdout) and "Ann won. Ben resigned." in listed
-    )
+    assert f"speedmade resume {start}" in (listed := run("games").stdout) and "yard. Ben resigned." in listed
     for answer, code in (("", 1), ("no\n", 1), ("Yes\n", 0)):
         assert start in run("games").stdout
         result = CliRunner().invoke(main, ["forget", start], input=answer)

@@ -50,6 +50,7 @@ def _record(game: StoredGame) -> dict[str, object]:
         "game": game.game,
         "played": game.played.isoformat(timespec="seconds"),
         "board": game.board,
+        **game.variant.to_json(),
         "seats": seats_json(game.players),
         "result": "finished" if game.finished else "unfinished",
         "places": list(game.places),

@@ -25,7 +25,7 @@ def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> N
     """Rank the players of verified games: without a LOG, of all that are stored here.
 
     LOG is a log, a proof, a folder of them, or the start of a stored game's id. Copies of a game count once.
-    Invalid files, games with a proved cheat and games with a stranger to the roster earn nothing.
+    A proved cheat comes last. Invalid files and games with a stranger to the roster earn nothing.
     """
     with ExitStack() as shown, audit.gathered(logs) as (files, beside):
         if missing := next((path for path in files if not path.exists()), None):

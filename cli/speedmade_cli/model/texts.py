@@ -4,7 +4,8 @@ from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
 from speedmade_cli.wording import scores, verdict, words
 from speedmade_cli.wording.i18n import _, ngettext
-from speedmade_p2p.events import Member
+from speedmade_p2p.events import Member, Moved
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.storage import StoredGame
 
 
@@ -47,8 +48,9 @@ def unplaced(game: Game) -> list[str]:
 
 def variant(state: TableState) -> list[str]:
     """How the lobby's table differs from the standard game."""
-    lobby = state.lobby
-    return words.variant(lobby.board, {each.name: each.head_start for each in lobby.members}) if lobby else []
+    if not (lobby := state.lobby):
+        return []
+    return words.variant(Variant.of(lobby.board, ((each.name, each.head_start) for each in lobby.members)))
 
 
 def waits(state: TableState) -> list[str]:
@@ -66,11 +68,28 @@ def piloted(state: TableState) -> str:
     return _("The autopilot plays for {names}.").format(names=words.listed(names)) if names else ""
 
 
-def tally(game: Game) -> str:
-    """Who has won how often this evening. Nothing while the game is not over."""
-    if not (game.evening and game.position.over):
+def result(game: Game, *, on_phone: bool = False) -> str:
+    """The podium's verdict, with this laptop's part in the dice. Nothing before the game is audited."""
+    laptop = _("The laptop") if on_phone else _("This laptop")
+    return verdict.sentence(game.report, _part_in_dice(game).format(laptop=laptop)) if game.report else ""
+
+
+def _part_in_dice(game: Game) -> str:
+    """A seat adds to the dice only while it races, and a spectator never does."""
+    makers = [{part.seat for part in step.reveals} for step in game.steps if isinstance(step, Moved)]
+    ours = set(game.started.local)
+    if not any(seats & ours for seats in makers):
         return ""
-    return scores.tally(game.evening)
+    if all(seats <= ours for seats in makers):
+        return _("{laptop} made all the dice.")
+    if all(seats & ours for seats in makers):
+        return _("{laptop} helped to make every die.")
+    return _("{laptop} helped to make every die for as long as one of its players raced.")
+
+
+def tally(game: Game) -> str:
+    """Who has won how often this evening. Nothing while nobody has won this game."""
+    return scores.tally(game.evening) if game.evening and game.position.places else ""
 
 
 def stored_game(game: StoredGame) -> tuple[str, str, str]:

@@ -16,7 +16,7 @@ from speedmade_cli.screen.art.maggots import draw_crowd
 from speedmade_cli.screen.art.palette import CONES, GOLD, Paints, chip, label
 from speedmade_cli.screen.game.scene import maggots_of
 from speedmade_cli.screen.widgets import Drawn, lines, patch, picture
-from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 
 # For each place: its metal, its column from the left, and its height in thirds of the highest.
@@ -36,7 +36,7 @@ class PodiumView(Vertical):
         if not ((game := state.game) and game.ended):
             return
         title, colour = _("The game is not finished."), GOLD
-        if game.position.over and game.position.places:
+        if game.position.places:
             winner = game.players[game.position.places[0]]
             title, colour = _("{name} wins!").format(name=winner.name), CONES[winner.colour]
         self._winner.draw(lambda size: patch(Content(title).center(size.width).plain, colour))
@@ -45,7 +45,7 @@ class PodiumView(Vertical):
         fair = game.report and game.report.fair
         waiting = state.rematch_taken and not state.closed
         told = [
-            (verdict.sentence(game.report) if game.report else "", "bold $success" if fair else "bold"),
+            (texts.result(game), "bold $success" if fair else "bold"),
             *((" ".join(words.sentences(cheat, ())), "$error") for cheat in game.cheats),
             (texts.tally(game), "bold"),
             (_("The log is {path}").format(path=game.ended.log), "$muted"),
@@ -61,7 +61,7 @@ def _draw(game: Game, size: Size, paints: Paints) -> Canvas:
     canvas = Canvas(size.width, size.height, _NIGHT)
     maggots, places = maggots_of(game.players), game.position.places
     third = min(max((size.height - _MAGGOT_LINES - 6) // 3, 1), 4)
-    if places and game.position.over:
+    if places:
         _confetti(canvas)
         sky = Region(0, 1, size.width, size.height - 3 * third - _MAGGOT_LINES - 2)
         draw_words(canvas, sky, game.players[places[0]].name, [maggots[places[0]].colour], _NIGHT, paints)

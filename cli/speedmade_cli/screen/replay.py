@@ -1,7 +1,6 @@
 """A verified game, to step through."""
 
 from bisect import bisect_right
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
@@ -131,7 +130,7 @@ class ReplayScreen(RaceScreen):
     def _aside(self, scene: Scene, size: Size) -> Content:
         parts, turn = [self._bar(size.width)], self._states[self.done].cause
         if self.done in (0, self._last):
-            sentence = verdict.sentence(replace(self._report, players=scene.players))
+            sentence = verdict.sentence(self._report)
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
         elif isinstance(turn, events.Moved) and self.feed.display:
             digits = max((size.width - 8) // 2, 4)

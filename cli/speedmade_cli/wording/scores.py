@@ -10,25 +10,25 @@ from speedmade_p2p.text import printable
 
 def tally(evening: Scoreboard) -> str:
     """`Wins after 3 games: Ann (2), Sam 2 (1), Max (0).` Empty if no game counts."""
-    leaders = sorted(evening.players, key=lambda score: score.places, reverse=True)
     line = ngettext("Wins after {count} game: {wins}.", "Wins after {count} games: {wins}.", evening.games)
-    wins = ", ".join(f"{score.name} ({score.wins})" for score in leaders)
-    return line.format(count=evening.games, wins=wins) if leaders else ""
+    wins = ", ".join(f"{score.name} ({score.wins})" for score in evening.players)
+    return line.format(count=evening.games, wins=wins) if wins else ""
 
 
 def rows(board: Scoreboard) -> list[tuple[str, ...]]:
     """The headings, and then one row for each player."""
-    headings = "", _("Name"), _("Games"), _("Wins"), _("2nd"), _("3rd"), _("Rating")
-    return [headings] + [
-        (f"{rank}.", score.name, *map(str, (score.games, *score.places, round(score.rating))))
-        for rank, score in enumerate(board.players, 1)
-    ]
+    headings = "", _("Name"), _("Games"), _("Wins"), _("2nd"), _("3rd"), _("Rating"), _("Unfinished")
+    found: list[tuple[str, ...]] = [headings]
+    for rank, score in enumerate(board.players, 1):
+        figures = score.games, *score.places, round(score.rating), score.unfinished
+        found.append((f"{rank}.", score.name, *map(str, figures)))
+    return found
 
 
 def table(board: Scoreboard) -> list[str]:
     """The rows in columns, and under them what was counted and what was not."""
     if not board.players:
-        return [_("No finished game counts yet."), *remarks(board)]
+        return [_("No game counts yet."), *remarks(board)]
     cells = rows(board)
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     lines = ["  ".join(_pad(text, widths[at], left=at == 1) for at, text in enumerate(row)) for row in cells]
@@ -43,6 +43,9 @@ def remarks(board: Scoreboard) -> list[str]:
     if board.unfinished:
         line = ngettext("{count} game is unfinished.", "{count} games are unfinished.", board.unfinished)
         lines.append(line.format(count=board.unfinished))
+    if board.unranked:
+        players = ", ".join(f"{name} ({count})" for name, count in board.unranked.items())
+        lines.append(_("With unfinished games only: {players}.").format(players=players))
     return [*lines, *map(_left_out, board.left_out)]
 
 
@@ -54,7 +57,7 @@ def _pad(text: str, width: int, *, left: bool) -> str:
 def _left_out(each: LeftOut) -> str:
     line = {
         "invalid": _("This file is invalid, and earns nothing: {path}"),
-        "cheated": _("Game {game} earns nothing, since cheating by {names} is proved: {path}"),
+        "cheated": _("Game {game} has {names} in last place, since cheating is proved: {path}"),
         "strangers": _("Game {game} earns nothing, since the roster does not list {names}: {path}"),
     }[each.why]
     game = (each.game or "")[: words.GAME_ID_LENGTH]

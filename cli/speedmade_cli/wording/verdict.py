@@ -17,19 +17,22 @@ _DIE_PROGRAM = (
 )
 
 
-def sentences(report: Report) -> list[str]:
-    """The verdict: what holds, and then what happened, in a sentence each."""
+def sentence(report: Report, scope: str | None = None) -> str:
+    """The verdict: what holds, on which terms, what else happened, and whom the check protects.
+
+    A live table knows more of that than a log shows, and gives it as the `scope`.
+    """
+    terms = words.variant(report.variant)
     if report.convictions:
-        return [_conviction(report, conviction) for conviction in report.convictions]
+        return " ".join([*(_conviction(report, conviction) for conviction in report.convictions), *terms])
     if report.fault:
-        return [_flaw(report.fault)]
+        return " ".join([_flaw(report.fault), *terms])
     if not report.signed:
-        return [_recorded_result(report), *_happenings(report), not_signed()]
-    return [_result(report), *_happenings(report), *([] if report.over else [_whose_turn(report)])]
-
-
-def sentence(report: Report) -> str:
-    return " ".join(sentences(report))
+        return " ".join([_result(report), *terms, *_happenings(report), not_signed()])
+    told = [_result(report), _("Every roll and move checks out."), *terms, *_happenings(report)]
+    told += [] if report.over else [_whose_turn(report)]
+    scope = scope or _("The check protects each player whose own computer held her key.")
+    return " ".join([*told, scope])
 
 
 def not_signed() -> str:
@@ -40,15 +43,15 @@ def not_signed() -> str:
 
 def stored(game: StoredGame) -> str:
     """What a stored game came to, and who left it. Nothing of it has been verified."""
-    if game.finished:
-        result = _("{name} won.").format(name=game.players[game.places[0]].name)
+    if game.places:
+        result = _won(game.players[game.places[0]].name, over=game.finished)
     elif game.log is None:
         result = _("It has no log here. If it began, resume can fetch one.")
     else:
         result = _("Unfinished.") if game.local else _("Unfinished, and only watched from here.")
     left = [_("{name} resigned.").format(name=game.players[seat].name) for seat in game.resigned]
     left += [_("{name} was voted out.").format(name=game.players[seat].name) for seat in game.voted_out]
-    return " ".join([result, *left])
+    return " ".join([result, *words.variant(game.variant), *left])
 
 
 def die_recipe(game: str, turn: Moved) -> tuple[str, str]:
@@ -112,25 +115,14 @@ def _shape(name: str) -> str:
 
 
 def _result(report: Report) -> str:
-    if not report.over and report.fair:
-        return _("Unfinished game: all is fair so far, but this log ends before the game does.")
-    if not report.over:
-        return _(
-            "Unfinished game: every roll and move in this log checks out, but it ends before the game does."
-        )
-    if not report.fair:
-        line = _("{name} won, and every roll and move in this log checks out.")
-    elif report.removals:
-        line = _("Fair game: {name} won, though not everyone played to the end.")
-    else:
-        line = _("Fair game: {name} won, and every roll and move checks out.")
-    return line.format(name=_name(report, report.places[0]))
+    if report.places:
+        return _won(_name(report, report.places[0]), over=report.over)
+    return _("Unfinished game: nobody has won yet.")
 
 
-def _recorded_result(report: Report) -> str:
-    if not report.over:
-        return _("The game is not finished.")
-    return _("{name} won.").format(name=_name(report, report.places[0]))
+def _won(name: str, *, over: bool) -> str:
+    line = _("{name} won.") if over else _("{name} won, but the race for the other places is unfinished.")
+    return line.format(name=name)
 
 
 def _whose_turn(report: Report) -> str:

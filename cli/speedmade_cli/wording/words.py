@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from speedmade_cli.wording.i18n import _, explain, ngettext
 from speedmade_p2p import events
 from speedmade_p2p.events import Absence, Player
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.rules import HOME, HOUSE_RULES, PARKED, Blocked, Board, Move, Place, Position, Step
+from speedmade_p2p.text import printable
 
 Players = Sequence[Player]
 
@@ -36,14 +38,20 @@ def level(name: str) -> str:
 
 def choices(rules: Iterable[str], head_starts: Mapping[str, int]) -> str:
     """`stop-short and Ann starts on point 10`."""
-    line = _("{name} starts on point {number}")
-    return listed([*rules, *(line.format(name=name, number=at) for name, at in head_starts.items() if at)])
+    return listed(_choices(rules, head_starts.items()))
 
 
-def variant(board: Board, starts: Mapping[str, Place]) -> list[str]:
+def variant(terms: Variant) -> list[str]:
     """How a table differs from the standard game, in one sentence or none."""
-    chosen = choices(board.rules, {name: at for name, at in starts.items() if isinstance(at, int)})
-    return [_("At this table: {choices}.").format(choices=chosen)] if chosen else []
+    line = _("the home-made board {board}")
+    chosen = [line.format(board=printable(terms.own_board))] if terms.own_board else []
+    chosen += _choices(terms.rules, terms.head_starts)
+    return [_("At this table: {choices}.").format(choices=listed(chosen))] if chosen else []
+
+
+def _choices(rules: Iterable[str], head_starts: Iterable[tuple[str, int]]) -> list[str]:
+    line = _("{name} starts on point {number}")
+    return [*rules, *(line.format(name=name, number=at) for name, at in head_starts if at)]
 
 
 def device(label: str, people: Sequence[str]) -> str:
@@ -276,14 +284,13 @@ def _consequences(steps: Sequence[Step], players: Players) -> list[str]:
 
 
 def _started(event: events.Started, players: Players) -> list[str]:
-    board, cones = event.position.board, event.position.cones
     order = listed(
         f"{each.name} ({', '.join([colour(each.colour), *([level(each.level)] if each.level else [])])})"
         for each in players
     )
     line = _("The game begins on the board {board}. The lot gave this order: {order}.")
-    starts = {each.name: own[0] for each, own in zip(players, cones, strict=True) if len(set(own)) == 1}
-    return [line.format(board=board.name, order=order), *variant(board, starts)]
+    begins = line.format(board=event.position.board.name, order=order)
+    return [begins, *variant(Variant.at_start(event.position, players))]
 
 
 def _moved(event: events.Moved, players: Players) -> list[str]:

@@ -155,7 +155,7 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
     assert [int(die) for line in printed for die in re.findall(r"rolls a (\d) and", line)] == [
         turn["die"] for turn in turns
     ]
-    assert printed[-1].startswith("Fair game")
+    assert " won. Every roll and move checks out." in printed[-1]
 
     reader = terminal("replay", log)
     reader.expect("Press Enter")
@@ -165,7 +165,7 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
         ("dice", rf"[0-9a-f]{{64}}.*made the {turns[7]['die']}"),
         ("back", r"8\. "),
         ("999", "Press Enter"),
-        ("all", "Fair game"),
+        ("all", "checks out"),
     ]:
         reader.sendline(line)
         reader.expect(reply)
@@ -183,7 +183,7 @@ def test_the_suggested_command_works_with_another_data_folder(nodes, tmp_path):
         "play", "--autopilot", "--pace", 0, "--board", "sprint", "--data-dir", tmp_path / "my games"
     )
     program, *words = shlex.split(game.out[-1].removeprefix("To check the game: "))
-    assert program == "speedmade" and nodes.run(*words).out[0].startswith("Fair game")
+    assert program == "speedmade" and "checks out" in nodes.run(*words).out[0]
 
 
 def test_a_game_takes_house_rules_head_starts_and_a_level_for_each_bot(nodes):

@@ -51,7 +51,7 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
                 moves += bool(scene.choice)
                 await stage.press("space")
             assert moves >= 5
-            await stage.shows("Fair game")
+            await stage.shows("checks out")
             game = stage.hub.state.game
             end = game.ended
             await stage.until(lambda: f"{game.players[end.places[0]].name} wins!" in stage.lines[0])
@@ -88,7 +88,7 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.press("enter")
         await stage.shows(asked)
         await stage.press("a")
-        await stage.shows("Fair game")
+        await stage.shows("checks out")
         await stage.press("q")
         await stage.shows("Hello, Ann!")
 

@@ -31,7 +31,7 @@ async def test_every_way_to_move_shows_the_position_of_that_step(tmp_path):
             await stage.press(*keys)
             assert f"entry {turns[step - 1].entry} of {turns[-1].entry}" in stage.lines[0]
             assert stage.app.screen.director.scene.cones == turns[step - 1].after.cones
-        assert "Fair game" in stage.text
+        assert " won. Every" in stage.text
         await stage.click("━")
         await stage.shows("entry 0 of")
 

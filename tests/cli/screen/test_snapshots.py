@@ -76,7 +76,7 @@ async def test_a_table(name):
 @in_loop
 async def test_the_podium(replay):
     async with scripted(*replay.events, events.RematchOffered()) as stage:
-        await stage.shows("Fair game")
+        await stage.shows("checks out")
         await stage.settle()
         compare(stage, "podium")
 

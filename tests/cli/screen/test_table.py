@@ -125,7 +125,7 @@ async def test_a_proved_cheat_takes_the_place_of_the_verified_mark(tmp_path):
 @in_loop
 async def test_the_podium_audits_the_log_and_a_rematch_leads_back_to_the_lobby(whole_game):
     async with scripted(*whole_game, events.RematchOffered()) as stage:
-        await stage.shows("Fair game")
+        await stage.shows("checks out")
         await stage.press("space", "enter", "r", "r")
         assert stage.script.done == [actions.Rematch()]
         await stage.tell(lobby("Ann", "Ben", seats=4))
@@ -138,7 +138,7 @@ async def test_the_podium_does_not_vouch_for_a_damaged_log(whole_game):
     log.write_bytes(log.read_bytes().replace(b"Ben", b"Bob"))
     async with scripted(*whole_game) as stage:
         assert "goes wrong" in stage.text or "cannot be checked" in stage.text
-        assert "Fair game" not in stage.text
+        assert "checks out" not in stage.text
 
 
 @pytest.mark.parametrize("linger", [True, False])

@@ -19,7 +19,7 @@ def test_a_game_in_tmux_ends_with_the_result_in_a_restored_terminal(tmp_path):
         terminal.tmux("send-keys", "Space")
         terminal.shows("you rolled a")
         terminal.tmux("send-keys", "a")
-        terminal.shows("Fair game")
+        terminal.shows("checks out")
         terminal.tmux("send-keys", "q")
         screen = terminal.shows("exit=0.")
         assert terminal.is_restored()

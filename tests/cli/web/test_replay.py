@@ -108,6 +108,19 @@ def test_stepping_shows_every_move_whole_under_the_number_of_its_entry(visit):
     assert page.locator(".crown:visible").count() == page.locator(".seats .star:visible").count() == parked
 
 
+def test_the_replay_ends_on_the_winner(visit):
+    page, replay = visit(finished())
+    places, players = replay.report.places, replay.report.players
+    assert moves_of(replay)[-1].seat != places[0]
+    ending = f"{players[places[0]].name} wins! {words.places(places, players)}"
+    page.select_option("#speed", "4")
+    for buttons in ["#last"], ["#back", "#play"]:
+        for button in buttons:
+            page.click(button)
+        expect(page.locator("#caption")).to_have_text(ending)
+        assert page.locator(".seats .turn bdi").all_text_contents() == [players[places[0]].name]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("window", [size(390, 664), size(375, 553), size(667, 331), size(1366, 625)], ids=str)
 def test_garden_fits_beside_the_controls(visit, window):
@@ -250,7 +263,6 @@ def test_a_vote_is_told_at_the_entry_that_the_audit_names(visit):
     table.wait(30)
     page, replay = visit(table.play())
     (removal,) = replay.report.removals
-    assert "Fair game" not in page.inner_text("#verdict")
     assert f"at entry {removal.entry}." in page.inner_text("#verdict")
     expect(page.locator(".ranking li").last).to_contain_text("voted out by")
     page.goto(f"{page.url}#entry={removal.entry}")
@@ -262,7 +274,7 @@ def test_the_page_carries_its_log_and_shows_how_to_work_out_a_die(visit, tmp_pat
     page, replay = visit(finished())
     assert "only checking that is proof" in page.inner_text("#fair")
     _speedmade, command, name = page.inner_text("#fair > code").split()
-    assert "Fair game" in CliRunner().invoke(main, [command, str(tmp_path / name)]).output
+    assert "checks out" in CliRunner().invoke(main, [command, str(tmp_path / name)]).output
     page.click("#recipe summary")
     page.click("#last")
     hashed, line = page.locator("#check code").all_inner_texts()

@@ -93,7 +93,7 @@ def test_a_game_and_its_replay(nodes, webkit, tmp_path):
         webkit.click(step)
         eventually(lambda was=before: webkit.text("#tray") + webkit.text("#banner") != was)
     log = laptop.event("end")["log"]
-    assert ("Fair game" in webkit.text("#verdict"), audited(log)[0]["verdict"]) == (True, "finished")
+    assert ("checks out" in webkit.text("#verdict"), audited(log)[0]["verdict"]) == (True, "finished")
 
     page, turns = tmp_path / "game.html", laptop.events("turn")
     nodes.run("replay", log, "--html", page)

@@ -3,7 +3,6 @@
 import base64
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from speedmade_cli.model.game import Game
@@ -26,7 +25,7 @@ _PARTS = ("board.css", "replay.css", "dom.js", "board.js", "replay.js")
 def render_page(replay: Replay, file_name: str) -> str:
     game = TableState().after(*replay.events).game
     assert game is not None
-    start, report = game.started.position, replace(replay.report, players=game.players)
+    start, report = game.started.position, replay.report
     frames = [opening_frame(game), *(frame(step) | {"check": _check(game, step)} for step in game.steps)]
     pushes = [index for index, step in enumerate(game.steps, 1) if _pushes(step)]
     fate = _("The result") if report.over else _("Not finished")
@@ -37,6 +36,8 @@ def render_page(replay: Replay, file_name: str) -> str:
         tag("div", *pictures(start.board, art.faces(game.players)), class_="lawn"),
         _controls(len(game.steps), pushes),
         data_frames=compact(frames),
+        data_winner=next(iter(report.places), None),
+        data_ending=_ending(report),
     )
     verdict_line = tag("p", verdict.sentence(report), id="verdict")
     cards = tag(
@@ -48,7 +49,7 @@ def render_page(replay: Replay, file_name: str) -> str:
             players.ranking(game),
         ),
         _card("race", _("The race"), chart(game)),
-        _fairness(report, file_name) if report.signed else None,
+        _proof(report, file_name) if report.signed else None,
         _folded("every", _("Every move"), _moves(game)),
         _folded("rules", _("The rules"), *rules(start.board)),
         tag(
@@ -62,6 +63,14 @@ def render_page(replay: Replay, file_name: str) -> str:
     )
     title = _("Speed Made: {names}").format(names=words.listed(player.name for player in game.players))
     return page(title, art.shapes(), theatre, cards, log, parts=_PARTS).text
+
+
+def _ending(report: Report) -> str | None:
+    """What the caption says after the last step, which as a rule is not the winner's."""
+    if not report.places:
+        return None
+    wins = _("{name} wins!").format(name=report.players[report.places[0]].name)
+    return f"{wins} {words.places(report.places, report.players)}"
 
 
 def _card(name: str, title: str, *content: Child) -> Element:
@@ -137,22 +146,25 @@ def _moves(game: Game) -> Element:
     return tag("ol", *rows, id="moves")
 
 
-def _fairness(report: Report, file_name: str) -> Element:
+def _proof(report: Report, file_name: str) -> Element:
     why = _(
-        "Before each roll, every player's computer sealed a secret number. The die was made from all of "
-        "them together, so no player could choose it or know it early. Every roll and move was signed, and "
-        "is written down in the game's log."
+        "Before each roll, a secret number was sealed with the key of every player in the race, and the die "
+        "was made from all of them together. If your own computer held your key, nobody could choose a die "
+        "or know it early while you raced. The log cannot show who held the keys: one computer that held "
+        "them all made the dice alone."
     )
     what = _(
         "Anyone could edit this page, so what it shows is no proof. The signed log is inside this file, and "
         "only checking that is proof. On a computer with speedmade, run:"
     )
+    # A name that begins with a hyphen would be taken for an option.
+    typed = f"./{file_name}" if file_name.startswith("-") else file_name
     return _card(
         "fair",
-        _("Were the dice fair?"),
+        _("Who made the dice?"),
         tag("p", why),
         tag("p", what),
-        tag("code", shlex.join(["speedmade", "audit", file_name])),
+        tag("code", shlex.join(["speedmade", "audit", typed])),
         tag(
             "details",
             tag("summary", _("Work out this roll yourself")),

@@ -52,9 +52,8 @@ function tell(n) {
     one("#check").children[part].textContent = line;
   });
   showDie(one(".die"), frame.die ?? 0, seats[frame.seat ?? -1]?.dataset.colour ?? "");
+  markSeat(frame.seat);
   seats.forEach((seat, number) => {
-    seat.classList.toggle("turn", number === frame.seat);
-    seat.setAttribute("aria-current", String(number === frame.seat));
     seat.classList.toggle("out", !frame.cones[number].length);
     seat.dataset.parked = String(frame.cones[number].filter((place) => place === "parked").length);
   });
@@ -63,16 +62,41 @@ function tell(n) {
   }
 }
 
+/** @param {number | undefined} marked */
+function markSeat(marked) {
+  seats.forEach((seat, number) => {
+    seat.classList.toggle("turn", number === marked);
+    seat.setAttribute("aria-current", String(number === marked));
+  });
+}
+
+/** The last step is made by whoever took the last place, so the replay goes on to the winner. */
+function showWinner() {
+  const { winner, ending } = theatre.dataset;
+  if (current !== last || !ending) return;
+  one("#caption").textContent = ending;
+  showDie(one(".die"), 0, seats[Number(winner)].dataset.colour ?? "");
+  markSeat(Number(winner));
+  board.show(frames[last].cones);
+}
+
+/** Wait for as long as it takes to read a step's sentence. @param {number} n */
+function reading(n) {
+  const letters = lines[n].textContent?.length ?? 0;
+  return sleep((letters * READING_MILLISECONDS_PER_LETTER) / Number(speed.value));
+}
+
 /** Show a step. With `walk` its cones get there from the step before. @param {number} n @param {boolean} walk */
 async function show(n, walk) {
   tell(n);
   if (walk && n > 0) {
     board.show(frames[n - 1].cones);
     tumble(one(".die"), TUMBLE_MILLISECONDS);
-    await board.walk(frames[n], () => Number(speed.value));
+    await Promise.all([board.walk(frames[n], () => Number(speed.value)), reading(n)]);
   } else {
     board.showFrame(frames[n]);
   }
+  if (n === last) showWinner();
 }
 
 function remember() {
@@ -93,9 +117,8 @@ async function play() {
   if (current === last) show(0, false);
   while (mine === visit && current < last) {
     const walked = show(current + 1, true);
-    const letters = lines[current].textContent?.length ?? 0;
     remember();
-    await Promise.all([walked, sleep((letters * READING_MILLISECONDS_PER_LETTER) / Number(speed.value))]);
+    await walked;
     await sleep(TUMBLE_MILLISECONDS / Number(speed.value));
   }
   if (mine === visit) setPlaying(false);
