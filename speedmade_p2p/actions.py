@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from speedmade_p2p.rules import Move
+from speedmade_p2p.rules import BoardLike, Move
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +25,14 @@ class AddPerson(Action):
 
 
 @dataclass(frozen=True, slots=True)
+class ChangePerson(Action):
+    """Give `who` another name or colour for the next game. Her `who` is then `name`."""
+
+    name: str
+    colour: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class AddBot(Action):
     level: str | None = None
 
@@ -34,6 +42,13 @@ class TurnAway(Action):
     """Take a `Member` out of the host's lobby. Turning a guest away changes the code."""
 
     member: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetBoard(Action):
+    """Play on this board, by the same house rules and the head starts that fit it. Only the host chooses."""
+
+    board: BoardLike
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,11 +140,11 @@ class Forget(Action):
 class Leave(Action):
     """Close the session, after passing on a Resign. An unfinished game can be resumed.
 
-    With `who`, only that person goes and the session stays open. She gives up her place in the lobby or at
-    the rematch, and the autopilot finishes her game.
+    With `who`, only that person goes and the session stays open. She gives up her place in this lobby or
+    the next, and the autopilot finishes her game.
     """
 
 
 @dataclass(frozen=True, slots=True)
 class Rematch(Action):
-    """Play again at the same table. With `who`, the node still waits for the others that it has asked."""
+    """Go back to the table's lobby, with everyone here who has not left."""

@@ -319,7 +319,7 @@ class MayLeave(Event):
 
 @dataclass(frozen=True, slots=True)
 class RematchOffered(Event):
-    """Answer with `Rematch` or `Leave`. Told again, with those who have yet to answer, as people do."""
+    """Answer with `Rematch` or `Leave`. `who` are the people here, and one of them answers for all."""
 
     who: tuple[str, ...] = ()
 

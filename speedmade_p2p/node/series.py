@@ -82,7 +82,9 @@ async def play_series(host: Host, games: int = 1, bookmark: Bookmark | None = No
                 bookmark = None
             if host.session.options.autopilot:
                 return
-            await host.players.offer_rematch()
+            # One person cannot answer for the others, so the table waits in its lobby for a `Begin`.
+            if (await host.players.offer_rematch()).who and host.session.options.attended:
+                host.lobby.seats = None
         if played:
             free_the_last_game()
         await _play_one(host, bookmark, played + 1)

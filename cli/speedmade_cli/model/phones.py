@@ -14,6 +14,8 @@ class Device:
     label: str
     people: tuple[str, ...] = ()
     connected: bool = True
+    claim: str | None = None
+    """The person whose seat it asks for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class PhonesChanged(Event):
     words: str
     devices: tuple[Device, ...] = ()
     other_addresses: bool = False
+    moved: bool = False
+    """Devices know the page by another address, and have to scan the code again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +42,11 @@ class OpenPhones(PhoneAction):
 
 
 @dataclass(frozen=True, slots=True)
+class OpenBigScreen(OpenPhones):
+    """Also open it as the big screen, in this computer's browser."""
+
+
+@dataclass(frozen=True, slots=True)
 class NextAddress(PhoneAction):
     """Show another of this computer's addresses."""
 
@@ -45,6 +54,18 @@ class NextAddress(PhoneAction):
 @dataclass(frozen=True, slots=True)
 class TurnAwayDevice(PhoneAction):
     device: str
+
+
+@dataclass(frozen=True, slots=True)
+class RefuseClaim(PhoneAction):
+    device: str
+
+
+@dataclass(frozen=True, slots=True)
+class AgreeToGoOn(PhoneAction):
+    """`who` is for going on without the person whose phone is awaited, or no longer is."""
+
+    agrees: bool
 
 
 @dataclass(frozen=True, slots=True)

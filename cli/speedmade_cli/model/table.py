@@ -6,7 +6,7 @@ from typing import Literal
 
 from speedmade_cli.model import looks
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.phones import Device, OpenPhones, PhonesChanged
+from speedmade_cli.model.phones import AgreeToGoOn, Device, OpenBigScreen, OpenPhones, PhonesChanged
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import Report
@@ -37,6 +37,13 @@ class Tallied(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Scored(Event):
+    """The standings over all evenings. They are worked out only for the phones."""
+
+    scoreboard: Scoreboard
+
+
+@dataclass(frozen=True, slots=True)
 class TableState:
     """Immutable. People are given by their `who`."""
 
@@ -47,7 +54,12 @@ class TableState:
     phones: PhonesChanged | None = None
     phones_wanted: bool = False
     """The page has been asked for. `phones` follows once it is served."""
+    big_screens: int = 0
+    """How often this computer's browser was asked for."""
+    scoreboard: Scoreboard | None = None
     lobby: events.LobbyChanged | None = None
+    first_board: Board | None = None
+    """The one with which the table opened. It may be a file's."""
     booked: tuple[str, ...] = ()
     """The people here who wait for a seat at the next game."""
     last_choices: events.ChoicesOffered | None = None
@@ -67,10 +79,11 @@ class TableState:
     """The people who are asked whether to go on without the awaited."""
     voted: frozenset[str] = frozenset()
     """The people who want to."""
+    going_on: frozenset[str] = frozenset()
+    """The people who would go on without the `awaited_phone`."""
     may_leave: bool = False
     cheats: tuple[events.CheatProved, ...] = ()
-    to_rematch: tuple[str, ...] | None = None
-    """The people who have yet to say whether they play again. None while no rematch is on offer."""
+    rematch_offered: bool = False
     rematch_taken: bool = False
     news: tuple[Event, ...] = ()
     """The latest events of this stage that are worth a sentence, the oldest first."""
@@ -94,6 +107,11 @@ class TableState:
     def away(self) -> tuple[str, ...]:
         """The people whose device is not connected. The keyboard may take their turns."""
         return tuple(who for who in self.people if (device := self.device_of(who)) and not device.connected)
+
+    @property
+    def on_phones(self) -> tuple[str, ...]:
+        """The people whose device is connected."""
+        return tuple(who for who in self.people if self.device_of(who) and who not in self.away)
 
     @property
     def awaited_phone(self) -> str | None:
@@ -141,12 +159,14 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.TableOpened():
             return replace(state, invitation=event)
         case PhonesChanged():
-            return replace(state, phones=event)
+            state = replace(state, phones=event)
+            return state if state.awaited_phone else replace(state, going_on=frozenset())
+        case Scored():
+            return replace(state, scoreboard=event.scoreboard)
         case events.LobbyChanged():
             lobby = replace(event, members=looks.lettered(event.members, state.letters))
-            return _lettered(
-                replace(state if state.stage == "lobby" else _begin(state, "lobby"), lobby=lobby)
-            )
+            state = state if state.stage == "lobby" else _begin(state, "lobby")
+            return _lettered(replace(state, lobby=lobby, first_board=state.first_board or lobby.board))
         case events.Booked():
             return replace(state, booked=event.who)
         case events.ChoicesOffered():
@@ -177,16 +197,16 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.CheatProved():
             return replace(state, cheats=(*state.cheats, event))
         case events.RematchOffered():
-            return replace(state, to_rematch=event.who or state.people)
+            return replace(state, rematch_offered=True)
         case events.Closed():
-            return replace(state, closed=event, wanted=None, offer=None, to_rematch=None)
+            return replace(state, closed=event, wanted=None, offer=None, rematch_offered=False)
     return _raced(state, state.game, event) if state.game else state
 
 
 def _raced(state: TableState, game: Game, event: Event) -> TableState:
     match event:
         case events.TurnBegan():
-            return replace(state, wanted=None, rolled=None)
+            return replace(state, wanted=None, rolled=None, going_on=frozenset())
         case events.RollWanted():
             return replace(state, wanted=None if event.who in state.autopilot else event, rolled=None)
         case events.Rolled():
@@ -223,6 +243,9 @@ def _begin(state: TableState, stage: Stage) -> TableState:
         state.invitation,
         state.phones,
         state.phones_wanted,
+        state.big_screens,
+        state.scoreboard,
+        first_board=state.first_board,
         booked=state.booked,
         last_choices=state.last_choices if stage == "lobby" else None,
         games_ended=state.games_ended,
@@ -247,18 +270,19 @@ def _acted(state: TableState, action: Action) -> TableState:
         case actions.Resign() if state.wanted and state.wanted.who in people:
             return replace(state, wanted=None) if action.seat in (None, state.wanted.seat) else state
         case actions.Leave(who=None) | actions.Forget():
-            return replace(state, leaving=True, wanted=None, offer=None, to_rematch=None)
-        case actions.Rematch() | actions.Leave() if state.to_rematch is not None:
-            left = tuple(who for who in state.to_rematch if who not in people)
-            taken = state.rematch_taken or isinstance(action, actions.Rematch)
-            return replace(state, to_rematch=left if left or not taken else None, rematch_taken=taken)
+            return replace(state, leaving=True, wanted=None, offer=None, rematch_offered=False)
+        case actions.Rematch() if state.rematch_offered:
+            return replace(state, rematch_offered=False, rematch_taken=True)
+        case AgreeToGoOn(agrees):
+            return replace(state, going_on=state.going_on.union(people) if agrees else frozenset())
         case actions.ConfirmTable() if isinstance(state.offer, events.TableChanged):
             left = tuple(who for who in state.offer.who if who not in people)
             return replace(state, offer=replace(state.offer, who=left) if left else None)
         case actions.UseCode() | actions.WatchUntilRematch():
             return replace(state, offer=None)
         case OpenPhones():
-            return replace(state, phones_wanted=True)
+            opened = state.big_screens + isinstance(action, OpenBigScreen)
+            return replace(state, phones_wanted=True, big_screens=opened)
         case actions.UseChoices():
             return replace(state, last_choices=None)
     return state

@@ -12,7 +12,7 @@ from speedmade_cli import output
 from speedmade_cli.model import texts
 from speedmade_cli.model.held_key import HeldKey
 from speedmade_cli.model.hub import Follower
-from speedmade_cli.model.phones import OpenPhones
+from speedmade_cli.model.phones import OpenBigScreen, OpenPhones
 from speedmade_cli.model.questions import Answer, Question, questions
 from speedmade_cli.model.table import TableState
 from speedmade_cli.plain import questions as plain
@@ -181,8 +181,8 @@ class Dialogue:
             self._do(actions.Begin() if line == "start" else actions.AddBot())
         elif line.startswith("add ") and state.lobby:
             self._do(actions.AddPerson(typed[4:].strip()))
-        elif line == "phones":
-            self._do(OpenPhones())
+        elif line in ("phones", "big-screen"):
+            self._do(OpenPhones() if line == "phones" else OpenBigScreen())
         elif line == "help":
             self._tell(*self._help(), *self._prompt())
         elif line == "rules":
@@ -208,11 +208,12 @@ class Dialogue:
             "vote": _("'vote' asks whether to go on without those who are missing."),
             "add": _("'add' and a name seats one more person at this keyboard."),
             "phones": _("'phones' lets phones and tablets join, and manages them."),
+            "big-screen": _("'big-screen' shows the game in this computer's browser, for a television."),
             "rules": _("'rules' tells the rules."),
             "quit": _("'quit' leaves. In a game it asks whether to pause or to resign."),
         }
         here = ["board", "hint"] if self._state.game else ["add"] if self._state.lobby else []
-        offered = *here, *questions(self._state), "phones", "rules", "quit"
+        offered = *here, *questions(self._state), "phones", "big-screen", "rules", "quit"
         return [line for word, line in lines.items() if word in offered]
 
 

@@ -12,7 +12,7 @@ from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import PhonesChanged
 from speedmade_cli.model.qr import qr_lines
 from speedmade_cli.model.table import TableState, Tallied
-from speedmade_cli.wording import verdict, words
+from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions, events
 from speedmade_p2p.records import to_json
@@ -121,7 +121,7 @@ def _ending(game: Game) -> list[str]:
     if not (end := game.ended):
         return []
     lines = [*words.sentences(end, game.players), *texts.unplaced(game)]
-    lines += [verdict.sentence(game.report)] if game.report and end.verdict == "finished" else []
+    lines += [texts.result(game)] if game.report and (end.places or end.verdict == "finished") else []
     lines += filter(None, [texts.tally(game)])
     if not end.head:
         return lines

@@ -113,7 +113,7 @@ class Ask(Dialog):
 
     def __init__(self, root: Question, state: TableState, do: Callable[..., None], paints: Paints) -> None:
         super().__init__(root.title)
-        self._root, self._state, self._do = root, state, do
+        self._root, self._state, self._do, self._paints = root, state, do, paints
         self.beside = qr_code(state, paints) if root.kind == "phones" else []
         self._marked = 0
         self._put(root)
@@ -121,10 +121,27 @@ class Ask(Dialog):
     def follow(self, asked: Mapping[str, Question], state: TableState) -> None:
         """Keep the text up to date, and close once the question is no longer the same."""
         now, before, self._state = asked.get(self._root.kind), self._state, state
-        if not (now and now.answers == self._root.answers and now.text == self._root.text):
+        if now and now.kind == "phones":
+            self._renew(now)
+        elif not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
         elif state.waiting != before.waiting:
             self.refresh()
+
+    def _renew(self, root: Question) -> None:
+        """The dialog of the phones stays while they come and go, with its mark on the same answer."""
+        if root == self._root:
+            return
+        marked, shown = self._answers[self._marked], self._question
+        self._root, self.beside = root, qr_code(self._state, self._paints)
+        inner = (each.then for each in root.answers if each.then and each.then.title == shown.title)
+        self._put(next(inner, root))
+        same = (
+            at
+            for at, each in enumerate(self._answers)
+            if (each.word, each.actions) == (marked.word, marked.actions)
+        )
+        self._marked = next(same, 0)
 
     def rows(self, width: int, height: int) -> list[Content]:
         waits = " ".join(texts.waits(self._state)) if self._question.kind == "vote" else ""

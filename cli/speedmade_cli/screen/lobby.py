@@ -106,6 +106,8 @@ def _advice(state: TableState, size: Size) -> Content:
         parts.append(Content.styled(explain(notice), "$warning" if notice.warning else ""))
     if table:
         parts.append(_to_type(_("If that finds no table: {line}"), table.address_line, size.width))
+    if invitation:
+        parts.append(Content(_("For a television, press t.")))
     if state.board:
         parts.append(Content.styled(_("Board: {name}").format(name=state.board.name), "$muted"))
     return lines(parts)

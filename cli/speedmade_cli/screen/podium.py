@@ -8,6 +8,7 @@ from textual.geometry import Region, Size
 from textual.widgets import Static
 
 from speedmade_cli.model import texts
+from speedmade_cli.model.banner import ending
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.art.canvas import Canvas, Ink
@@ -35,10 +36,7 @@ class PodiumView(Vertical):
     def show(self, state: TableState) -> None:
         if not ((game := state.game) and game.ended):
             return
-        title, colour = _("The game is not finished."), GOLD
-        if game.position.places:
-            winner = game.players[game.position.places[0]]
-            title, colour = _("{name} wins!").format(name=winner.name), CONES[winner.colour]
+        title, colour = ending(game).text, CONES.get(ending(game).colour, GOLD)
         self._winner.draw(lambda size: patch(Content(title).center(size.width).plain, colour))
         self._steps.draw(lambda size: picture(_draw(game, size, self._paints)))
         error = state.closed.error if state.closed else None
@@ -51,7 +49,7 @@ class PodiumView(Vertical):
             (_("The log is {path}").format(path=game.ended.log), "$muted"),
             *((explain(note), "$accent") for note in ([error] if error else state.notices[-1:])),
             (_("Waiting for the others to play again…") if waiting else "", "$accent"),
-            ("" if state.to_rematch is None else _("Press r to play again!"), "bold $accent"),
+            (_("Press r to play again!") if state.rematch_offered else "", "bold $accent"),
         ]
         self._words.update(lines([Content.styled(*text) for text in told if text[0]]))
 

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from speedmade_cli.model import held_key
 from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.model.phones import OpenPhones
+from speedmade_cli.model.phones import OpenBigScreen, OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.appearance import Look
@@ -139,6 +139,8 @@ class TableScreen(RaceScreen):
                 self._ask(question)
             case "p":
                 self._do(OpenPhones())
+            case "t":
+                self._do(OpenBigScreen())
             case _:
                 self._answer(event)
 
@@ -232,7 +234,7 @@ class TableScreen(RaceScreen):
             self._ask(pressing)
         elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
             # A lobby has room for a new QR code, and the phones of a resumed game need none.
-            if state.game and (self._shown_url or not state.phones.devices):
+            if state.game and (self._shown_url or state.phones.moved or not state.phones.devices):
                 self._ask(asked["phones"])
             self._shown_url = state.phones.url
 

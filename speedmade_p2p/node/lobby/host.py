@@ -1,12 +1,24 @@
 """Runs the host's `Lobby`: brings it the guests, this node's players, the view's actions and the time."""
 
 import asyncio
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from speedmade_p2p.actions import Action, AddBot, Begin, SetHeadStart, SetRules, TurnAway, UseChoices
+from speedmade_p2p.actions import (
+    Action,
+    AddBot,
+    Begin,
+    ChangePerson,
+    SetBoard,
+    SetHeadStart,
+    SetRules,
+    TurnAway,
+    UseChoices,
+)
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
+from speedmade_p2p.names import check_name, look
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.door.handshake import DoorError
@@ -18,10 +30,11 @@ from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.router import Router
+from speedmade_p2p.rules import MAX_SEATS, Board, load_board
 from speedmade_protocol.crypto import Verifier, is_sound_key
 from speedmade_protocol.entries import TableEntry
 
-_ACTIONS = AddBot, TurnAway, SetRules, SetHeadStart, UseChoices, Begin
+_ACTIONS = AddBot, ChangePerson, TurnAway, SetBoard, SetRules, SetHeadStart, UseChoices, Begin
 
 
 class Host:
@@ -45,6 +58,8 @@ class Host:
                 self._offer_last_choices()
                 while True:
                     self._serve_own(seats)
+                    if self._make_room():
+                        continue
                     lobby.tick(now())
                     if lobby.entry:
                         return lobby.entry
@@ -64,6 +79,9 @@ class Host:
     def start(self, entry: TableEntry) -> None:
         offers = next(signing.offers for _, signing in self._own.values() if signing.table)
         self.session.start_notices += [*one_computer_warning(entry.table, offers), *self.lobby.unused()]
+        for player, (visitor, _) in self._own.items():
+            if visitor in self.lobby.members:
+                player.colour = self.lobby.members[visitor].colour
         self.lobby.start(entry)
         # One for whom there was no room asks again at the rematch, like the others.
         self.lobby.remove(*(visitor for visitor, _ in self._own.values()))
@@ -123,6 +141,19 @@ class Host:
                 if not isinstance(message, Hold | Refused) and (answer := signing.answer(message)):
                     self.lobby.receive(visitor, answer)
 
+    def _make_room(self) -> bool:
+        """Take a bot from a full table at which a person of this node waits. Return whether one went."""
+        members, people = self.lobby.members, self.players.people
+        bots = {
+            members[visitor].colour: it
+            for it, (visitor, _) in self._own.items()
+            if visitor in members and it.settings.bot
+        }
+        if not (bots and self.players.booked and len(members) == MAX_SEATS):
+            return False
+        self.players.remove(bots.get(people[self.players.booked[0]].colour or "") or bots.popitem()[1])
+        return True
+
     def _send(self) -> None:
         for guest, channel in self._channels.items():
             while guest.outbox:
@@ -156,19 +187,35 @@ class Host:
                 self.players.add_bot(level)
             case TurnAway(member):
                 self._turn_away(member)
+            case ChangePerson(name, who=str(who)):
+                # `Players` has checked the name, and made the change.
+                self._move_head_start(who, check_name(name))
+            case SetBoard(board):
+                self._choose_what_fits(load_board(board).with_rules(lobby.board.rules), lobby.head_starts)
             case SetRules(names):
                 lobby.choose(lobby.board.with_rules(names), lobby.head_starts)
             case SetHeadStart(member, point):
                 name = lobby.members[self._visitor(member)].name
                 lobby.choose(lobby.board, lobby.head_starts | {name: point})
             case UseChoices() if last := last_choices(self.session.options):
-                points = lobby.board.head_start_points
-                fitting = {name: point for name, point in last.head_starts.items() if point in points}
-                lobby.choose(lobby.board.with_rules(last.rules), fitting)
+                self._choose_what_fits(lobby.board.with_rules(last.rules), last.head_starts)
             case UseChoices():
                 raise Refusal("That cannot be done now.")
             case Begin():
                 lobby.begin()
+
+    def _choose_what_fits(self, board: Board, head_starts: Mapping[str, int]) -> None:
+        self.lobby.choose(
+            board, {name: at for name, at in head_starts.items() if at in board.head_start_points}
+        )
+
+    def _move_head_start(self, who: str, name: str) -> None:
+        lobby = self.lobby
+        seated = {it.settings.who: lobby.members.get(visitor) for it, (visitor, _) in self._own.items()}
+        if member := seated.get(who):
+            lobby.head_starts = {
+                name if look(old) == look(member.name) else old: at for old, at in lobby.head_starts.items()
+            }
 
     def _visitor(self, number: int) -> Visitor:
         for visitor, member in self.lobby.members.items():

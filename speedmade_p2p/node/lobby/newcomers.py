@@ -25,11 +25,12 @@ class Seating:
         holders = {member.colour: member for member in members}
         promised = {row.colour for row in self.last_rows.values()}
         spare = min((each for each in COLOURS if each not in holders), key=promised.__contains__)
-        colour = (last.colour if last else sit.colour) or spare
+        own = last.colour if last else None
+        colour = sit.colour or own or spare
         if holder := holders.get(colour):
             # Having played a colour beats wishing for it, and that beats having been handed it.
             played = holder.key in self.last_rows and self.last_rows[holder.key].colour == colour
-            if played or (not last and self._wishes.get(colour) == holder.id):
+            if played or (colour != own and self._wishes.get(colour) == holder.id):
                 colour = spare
             else:
                 members = [it._replace(colour=spare) if it is holder else it for it in members]

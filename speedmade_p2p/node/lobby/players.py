@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from speedmade_p2p.actions import Action, AddPerson, Leave, Rematch
+from speedmade_p2p.actions import Action, AddPerson, ChangePerson, Leave, Rematch
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
@@ -63,7 +63,7 @@ class Players:
         self.all: list[LocalPlayer] = []
         self.session = session
         self.booked: tuple[str, ...] = ()
-        session.resources.enter_context(session.acting(self._act, AddPerson, Leave))
+        session.resources.enter_context(session.acting(self._act, AddPerson, ChangePerson, Leave))
 
     @property
     def people(self) -> dict[str, LocalPlayer]:
@@ -128,35 +128,35 @@ class Players:
             )
         return LobbyChanged(tuple(members), lobby.seats or None, hosting, board)
 
-    async def offer_rematch(self) -> None:
-        """Return once someone here wants to play again, and every other person has answered or left."""
-        keen: set[str | None] = set()
-        told = None
-        with self.session.acting(lambda action: keen.add(self._checked(action.who)), Rematch):
-            while None not in keen:
-                keen.update(self.booked)
-                asked = tuple(who for who in self.people if who not in keen)
-                if keen and not asked:
-                    return
-                if asked != told:
-                    self.session.emit(RematchOffered(told := asked))
-                await self.session.changes.next()
+    async def offer_rematch(self) -> Rematch:
+        """Return the first `Rematch`."""
+        answers: list[Rematch] = []
+        with self.session.acting(answers.append, Rematch):
+            self.session.emit(RematchOffered(tuple(self.people)))
+            await self.session.changes.until(lambda: answers)
+        return answers[0]
 
     def _act(self, action: Action) -> None:
-        if not isinstance(action, AddPerson):
-            return self.remove(self.people[self._checked(action.who) or ""])
-        name = check_name(action.name)
+        if not isinstance(action, AddPerson | ChangePerson):
+            return self.remove(self._person(action.who))
+        name, before = (
+            check_name(action.name),
+            None if isinstance(action, AddPerson) else self._person(action.who),
+        )
         options = replace(self.session.options, colour=action.colour, autopilot=False)
-        if free_name(name, self.people) != name:
+        others = [who for who, player in self.people.items() if player is not before]
+        if free_name(name, others) != name:
             raise Refusal("Someone here is called {name} already. Choose another name.", name=name)
-        if len(self.all) >= MAX_SEATS:
+        if len(others) >= MAX_SEATS:
             raise Refusal("Every seat is taken, so there is none for {name}.", name=name)
+        if before:
+            self.remove(before)
         return self.book(self.add(name, options.colour, options.settings()), True)
 
-    def _checked(self, who: str | None) -> str | None:
-        if who is not None and who not in self.people:
+    def _person(self, who: str | None) -> LocalPlayer:
+        if who not in self.people:
             raise Refusal("Nobody here is called {name}.", name=repr(who))
-        return who
+        return self.people[who]
 
 
 def usual_name(options: Options) -> str:

@@ -62,7 +62,7 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
 
 @in_loop
 async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, monkeypatch):
-    monkeypatch.setattr("speedmade_cli.screen.table.ONLY_MOVE_SECONDS", 3600)
+    monkeypatch.setattr("speedmade_cli.model.choice.ONLY_MOVE_SECONDS", 3600)
     async with menu() as stage:
         await stage.shows("What is your name?")
         await stage.press("enter", *"Ann", "down", "right", "down", "enter")

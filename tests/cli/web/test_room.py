@@ -101,7 +101,7 @@ def test_who_comes_late_watches_and_is_seated_at_the_rematch(home):
     late = seat(home, "Cem")
     assert "In the next game: Cem." in late.race(lambda race: "Cem" in race["note"])["note"]
     home.keyboard.do(actions.SetAutopilot(True))
-    home.until(lambda state: state.to_rematch)
+    home.until(lambda state: state.rematch_offered)
     assert "checks out" in late.table(lambda table: table["stage"] == "podium")["room"]
     home.keyboard.do(actions.Rematch())
     late.table(lambda table: table["stage"] == "lobby" and "on this device" in table["room"])

@@ -9,12 +9,14 @@ from speedmade_p2p.actions import (
     AddBot,
     AddPerson,
     Begin,
+    ChangePerson,
     Leave,
     Play,
     Rematch,
     Resign,
     Roll,
     SetAutopilot,
+    SetBoard,
     TurnAway,
 )
 from speedmade_p2p.audit import audit_file
@@ -86,8 +88,6 @@ def test_two_laptops_of_two_pause_resume_and_take_a_rematch(party, tmp_path):
         each.do(SetAutopilot(True))
     assert guest.until(RematchOffered).who == ("Sam", "Kim")
     guest.do(Rematch(who="Kim"))
-    assert guest.until(RematchOffered).who == ("Sam",)
-    guest.do(Rematch(who="Sam"))
     host.until(RematchOffered)
     host.do(Rematch())
     second = guest.until(Started)
@@ -106,11 +106,12 @@ def test_a_child_goes_to_bed_and_a_latecomer_takes_the_rematch(party):
     game.do(AddPerson(" Gran ", "white"))
     assert game.until(Booked).who == ("Gran",)
     game.do(SetAutopilot(True, who="Ann"))
-    assert game.until(RematchOffered).who == ("Ann",)
+    assert game.until(RematchOffered).who == ("Ann", "Gran")
     assert {wanted.who for wanted in game.all(RollWanted)} <= {"Ann"}
     game.do(Rematch(who="Ann"))
+    assert game.lobby("Ann", "Zippy", "Gran").seats is None
+    game.do(Begin())
     players = game.until(Started).players
-    assert {player.name for player in players} == {"Ann", "Gran", "Zippy"} and not game.all(LobbyChanged)
     assert [player.colour for player in players if player.who == "Gran"] == ["white"]
     assert game.all(Booked)[-1].who == ()
 
@@ -130,11 +131,12 @@ def test_a_lobby_at_home_seats_only_those_who_are_added(party):
         ("Ben", None),
         (None, "expert"),
     ]
-    for name in "CDEF":
+    for name in "CDEFG":
         game.do(AddPerson(name))
-    assert "Every seat is taken" in refusal(game, AddPerson("G"))
+    game.lobby("Ben", *"CDEFG")
+    assert "Every seat is taken" in refusal(game, AddPerson("H"))
     game.do(Begin(who="Ben"))
-    assert set(people(game.until(Started))) == {"Ben", *"CDEF"}
+    assert set(people(game.until(Started))) == {"Ben", *"CDEFG"}
 
 
 def test_a_game_at_home_that_began_in_a_lobby_goes_back_to_it_after_a_pause(party):
@@ -189,19 +191,32 @@ def test_a_latecomer_at_a_table_of_fixed_seats_takes_nobodys_place(party):
     assert set(people(guest.until(Started))) == {"Ben", "Lea"}
 
 
-def test_a_person_at_a_full_host_waits_and_has_one_seat_at_the_rematch(party):
+def test_a_person_at_a_full_table_takes_the_place_of_the_bot_whose_colour_she_wants(party):
     host = party.host(bots=4)
-    ben = party.join("Ben", autopilot=True)
-    ben.until(LobbyChanged)
-    host.do(AddPerson("Kim"))
-    host.do(Begin())
-    assert set(people(host.until(Started))) == {"Ann"} and host.all(Booked)[-1].who == ("Kim",)
-    host.do(SetAutopilot(True))
-    host.until(RematchOffered)
-    host.do(Rematch())
-    host.lobby("Ann", "Zippy", "Wuzzy", "Quirky", "Yoyo", "Kim")
-    host.do(Begin())
-    assert people(host.until(Started)) == {"Ann": "Ann", "Kim": "Kim"}
+    party.join("Ben", autopilot=True)
+    colour = host.lobby("Ann", "Zippy", "Wuzzy", "Quirky", "Yoyo", "Ben").members[2].colour
+    host.do(AddPerson("Kim", colour))
+    assert host.lobby("Ann", "Zippy", "Quirky", "Yoyo", "Ben", "Kim").members[-1].colour == colour
+
+
+def test_a_new_name_colour_or_board_keeps_the_head_start(party):
+    game = party.start(node.play(Options(), players=["Mai", "Ben"], lobby=True, head_starts={"Mai": 2}))
+    game.do(Begin())
+    game.until(Started)
+    game.do(SetAutopilot(True))
+    game.until(RematchOffered)
+    game.do(Rematch())
+    assert "called Ben already" in refusal(game, ChangePerson("Ben", who="Mai"))
+    for action in ChangePerson("Ben", "white", who="Ben"), ChangePerson("Mia", "purple", who="Mai"):
+        game.do(action)
+    game.lobby("Ben", "Mia")
+    game.do(SetBoard(TINY))
+    lobby = game.lobby("Ben", "Mia")
+    assert [(it.who, it.colour, it.head_start) for it in lobby.members] == [
+        ("Ben", "white", 0),
+        ("Mia", "purple", 2),
+    ]
+    assert lobby.board == TINY
 
 
 @pytest.mark.parametrize("typed", ["Maple otter river.", "`speedmade join maple otter river --address {}`."])

@@ -16,7 +16,7 @@ def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, Question, An
     """The keys of the open questions. Each gives an answer, or with None puts its question."""
     pilots = [answer.label for answer in asked["autopilot"].answers] if "autopilot" in asked else [""]
     keys: list[tuple[str, str, str, str | None]] = [
-        *(("y", _("Answer"), kind, None) for kind in ("confirm", "code", "watch", "forget")),
+        *(("y", _("Answer"), kind, None) for kind in ("confirm", "code", "watch", "forget", "claim")),
         ("space", _("Roll"), "roll", ""),
         ("enter", _("Start"), "start", ""),
         ("+", _("Add a bot"), "bot", ""),
@@ -28,7 +28,7 @@ def question_keys(asked: Mapping[str, Question]) -> list[tuple[Key, Question, An
         ("v", _("Vote"), "vote", None),
         ("a", pilots[0], "autopilot", ""),
         ("z", _("Autopilot for one"), "autopilot", None),
-        ("r", _("Rematch"), "rematch", "yes"),
+        ("r", _("Play again"), "rematch", "yes"),
     ]
     shown = {"space": _("Space"), "enter": _("Enter")}
     return [
@@ -65,6 +65,7 @@ def all_keys() -> list[Key]:
         ("z", "z", _("Turn autopilot on or off for one person")),
         ("v", "v", _("Vote on going on without someone who is missing")),
         ("p", "p", _("Let phones and tablets join, and manage them")),
+        ("t", "t", _("Open the big screen in this computer's browser, for a television")),
         ("b", "b", _("Turn the bell on or off")),
         ("m", "m", _("Turn animation on or off")),
         ("pagedown", _("PgUp PgDn"), _("Scroll a board that is too long for the window")),

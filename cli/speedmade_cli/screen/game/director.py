@@ -74,7 +74,7 @@ class Director:
         self.state, self.scene = state, Scene(state, state.game, scene) if state.game else None
         self._shown(state)
         for _tenth in range(int(PODIUM_SECONDS * 10) if finished else 0):
-            if any(later.to_rematch is not None for later in self._backlog):
+            if any(later.rematch_offered for later in self._backlog):
                 break
             yield 0.1
 

@@ -11,7 +11,6 @@ from speedmade_cli.web.board import art, players
 from speedmade_cli.web.live.sheets import answering, opening
 from speedmade_cli.web.live.told import for_phones
 from speedmade_cli.web.markup import tag
-from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.events import AutopilotChanged, CheatProved, Event, LobbyChanged, Member, Notice
 from speedmade_p2p.rules import COLOURS, HOUSE_RULES
@@ -85,13 +84,12 @@ def podium_room(state: TableState, game: Game, asked: Asked, *, may_sit: bool) -
         )
         confetti = (tag("i", class_=COLOURS[n % len(COLOURS)]) for n in range(_CONFETTI))
         yield tag("div", tag("div", *confetti, class_="confetti"), tag("ol", *steps), class_="podium")
-    said = tag("p", verdict.sentence(game.report), id="verdict") if game.report else None
+    said = tag("p", texts.result(game, on_phone=True), id="verdict") if game.report else None
     tally = tag("p", line, id="tally") if (line := texts.tally(game)) else None
     yield tag("section", said, tally, players.ranking(game), *_notices(state), class_="card")
     if rematch := asked.get("rematch"):
-        yes, no = rematch.answers
-        yield tag("footer", answering(state, no), answering(state, yes, class_="main"))
-    elif state.to_rematch is not None and may_sit:
+        yield tag("footer", answering(state, rematch.answers[0], class_="main"))
+    elif state.rematch_offered and may_sit:
         yield tag("footer", opening("sit", _("Play in the next game"), class_="main"))
 
 
