@@ -16,7 +16,8 @@ from tests.processes import CODE, Nodes, free_port
 
 IDLE_SECONDS = 20
 SETTLING_SECONDS = 20
-WARM_UP_GAMES = 20
+# zeroconf remembers a few hundred names, and each game has new ones. Its caches are full after 200.
+WARM_UP_GAMES = 20, 200
 
 
 def size(node):
@@ -40,7 +41,7 @@ def report_idle(situation, **nodes):
         )
 
 
-def main(games=200):
+def main(games=400):
     with tempfile.TemporaryDirectory() as folder, Nodes() as nodes:
         os.environ.update(SPEEDMADE_BIND="127.0.0.1", SPEEDMADE_DATA_DIR=folder)
         port = free_port()
@@ -58,7 +59,7 @@ def main(games=200):
             if closed.error:
                 raise closed.error
             host.event("table", played + 1)
-            if played in (WARM_UP_GAMES, games):
+            if played in (*WARM_UP_GAMES, games):
                 report_idle(f"after {played} games", bot=bot, host=host)
 
 

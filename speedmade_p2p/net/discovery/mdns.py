@@ -171,7 +171,8 @@ class Station(zeroconf.RecordUpdateListener):
         self._ask_at = now() + _ASK_SECONDS
 
     def _read(self) -> tuple[Announcement, ...]:
-        announcements = {}
+        announcements, cache = {}, self._zeroconf.cache
+        self._names = {name: None for name in self._names if cache.async_entries_with_name(name)}
         for name in self._names:
             # The name comes from a stranger, and zeroconf refuses some.
             with suppress(zeroconf.BadTypeInNameException):
