@@ -1,17 +1,17 @@
 """Durable writes, bounded reads and locks, on Linux, macOS and Windows.
 
-Whatever is written here has reached the disk when the call returns, and a call that fails leaves the
-file as it was.
+Unless it is told not to sync, a call that writes returns when the bytes have reached the disk. A call that
+fails leaves the file as it was.
 """
 
 import errno
 import os
 import stat
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -104,10 +104,34 @@ def open_to_read(path: str | Path) -> Iterator[BufferedReader]:
             yield file
 
 
+def open_at_once(path: str, flags: int) -> int:
+    """An opener that does not wait for the other end of a named pipe. A file that it makes is private."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o600)
+
+
 def read_start(path: Path, limit_bytes: int) -> bytes:
     """Read at most `limit_bytes` of an ordinary file."""
     with open_to_read(path) as file:
         return file.read(min(limit_bytes, os.fstat(file.fileno()).st_size))
+
+
+def read_whole(path: str | Path, limit_bytes: int) -> bytes:
+    """All of an ordinary file, or of a pipe that is being written to. More than `limit_bytes` is refused."""
+    with reading(path):
+        if sys.platform != "win32" and Path(path).is_fifo():
+            with open(path, "rb", opener=open_at_once) as pipe:
+                os.set_blocking(pipe.fileno(), True)
+                if not (data := pipe.read(limit_bytes + 1)):
+                    raise SpeedmadeError("{path} is a pipe that nothing writes to. Name a file.", path=path)
+        else:
+            data = read_start(Path(path), limit_bytes + 1)
+    if len(data) > limit_bytes:
+        raise SpeedmadeError(
+            "{path} is over {kib} KiB, the most for a file of this kind. Check its name.",
+            path=path,
+            kib=limit_bytes // 1024,
+        )
+    return data
 
 
 def _sync_folder(folder: Path) -> None:
@@ -136,22 +160,42 @@ def write_file(path: Path, data: bytes, *, shareable: bool = False) -> None:
     """Put a whole file in place in one step. Only its owner can read it, unless it is `shareable`."""
     make_folder(path.parent)
     with writing(path):
-        descriptor, draft = tempfile.mkstemp(prefix=".", suffix=".draft", dir=path.parent)
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(data)
-                file.flush()
-                _sync(descriptor)
-            if shareable:
-                # FAT has no modes to change.
-                with suppress(PermissionError):
-                    os.chmod(draft, 0o644)
-            _patiently(lambda: os.replace(draft, path))
-        except BaseException:
-            with suppress(OSError):
-                os.unlink(draft)
-            raise
+        _replace(path, data, 0o644 if shareable else 0o600, sync=True)
         _sync_folder(path.parent)
+
+
+def save_as(path: Path, data: bytes, *, sync: bool = True) -> None:
+    """Write a file that the user named, whole or not at all. A link is followed, and a device written to."""
+    try:
+        if not path.exists():
+            _replace(path.resolve(), data, 0o666, sync=sync)
+        elif path.is_file():
+            # Replacing a file would get round its write protection, so ask for the right to write first.
+            path.open("ab").close()
+            _replace(path.resolve(), data, stat.S_IMODE(path.stat().st_mode), sync=sync)
+        else:
+            path.write_bytes(data)
+    except OSError as error:
+        raise SpeedmadeError(
+            "Cannot save {path} ({cause}). Mend that, or choose another place.",
+            path=path,
+            cause=error.strerror,
+        ) from error
+
+
+def _replace(path: Path, data: bytes, mode: int, *, sync: bool) -> None:
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            file.write(data)
+            file.flush()
+            if sync:
+                _sync(file.fileno())
+        _patiently(lambda: os.replace(draft, path))
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise
 
 
 def remove_file(path: Path) -> None:

@@ -9,7 +9,7 @@ from speedmade_p2p.audit.finding import neighbours
 from speedmade_p2p.audit.report import Report, examine
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Moved, Removed
-from speedmade_p2p.log.json_game import parse_recorded, unsigned_end
+from speedmade_p2p.log.json_game import MAX_RECORDED_BYTES, parse_recorded, unsigned_end
 from speedmade_p2p.log.narrator import Narrator, ended
 from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.storage.layout import is_stored
@@ -37,7 +37,7 @@ def load_replay(path: str | os.PathLike[str]) -> Replay:
     """
     report, found = examine(Path(path))
     if found.unsigned:
-        return recorded_replay(read_text(path), Path(path))
+        return recorded_replay(read_text(path, MAX_RECORDED_BYTES), Path(path))
     if report.fault and not report.fault.in_entry:
         raise SpeedmadeError("{path} cannot be replayed. {why}", path=path, why=report.fault.explanation)
     if report.fault and not report.convictions:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -10,8 +9,11 @@ from typing import TypeAlias
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.names import BOT_NAME, check_name, is_fit_name, login_name
 from speedmade_p2p.storage import DataFolder
-from speedmade_p2p.text import printable, read_text
+from speedmade_p2p.text import as_read, printable, read_text
 from speedmade_protocol.crypto import SigningKey, is_sound_key
+
+MAX_ROSTER_BYTES = 256 * 1024
+"""Room for about three thousand players."""
 
 _KEY_DIGITS = 64
 
@@ -28,7 +30,7 @@ class Roster:
 
     def lists(self, key_hex: str, name: str) -> bool:
         """Whether this key is listed under this name."""
-        return self.name_of(key_hex) == unicodedata.normalize("NFC", name)
+        return as_read(self.name_of(key_hex) or "") == as_read(name)
 
 
 RosterLike: TypeAlias = Roster | str | os.PathLike[str]
@@ -36,7 +38,7 @@ RosterLike: TypeAlias = Roster | str | os.PathLike[str]
 
 def load_roster(path: RosterLike) -> Roster:
     """Read a roster file, or pass a Roster through. A bad line raises a SpeedmadeError that names it."""
-    return path if isinstance(path, Roster) else parse_roster(read_text(path), path)
+    return path if isinstance(path, Roster) else parse_roster(read_text(path, MAX_ROSTER_BYTES), path)
 
 
 def parse_roster(text: str, path: str | os.PathLike[str]) -> Roster:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from speedmade_p2p.disk import read_whole
 from speedmade_p2p.errors import SpeedmadeError
 
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -36,14 +37,14 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+def as_read(text: str) -> str:
+    """The form in which `decode` gives a text: with plain spaces, and with accents joined to letters."""
+    return unicodedata.normalize("NFC", text.replace("\xa0", " "))
+
+
+def read_text(path: str | os.PathLike[str], limit_bytes: int) -> str:
     """The text of a file as `decode` gives it, or a `SpeedmadeError` that names the file and the cause."""
-    try:
-        text = decode(Path(path).read_bytes())
-    except OSError as error:
-        raise SpeedmadeError(
-            "Cannot read {path} ({cause}): give the path of a readable file.", path=path, cause=error.strerror
-        ) from None
+    text = decode(read_whole(Path(path), limit_bytes))
     if text is None:
         raise SpeedmadeError("{path} is not plain text: save it as plain text in UTF-8.", path=path)
     return text
@@ -56,16 +57,16 @@ def decode(data: bytes) -> str | None:
     """
     from charset_normalizer import from_bytes
 
-    # Left to its statistics, the library refuses or misreads short files with symbols or foreign letters.
-    # So no text is too odd, only wide encodings have zero bytes, valid UTF-8 wins, and then an ASCII start.
+    # The library's own best guess takes a short UTF-8 file with "€" or "Иван" for Windows-1252, and a picture
+    # for UTF-16. So valid UTF-8 wins, and only a file with zero bytes is wide.
     encodings = _WIDE_ENCODINGS if 0 in data else _NARROW_ENCODINGS
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    best = max(matches, key=lambda match: (match.encoding == "utf_8", str(match)[:1].isascii()), default=None)
+    best = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     # Rich text is what TextEdit and WordPad save unless told otherwise.
     if best is None or str(best).startswith("{\\rtf"):
         return None
-    text = re.sub(r"\r+\n?", "\n", str(best).lstrip("\ufeff")).replace("\xa0", " ")
-    return unicodedata.normalize("NFC", re.sub(r"(?m)^```\w*$", "", text))
+    text = re.sub(r"\r+\n?", "\n", str(best).lstrip("\ufeff"))
+    return as_read(re.sub(r"(?m)^```\w*$", "", text))
 
 
 def _defuse(character: str) -> str:

@@ -27,13 +27,15 @@ T = TypeVar("T")
 Workshop: TypeAlias = Callable[[], contextlib.AbstractContextManager[Callable[[int], T]]]
 """Opened once in each process, it gives the function that does one task. It and the results must pickle."""
 
+MAX_JOBS = 60 if sys.platform == "win32" else 256
+"""Processes on this computer. Each takes tens of megabytes, and Windows can wait for no more than 60."""
+
 _BATCH_SECONDS = 0.1
 """Batches grow up to about this, so messages cost little, the bar moves, and Ctrl-C loses next to nothing."""
 _LENT_BATCH_SECONDS = 3.0
 """The same on a caller's executor, where each batch opens the workshop anew."""
 _BATCHES_PER_JOB = 4
 _LEAST_LENT_JOBS = 16
-_WINDOWS_MAX_JOBS = 60
 _SENDING_SECONDS = 0.5
 
 _listener: ContextVar[Callable[[Any], None]] = ContextVar("listener")
@@ -71,7 +73,7 @@ def share(
     One job needs no other process. With an `executor`, `jobs` says how many tasks it can run at once.
     """
     numbers = iter(range(tasks) if isinstance(tasks, int) else tasks)
-    first = list(itertools.islice(numbers, min(jobs, _WINDOWS_MAX_JOBS) if sys.platform == "win32" else jobs))
+    first = list(itertools.islice(numbers, min(jobs, MAX_JOBS)))
     numbers = itertools.chain(first, numbers)
     if executor is None and len(first) <= 1:
         with workshop() as do:

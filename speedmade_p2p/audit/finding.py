@@ -9,7 +9,8 @@ from typing import Literal, TypeAlias
 from speedmade_p2p.disk import open_to_read
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.log import pages
-from speedmade_p2p.log.reader import FIRST_LINE_BYTES, JSON_GAME
+from speedmade_p2p.log.json_game import is_recorded
+from speedmade_p2p.log.reader import FIRST_LINE_BYTES
 from speedmade_p2p.storage.copies import distinct
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PRIVATE, PROOF_SUFFIX, is_data_folder, names_in
 
@@ -89,4 +90,4 @@ def _why_skip(path: Path) -> Skip | None:
                 return None
     except SpeedmadeError:
         return "unreadable"
-    return "unsigned" if start.startswith(JSON_GAME) else "other"
+    return "unsigned" if is_recorded(start) else "other"

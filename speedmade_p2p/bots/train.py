@@ -5,6 +5,7 @@ fits the network to that. All six dice are tried in every position, so hardly an
 """
 
 import argparse
+import io
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ import numpy as np
 from speedmade_p2p.bots.evaluation import Evaluator, by_seat
 from speedmade_p2p.bots.network import WEIGHTS_FILE, Network
 from speedmade_p2p.bots.solo import Floats
+from speedmade_p2p.disk import save_as
 from speedmade_p2p.rules import DICE, Bay, Board, Position, load_board
 
 HIDDEN_UNITS = (96, 48)
@@ -160,7 +162,8 @@ def main() -> None:
     for number, (network, error) in enumerate(train(arguments.rounds, arguments.seed), 1):
         print(f"round {number}: mean error {error:.3f} turns, {time.process_time():.0f} s", flush=True)
         if number == arguments.rounds:
-            np.savez(arguments.out, *network.layers)
+            np.savez(saved := io.BytesIO(), *network.layers)
+            save_as(arguments.out, saved.getvalue())
 
 
 if __name__ == "__main__":

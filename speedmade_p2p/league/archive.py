@@ -12,13 +12,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from speedmade_p2p.disk import open_to_read, read_whole, save_as
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event
 from speedmade_p2p.league.engines import Effort
 from speedmade_p2p.league.terms import Terms
+from speedmade_p2p.log.json_game import MAX_RECORDED_BYTES
 from speedmade_p2p.records import to_json
 
 _LONGEST_START_BYTES = 2**16
-_UNREADABLE = (OSError, ValueError, LookupError, TypeError, RecursionError)
+_UNREADABLE = (SpeedmadeError, ValueError, LookupError, TypeError, RecursionError)
 
 
 @dataclass(slots=True)
@@ -75,9 +78,9 @@ class Archive:
         self._numbers: dict[int, list[int]] = defaultdict(list)
         self._begun = False
         with suppress(*_UNREADABLE):
-            self._numbers[int(self._seed_file.read_bytes())] = []
+            self._numbers[int(read_whole(self._seed_file, _LONGEST_START_BYTES))] = []
         for path in folder.glob("*-*.jsonl"):
-            with suppress(*_UNREADABLE), path.open("rb") as file:
+            with suppress(*_UNREADABLE), open_to_read(path) as file:
                 heading = json.loads(file.readline(_LONGEST_START_BYTES))["league"]
                 seed, game = heading["seed"], heading["game"]
                 if heading["id"] == terms.league_id and type(seed) is type(game) is int and game > 0:
@@ -90,20 +93,21 @@ class Archive:
     def games(self, terms: Terms) -> Iterator[Game]:
         """The whole games with these terms' seed, in order."""
         for number in sorted(set(self._numbers.get(terms.seed, ()))):
-            with suppress(OSError):
-                if game := decode(terms, number, self._path(terms, number).read_bytes()):
+            with suppress(SpeedmadeError):
+                if game := decode(terms, number, read_whole(self._path(terms, number), MAX_RECORDED_BYTES)):
                     yield game
 
     def note_seed(self, terms: Terms) -> None:
         """Keep the seed until the first game is stored."""
-        self._seed_file.write_text(str(terms.seed), encoding="ascii")
+        save_as(self._seed_file, str(terms.seed).encode())
 
     def store(self, terms: Terms, game: Game, *, anew: bool) -> None:
         """Write a game. The first of a league played `anew` removes the files of the run before."""
         if anew and not self._begun:
             for number in sorted(self._numbers.get(terms.seed, ())):
                 self._path(terms, number).unlink(missing_ok=True)
-        self._path(terms, game.number).write_bytes(game.record)
+        # Waiting for the disk would take longer than the game, and one that is lost is played again.
+        save_as(self._path(terms, game.number), game.record, sync=False)
         if not self._begun:
             self._seed_file.unlink(missing_ok=True)
             self._numbers, self._begun = {}, True

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from speedmade_p2p.bots import make_bot
+from speedmade_p2p.disk import save_as
 from speedmade_p2p.engine import Engine
 from speedmade_p2p.engine.engine import request_line
 from speedmade_p2p.errors import SpeedmadeError
@@ -21,7 +22,8 @@ FIRST_TURN_ENTRY = 2
 FORFEIT: Move = ("forfeit",)
 """What an engine plays when its fault puts it out of the game."""
 
-_EARLY_LINES = 1000
+MAX_TRACED_ERROR_BYTES = 1024 * 1024
+"""Of an engine's standard error in one game. That is about a hundred lines for each move."""
 
 
 class EngineFault(SpeedmadeError):
@@ -104,19 +106,29 @@ class _Trace:
     """Writes each line at once to the file of the present game. Those before the first game wait for it."""
 
     path: Path | None = None
-    waiting: list[str] = field(default_factory=list)
+    waiting: bytearray = field(default_factory=bytearray)
+    error_bytes: int = 0
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     def begin(self, path: Path) -> None:
         with self.lock:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("".join(self.waiting), encoding="utf-8")
-            self.path, self.waiting = path, []
+            save_as(path, bytes(self.waiting), sync=False)
+            if self.path:
+                self.error_bytes = 0
+            self.path, self.waiting = path, bytearray()
 
     def write(self, mark: str, line: str) -> None:
+        data = f"{mark} {line}\n".encode(errors="replace")
         with self.lock:
+            if mark == "!":
+                if self.error_bytes > MAX_TRACED_ERROR_BYTES:
+                    return
+                self.error_bytes += len(data)
+                if self.error_bytes > MAX_TRACED_ERROR_BYTES:
+                    data = b"# Standard error is over 1 MiB in this game, and the rest of it is left out.\n"
             if self.path:
-                with self.path.open("a", encoding="utf-8") as file:
-                    file.write(f"{mark} {line}\n")
-            elif len(self.waiting) < _EARLY_LINES:
-                self.waiting.append(f"{mark} {line}\n")
+                with self.path.open("ab") as file:
+                    file.write(data)
+            else:
+                self.waiting += data

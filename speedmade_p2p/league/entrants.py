@@ -14,6 +14,8 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 from speedmade_p2p.text import printable, read_text
 
 ENGINE_PREFIX = "exec:"
+MAX_ENTRANTS_BYTES = 256 * 1024
+"""Room for a few thousand entrants, who could never all meet."""
 
 Entrant = str | Callable[[Random], Bot]
 """A level, `exec:COMMAND`, or a class or function that makes a bot from a seeded source of chance."""
@@ -88,7 +90,7 @@ def table_size(entrants: tuple[Competitor, ...], seats: int | None) -> int:
 
 def load_entrants(path: str | os.PathLike[str]) -> dict[str, Entrant]:
     """The bots of a TOML file by name, each on a line such as `ann = "exec:./ann"`."""
-    return parse_entrants(read_text(path), path)
+    return parse_entrants(read_text(path, MAX_ENTRANTS_BYTES), path)
 
 
 def parse_entrants(text: str, path: str | os.PathLike[str]) -> dict[str, Entrant]:

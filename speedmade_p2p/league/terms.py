@@ -17,6 +17,8 @@ from speedmade_p2p.league.sprt import Bounds, checked_bounds
 from speedmade_p2p.rules import Board, BoardLike, Position, load_board
 
 DEFAULT_GAMES = 1000
+MAX_GAMES = 10**9
+"""At each table. That is weeks for the quickest bots."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Terms:
             raise SpeedmadeError("--sprt compares two entrants, not {count}.", count=len(entrants))
         if games is not None and games < 1:
             raise SpeedmadeError("A league needs at least one game and one job.")
+        if games is not None and games > MAX_GAMES:
+            raise SpeedmadeError("A table plays at most {most} games.", most=MAX_GAMES)
         if only is not None and only < 1:
             raise SpeedmadeError("Games are numbered from 1, so there is no game {number}.", number=only)
         if games and paired:  # Only whole sets are played, and a test must keep below its limit.
@@ -102,7 +106,8 @@ class Terms:
         return len(self.entrants) == 2 and (self.paired or self.sprt is not None) and self.only is None
 
     def numbers(self) -> Iterator[int]:
-        return itertools.islice(itertools.count(self.only or 0), self.planned)
+        first = self.only or 0
+        return itertools.count(first) if self.planned is None else iter(range(first, first + self.planned))
 
     def seating(self, number: int) -> tuple[int, ...]:
         """The entrant in each seat. The tables take turns, so a league that is cut short is still even."""

@@ -16,6 +16,17 @@ from speedmade_p2p.records import to_json
 from speedmade_p2p.rules import COLOURS, HOME, Board, IllegalMove, Move, Position
 from speedmade_p2p.text import printable
 
+MAX_RECORDED_BYTES = 16 * 1024 * 1024
+"""Room for as many entries as a log may have, with six seats."""
+
+# As it was written, and with sorted keys.
+_BEGINNINGS = (b'{"event', b'{"board')
+
+
+def is_recorded(start: bytes) -> bool:
+    """Whether a file that begins so is a game in JSON lines, in any encoding that `text.decode` reads."""
+    return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n").startswith(_BEGINNINGS)
+
 
 def parse_recorded(text: str, path: Path) -> tuple[Started, list[Moved | Removed]]:
     """The start of a game and its steps. A last line that was cut short is left out."""

@@ -10,6 +10,7 @@ from typing import IO
 
 from speedmade_p2p.disk import open_to_read
 from speedmade_p2p.log import pages
+from speedmade_p2p.log.json_game import is_recorded
 from speedmade_p2p.log.referee import referee
 from speedmade_protocol import files
 from speedmade_protocol.chain import Link
@@ -22,8 +23,6 @@ from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
 
 FIRST_LINE_BYTES = 32
-JSON_GAME = b'{"event": "start"'
-"""How a game begins that a league has recorded, or that was saved from --json."""
 _WORD_BYTES = 4
 _PAGE_IN_MEMORY_BYTES = 4 * 1024 * 1024
 
@@ -65,7 +64,7 @@ def read_bytes(data: bytes, verifier: Verifier) -> Reading:
 
 def _read(file: IO[bytes], verifier: Verifier) -> Reading:
     start = file.read(FIRST_LINE_BYTES)
-    found = Reading(in_page=pages.is_page(start), unsigned=start.startswith(JSON_GAME))
+    found = Reading(in_page=pages.is_page(start), unsigned=is_recorded(start))
     try:
         if found.in_page:
             with tempfile.SpooledTemporaryFile(_PAGE_IN_MEMORY_BYTES) as log:

@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules.board import Board
 from speedmade_p2p.rules.errors import BoardError, quoted, refuse, together
 from speedmade_p2p.rules.limits import Faults, board_faults
 from speedmade_p2p.rules.slips import key_lines, on_line, respelled, slips
-from speedmade_p2p.text import decode
+from speedmade_p2p.text import decode, read_text
 
 MAX_FILE_BYTES = 64 * 1024
 """The largest legal board takes about 3 KiB, so this leaves room for comments and UTF-16."""
@@ -42,23 +43,17 @@ def load_board(name_or_path: BoardLike) -> Board:
         return name_or_path
     if isinstance(name_or_path, str) and name_or_path.lower() in builtin_boards():
         return Board.from_json(tomllib.loads((_BUILTIN / f"{name_or_path.lower()}.toml").read_text("utf-8")))
-    shown = repr(os.fspath(name_or_path)).replace("\\\\", "\\")
-    try:
-        with open(name_or_path, "rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except (FileNotFoundError, ValueError):
+    if not os.path.exists(name_or_path):
         raise BoardError(
             "There is no board {name}: give the path of a board file, or one of {builtin}.",
-            name=shown,
+            name=repr(os.fspath(name_or_path)).replace("\\\\", "\\"),
             builtin=", ".join(builtin_boards()),
-        ) from None
-    except OSError as error:
-        raise BoardError(
-            "Cannot read the board {name} ({cause}): give the path of a readable file.",
-            name=shown,
-            cause=error.strerror,
-        ) from None
-    return parse_board(data)
+        )
+    try:
+        text = read_text(name_or_path, MAX_FILE_BYTES)
+    except SpeedmadeError as error:
+        raise BoardError(error.template, **error.values) from None
+    return _parse(text)
 
 
 def parse_board(data: bytes | str) -> Board:
@@ -70,6 +65,10 @@ def parse_board(data: bytes | str) -> Board:
     text = decode(data.encode(errors="replace") if isinstance(data, str) else data)
     if text is None:
         raise BoardError("This file is not plain text, so it is no board: save it as plain text in UTF-8.")
+    return _parse(text)
+
+
+def _parse(text: str) -> Board:
     fields, lines = _parse_toml(text), key_lines(text)
     faults = list(_respell(fields, 0))
     bays = fields.get("bay")

@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from speedmade_p2p.disk import read_start, write_file
+from speedmade_p2p.disk import open_at_once, read_start, write_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_protocol.limits import MAX_DOCUMENT_BYTES
 
@@ -53,7 +53,7 @@ def write_cache(path: str, fields: Mapping[str, object]) -> None:
 def read_cache(path: str) -> Any:
     """Read what `write_cache` stored, or give no fields. It makes few system calls, for it runs per game."""
     try:
-        with open(path, "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0, opener=open_at_once) as file:
             fields = json.loads(file.read(MAX_DOCUMENT_BYTES).decode())
         return fields if fields["format"] == FORMAT else {}
     except (OSError, ValueError, RecursionError, KeyError, TypeError):

@@ -76,6 +76,26 @@ def test_a_fault_s_line_plays_just_that_game_again(tmp_path, monkeypatch):
     assert "> " + told[1].partition("Request: ")[2] in trace.read_text(encoding="utf-8")
 
 
+def test_the_line_runs_for_an_entrant_whose_name_looks_like_an_option(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    entrants = "--", "-x=exec:" + engine_command(tmp_path, "pass"), "easy"
+    told = league("--games", "1", "--forfeit", "--head-start", "-x=2", *entrants).stderr.splitlines()[-3:]
+    line = told[2].partition("speedmade")[2]
+    again = subprocess.run(
+        f'"{sys.executable}" -m speedmade_cli{line}', shell=True, capture_output=True, text=True
+    )
+    assert (again.returncode, again.stderr.splitlines()[-1]) == (0, told[2])
+
+
+def test_a_flood_on_standard_error_is_cut_off_in_each_trace(tmp_path):
+    engine = engine_command(tmp_path, answering("sys.stderr.write(('x' * 999 + '\\n') * 200)"))
+    league("exec:" + engine, "easy", "--games", "2", "--think", "99", "--trace", str(tmp_path / "trace"))
+    first, second = (path.read_text(encoding="utf-8") for path in (tmp_path / "trace").iterdir())
+    for trace in first, second:
+        before, after = trace.split("# Standard error is over 1 MiB")
+        assert 2**20 - 2000 < len(before) < 2**20 + 50_000 and "\n> " in after and "\n! " not in after
+
+
 def test_a_test_is_told_in_words():
     lines = league(
         "new=normal", "old=random", "--sprt", "50,60", "--paired", "--seed", "1"

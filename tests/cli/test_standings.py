@@ -203,6 +203,12 @@ def test_a_roster_from_windows_reads_like_a_clean_one(tmp_path, encoding):
     assert roster.lists(KEYS[1], unicodedata.normalize("NFD", "Zoë #2")) and roster.name_of("00") is None
 
 
+def test_a_name_with_a_no_break_space_is_listed_by_its_own_line(tmp_path):
+    line = roster_line("Jo\xa0Ann")
+    (path := tmp_path / "roster.txt").write_text(line, encoding="utf-8")
+    assert load_roster(path).lists(line[:64], "Jo\xa0Ann")
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

@@ -71,3 +71,13 @@ def test_an_entrant_has_one_record_whatever_its_colour_and_namesakes_have_their_
     for folder, names in ("a", ["ann", "ben", "easy"]), ("b", ["easy", "easy"]):
         found = records(map(review_game, (tmp_path / folder).iterdir()))
         assert sorted((record.player.name, record.games) for record in found) == [(name, 2) for name in names]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_game_that_a_shell_or_jq_saved_anew_reads_the_same(tmp_path, encoding):
+    play_league(["easy", "easy"], 1, board="sprint", seed=1, record=tmp_path / "games")
+    (path,) = (tmp_path / "games").iterdir()
+    before = load_replay(path)
+    lines = (json.dumps(json.loads(line), sort_keys=True) for line in path.read_bytes().splitlines())
+    path.write_bytes("\r\n".join(lines).encode(encoding))
+    assert load_replay(path) == before

@@ -18,17 +18,24 @@ def test_names_in_any_script_stay_as_they_are():
 )
 @pytest.mark.parametrize(
     "text",
-    ['name = "ÄÖÜ"', 'name = "аα"', 'name = "×÷"', "# ═══╗\nname = '🐛'", "# coding: cp1252\nZoë", "a"],
+    [
+        'name = "ÄÖÜ"',
+        'name = "аα"',
+        'name = "×÷"',
+        "# ═══╗\nname = '🐛'",
+        "# coding: cp1252\nZoë",
+        "# €\nИван",
+    ],
 )
 def test_a_short_or_odd_text_is_never_misread(tmp_path, text, encoding):
     saved = text.replace("\n", "\r\n").encode(encoding, "replace")
     (tmp_path / "file").write_bytes(saved)
-    assert read_text(tmp_path / "file") == saved.decode(encoding).replace("\r", "")
+    assert read_text(tmp_path / "file", 1024) == saved.decode(encoding).replace("\r", "")
 
 
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path):
     (tmp_path / "letter.rtf").write_bytes(rb"{\rtf1\ansi Ann}")
     with pytest.raises(SpeedmadeError, match=r"letter\.rtf is not plain text"):
-        read_text(tmp_path / "letter.rtf")
+        read_text(tmp_path / "letter.rtf", 1024)
     with pytest.raises(SpeedmadeError, match=r"Cannot read .*lost\.txt \(No such file"):
-        read_text(tmp_path / "lost.txt")
+        read_text(tmp_path / "lost.txt", 1024)

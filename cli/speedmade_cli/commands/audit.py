@@ -18,14 +18,14 @@ from speedmade_p2p.audit.finding import Skip, neighbours
 from speedmade_p2p.roster import Roster, load_roster
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
-from speedmade_p2p.workers import cores
+from speedmade_p2p.workers import MAX_JOBS, cores
 
 # A worker takes as long to start as a few logs take to check.
 _FILES_FOR_A_WORKER = 4
 _SKIPPED_NAMES = 3
 
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), help="How many processes check. By default one for each core."
+    "--jobs", type=click.IntRange(1, MAX_JOBS), help="How many processes check. By default one for each core."
 )
 roster_option = click.option(
     "--roster",

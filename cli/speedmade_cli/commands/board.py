@@ -31,7 +31,7 @@ from speedmade_p2p.rules import (
 )
 @click.option(
     "--games",
-    type=click.IntRange(min=0),
+    type=click.IntRange(0, 10**6),
     metavar="N",
     help="How many trial games to play, or 0 for none. By default as many as take a moment.",
 )

@@ -33,7 +33,9 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
     metavar="PORT",
     help="The port that guests connect to. By default 27470, or a free one if that is busy.",
 )
-@click.option("--games", type=click.IntRange(1), metavar="N", help="Play a series, with rematches unasked.")
+@click.option(
+    "--games", type=click.IntRange(1, 10**6), metavar="N", help="Play a series, with rematches unasked."
+)
 @player_options.players
 @player_options.phones
 @player_options.levels

@@ -14,13 +14,14 @@ from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
 from speedmade_p2p.league import EngineFault, load_entrants
 from speedmade_p2p.league.season import Season
-from speedmade_p2p.league.terms import Terms
+from speedmade_p2p.league.terms import MAX_GAMES, Terms
+from speedmade_p2p.workers import MAX_JOBS
 
 # A broken engine has a fault at every move, and the first few say all there is to say.
 _SHOWN_FAULTS = 3
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_COUNT = click.IntRange(min=1)
+_SEED = click.IntRange(-(2**63), 2**64 - 1)
 
 
 @options.command(
@@ -45,7 +46,9 @@ _COUNT = click.IntRange(min=1)
     help='More entrants, from lines such as ann = "exec:./ann".',
 )
 @click.option("--seats", type=int, metavar="N", help="The size of a table. Every group of N entrants meets.")
-@click.option("--games", type=_COUNT, metavar="N", help="How many at each table. By default 1000.")
+@click.option(
+    "--games", type=click.IntRange(1, MAX_GAMES), metavar="N", help="How many at each table. By default 1000."
+)
 @click.option("--paired", is_flag=True, help="Play each set of dice with the seats in every rotation.")
 @click.option(
     "--sprt",
@@ -53,9 +56,16 @@ _COUNT = click.IntRange(min=1)
     help="Stop when it is settled whether the first of two wins LOW or HIGH per cent.",
 )
 @click.option("--forfeit", is_flag=True, help="An engine's fault puts it out of that game.")
-@click.option("--seed", type=int, metavar="NUMBER", help="The same seed gives the same games.")
-@click.option("--only", type=_COUNT, metavar="N", help="Play just game N of the league with that --seed.")
-@click.option("--jobs", type=_COUNT, metavar="N", help="Processes. By default one a core.")
+@click.option("--seed", type=_SEED, metavar="NUMBER", help="The same seed gives the same games.")
+@click.option(
+    "--only",
+    type=click.IntRange(1, 2**63),
+    metavar="N",
+    help="Play just game N of the league with that --seed.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Processes. By default one a core."
+)
 @click.option(
     "--record",
     type=_FOLDER,
@@ -140,13 +150,10 @@ def _replaying(terms: Terms, game: int) -> list[str]:
     settings += [("--head-start", f"{name}={point}") for name, point in given["head_starts"].items()]
     settings += [("--seed", terms.seed), ("--only", game), ("--trace", given["trace"] or "trace")]
     switches = [f"--{name}" for name in ("paired", "forfeit") if given[name]]
-    return [
-        "speedmade",
-        "league",
-        *given["bots"],
-        *switches,
-        *(str(word) for pair in settings for word in pair),
-    ]
+    bots, rest = given["bots"], [*switches, *(str(word) for pair in settings for word in pair)]
+    if any(bot.startswith("-") for bot in bots):  # It would be taken for an option.
+        return ["speedmade", "league", *rest, "--", *bots]
+    return ["speedmade", "league", *bots, *rest]
 
 
 def _report(season: Season) -> None:

@@ -7,6 +7,7 @@ from speedmade_cli.commands.command import look_options
 from speedmade_cli.plain.replay import show_die
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording.i18n import _
+from speedmade_p2p.disk import save_as
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.storage import DataFolder
@@ -47,5 +48,5 @@ def _write_page(replay: Replay, path: Path) -> None:
     # A slip of the fingers must not cost a log or a key, and those are never named like a page.
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
         raise SpeedmadeError("{path} exists and is no web page: choose a name that ends in .html.", path=path)
-    path.write_text(render_page(replay, path.name), encoding="utf-8")
+    save_as(path, render_page(replay, path.name).encode())
     Reporter(as_json=options.wants_json()).tell(_("Wrote {path}. Open it in any browser.").format(path=path))

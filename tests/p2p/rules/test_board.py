@@ -203,7 +203,7 @@ def test_what_is_no_board_file(tmp_path):
     assert "over 64 KiB" in refusal(b"#" * 70_000)
     with pytest.raises(BoardError, match=r"no board 'gardn'.*garden, sprint"):
         load_board("gardn")
-    with pytest.raises(BoardError, match="Cannot read the board"):
+    with pytest.raises(BoardError, match="not an ordinary file"):
         load_board(tmp_path)
 
 
