@@ -12,10 +12,10 @@ from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS
 from speedmade_protocol.table import is_sound_name
 
 BOT_NAME = "Bot"
-"""The name of a bot that comes to a table as a guest, if it is given none."""
+"""The name of a guest's bot that is given none. A table's own bots play with this name's keys."""
 
 # Eleven initials, so that one is free whatever five other players are called.
-_TABLE_BOTS = (
+TABLE_BOTS = (
     "Zippy",
     "Wuzzy",
     "Quirky",
@@ -68,7 +68,7 @@ def bot_name(others: Iterable[str]) -> str:
     """The name for a table's own bot: one whose initial none of the `others` has, in a name or on a cone."""
     names = list(others)
     taken = {*letters(names), *(name[:1].upper() for name in names)}
-    return next((name for name in _TABLE_BOTS if name[0] not in taken), BOT_NAME)
+    return next((name for name in TABLE_BOTS if name[0] not in taken), BOT_NAME)
 
 
 def letters(names: Iterable[str], held: Mapping[str, str] | None = None) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import BOT_NAME, check_name, is_fit_name, login_name
+from speedmade_p2p.names import BOT_NAME, TABLE_BOTS, check_name, is_fit_name, login_name, look
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import as_read, printable, read_text
 from speedmade_protocol.crypto import SigningKey, is_sound_key
@@ -29,8 +29,14 @@ class Roster:
         return self.names.get(key_hex.lower())
 
     def lists(self, key_hex: str, name: str) -> bool:
-        """Whether this key is listed under this name."""
-        return as_read(self.name_of(key_hex) or "") == as_read(name)
+        """Whether this key is listed under this name.
+
+        A key that is listed as Bot or Bot 2 may also be a table's bot, under a name that is nobody else's.
+        """
+        listed = as_read(self.name_of(key_hex) or "")
+        if name in TABLE_BOTS and re.fullmatch(f"{BOT_NAME}( [2-6])?", listed):
+            return look(name) not in map(look, self.names.values())
+        return listed == as_read(name)
 
 
 RosterLike: TypeAlias = Roster | str | os.PathLike[str]

@@ -203,6 +203,14 @@ def test_a_roster_from_windows_reads_like_a_clean_one(tmp_path, encoding):
     assert roster.lists(KEYS[1], unicodedata.normalize("NFD", "Zoë #2")) and roster.name_of("00") is None
 
 
+def test_the_line_for_bot_covers_a_table_s_bot_but_takes_nobody_s_name(tmp_path):
+    (path := tmp_path / "roster.txt").write_text(f"{roster_line('Ann')}\n{roster_line(bot=True)}\n")
+    run("play", "--name", "Ann", "--bots", 1, "--autopilot", "--board", "sprint", "--json")
+    assert sorted(wins(standings(roster=path))) == ["Ann", "Zippy"]
+    path.write_text(f"{path.read_text()}{KEYS[0]} zippy")
+    assert [each.names for each in standings(roster=path).left_out] == [("Zippy",)]
+
+
 def test_a_name_with_a_no_break_space_is_listed_by_its_own_line(tmp_path):
     line = roster_line("Jo\xa0Ann")
     (path := tmp_path / "roster.txt").write_text(line, encoding="utf-8")

@@ -12,6 +12,7 @@ from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
 from speedmade_p2p.log.referee import board_of, read_settings
 from speedmade_p2p.names import (
+    BOT_NAME,
     bot_name,
     check_name,
     free_name,
@@ -40,11 +41,14 @@ class LocalPlayer:
     identities: ExitStack = field(default_factory=ExitStack)
     last_lobby: Seated | None = None
     """The one that a guest last signed."""
+    key_name: str | None = None
+    """The name whose key it takes, if that is not its own."""
 
     @cached_property
     def secret(self) -> bytes:
         """The first free key of this name. Delete it to take the next, if a copy of ours is at the table."""
-        return self.identities.enter_context(self.folder.claim_identity(self.name, self.settings.bot)).secret
+        identity = self.folder.claim_identity(self.key_name or self.name, self.settings.bot)
+        return self.identities.enter_context(identity).secret
 
     @property
     def signer(self) -> SigningKey:
@@ -69,10 +73,17 @@ class Players:
     def people(self) -> dict[str, LocalPlayer]:
         return {player.settings.who: player for player in self.all if player.settings.who}
 
-    def add(self, name: str, colour: str | None, settings: Settings, secret: bytes = b"") -> LocalPlayer:
+    def add(
+        self,
+        name: str,
+        colour: str | None,
+        settings: Settings,
+        secret: bytes = b"",
+        key_name: str | None = None,
+    ) -> LocalPlayer:
         """Add a player, who without a `secret` claims a key of this name."""
         who = None if settings.bot else free_name(settings.who or name, self.people)
-        player = LocalPlayer(self.session.folder, name, colour, replace(settings, who=who))
+        player = LocalPlayer(self.session.folder, name, colour, replace(settings, who=who), key_name=key_name)
         self.session.resources.enter_context(player.identities)
         player.secret = secret or player.secret
         if settings.engine and not secret:
@@ -98,7 +109,8 @@ class Players:
         """Add a bot, whose name is unlike those of this node's players and of those who are `seated`."""
         options = replace(self.session.options, autopilot=False, level=level or self.session.options.level)
         name = bot_name(dict.fromkeys([*seated, *(player.name for player in self.all)]))
-        self.add(name, None, options.settings(Settings(bot=True)))
+        # Its name depends on who else plays, but its key must not, or no roster could list it beforehand.
+        self.add(name, None, options.settings(Settings(bot=True)), key_name=BOT_NAME)
 
     def remove(self, player: LocalPlayer) -> None:
         self.all.remove(player)
