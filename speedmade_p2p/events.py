@@ -212,6 +212,8 @@ class Ended(Event):
     log: Path
     resumable: bool = False
     """A seat of this node is still in the race."""
+    stand_in_moves: tuple[tuple[str, int], ...] = ()
+    """The name of each seat of this node whose engine had faults, and how many moves a built-in bot made."""
 
 
 # The game, as it happens.

@@ -8,10 +8,15 @@ from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
-from gymnasium import logger, spaces
 from numpy.typing import NDArray
-from pettingzoo import AECEnv  # type: ignore[import-untyped]
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
+
+try:
+    from gymnasium import logger, spaces
+    from pettingzoo import AECEnv  # type: ignore[import-untyped]
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
+except ModuleNotFoundError as error:
+    error.msg += ". speedmade_p2p.learning needs PettingZoo: pip install pettingzoo"
+    raise
 
 from speedmade_p2p.bots.simple import progress
 from speedmade_p2p.rules import (

@@ -43,5 +43,6 @@ def to_json(event: Event) -> dict[str, object] | None:
                 "places": list(event.places),
                 "head": event.head,
                 "log": str(event.log),
+                **({"stand_in_moves": dict(event.stand_in_moves)} if event.stand_in_moves else {}),
             }
     return None

@@ -1,6 +1,7 @@
 """An outside program that answers lines. Whatever it does, it cannot block us or fill our memory."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -16,15 +17,23 @@ from speedmade_protocol.limits import ENGINE_EXIT_SECONDS, MAX_ANSWER_BYTES, MAX
 WAKE_SECONDS = 0.2
 """Long waits are cut into these. Python misses a signal that comes just before a wait, and on Windows any."""
 
+MAX_SKIPPED_LINES = 1000
+"""Before one answer. It is room for a banner or a search's progress, and ends an endless print at once."""
+
 
 class Program:
     """A running process. Threads serve its pipes, since Windows cannot wait for a pipe with a time-out."""
 
-    def __init__(self, words: Sequence[str], on_error_line: Callable[[bytes], None] | None = None) -> None:
-        self._on_error_line = on_error_line
+    def __init__(
+        self, words: Sequence[str], on_other_line: Callable[[str, bytes], None] | None = None
+    ) -> None:
+        """`on_other_line` gets each line that is no answer, marked ? for standard output and ! for error."""
+        self.skipped_lines, self.last_skipped = 0, b""
+        """Of those since the last request that were no JSON object."""
+        self._on_other_line = on_other_line
         self._process, self._kill_family = _start(words)
         self._questions: SimpleQueue[bytes | None] = SimpleQueue()
-        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        self._answers: SimpleQueue[bytes | None] = SimpleQueue()
         self._last_words = b""
         self._talker = threading.Thread(target=self._talk, name="engine", daemon=True)
         self._drainer = threading.Thread(target=self._drain, name="engine-stderr", daemon=True)
@@ -32,7 +41,7 @@ class Program:
         self._drainer.start()
 
     def ask(self, line: bytes, timeout_seconds: float) -> bytes | None:
-        """Send a line and return the next one, cut at the limit: empty if output has ended, None if late."""
+        """Send a line, and return the next that is a JSON object: empty if output has ended, else None."""
         self._questions.put(line)
         deadline = time.monotonic() + timeout_seconds
         while (left_seconds := deadline - time.monotonic()) > 0:
@@ -50,7 +59,7 @@ class Program:
             self._kill_family()
             self._process.kill()
             self._answers.put(b"")
-        if self._on_error_line:
+        if self._on_other_line:
             self._drainer.join(ENGINE_EXIT_SECONDS)
         return self._process.wait()
 
@@ -67,20 +76,34 @@ class Program:
                 with contextlib.suppress(OSError):
                     stdin.write(line)
                     stdin.flush()
-                self._answers.put(stdout.readline(MAX_ANSWER_BYTES))
+                self._answers.put(self._read_answer(stdout))
             with contextlib.suppress(OSError):
                 stdin.close()
             # Its output ends when it exits, so this is what `stop` waits for.
             stdout.read(MAX_ANSWER_BYTES)
 
+    def _read_answer(self, stdout: IO[bytes]) -> bytes | None:
+        self.skipped_lines, self.last_skipped = 0, b""
+        while self.skipped_lines < MAX_SKIPPED_LINES:
+            line = stdout.readline(MAX_ANSWER_BYTES)
+            with contextlib.suppress(ValueError, RecursionError):
+                if not line or isinstance(json.loads(line), dict):
+                    return line
+            self.skipped_lines, self.last_skipped = self.skipped_lines + 1, line.strip() or self.last_skipped
+            self._tell("?", line)
+        return None
+
+    def _tell(self, mark: str, line: bytes) -> None:
+        if self._on_other_line:
+            # A trace that cannot be written is reported by the next request.
+            with contextlib.suppress(OSError):
+                self._on_other_line(mark, line)
+
     def _drain(self) -> None:
         with cast(IO[bytes], self._process.stderr) as stderr:
             while line := stderr.readline(MAX_ANSWER_BYTES):
                 self._last_words = (self._last_words + line)[-MAX_LAST_WORDS_BYTES:]
-                if self._on_error_line:
-                    # A trace that cannot be written is reported by the next request.
-                    with contextlib.suppress(OSError):
-                        self._on_error_line(line)
+                self._tell("!", line)
 
 
 _PIPE = subprocess.PIPE

@@ -5,9 +5,27 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from speedmade_p2p.engine.engine import DEFAULT_THINK_SECONDS, Command, Engine, Trace, request_line
+from speedmade_p2p.engine.engine import (
+    DEFAULT_START_SECONDS,
+    DEFAULT_THINK_SECONDS,
+    Command,
+    Engine,
+    SlowStart,
+    Trace,
+)
+from speedmade_p2p.engine.requests import request_line
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import DICE, MAX_SEATS, PARKED, Board, BoardLike, Move, Position, load_board
+from speedmade_p2p.rules import (
+    DICE,
+    MAX_SEATS,
+    MIN_SEATS,
+    PARKED,
+    Board,
+    BoardLike,
+    Move,
+    Position,
+    load_board,
+)
 from speedmade_p2p.text import N_
 
 
@@ -27,14 +45,19 @@ def try_engine(
     *,
     board: BoardLike = "garden",
     rules: str | Iterable[str] = (),
+    seats: int | None = None,
     think_seconds: float = DEFAULT_THINK_SECONDS,
+    start_seconds: float = DEFAULT_START_SECONDS,
     trace: Trace | None = None,
     on_position: Callable[[str], None] = lambda title: None,
 ) -> Iterator[Trial]:
-    """Yield each trial as it ends. `on_position` gets its title before the engine is asked."""
+    """Yield each trial as it ends. `on_position` gets its title before the engine is asked.
+
+    Without `seats` the last position has six, and the others two. An engine that is slow to start gets one.
+    """
     board = load_board(board)
-    with Engine(command, think_seconds, "random", lambda fault: None, trace=trace) as engine:
-        for title, position, die in _positions(board.with_rules(rules or board.rules)):
+    with Engine(command, think_seconds, start_seconds=start_seconds, trace=trace) as engine:
+        for title, position, die in _positions(board.with_rules(rules or board.rules), seats):
             on_position(title)
             move = fault = None
             try:
@@ -42,11 +65,13 @@ def try_engine(
             except SpeedmadeError as error:
                 fault = error
             yield Trial(title, request_line(position, die), move, fault, engine.seconds)
+            if isinstance(fault, SlowStart):
+                return
 
 
-def _positions(board: Board) -> Iterator[tuple[str, Position, int]]:
+def _positions(board: Board, seats: int | None) -> Iterator[tuple[str, Position, int]]:
     """The first roll of each kind in a few random games. A board without bays lacks one kind."""
-    start = Position.start(board, 2)
+    start = Position.start(board, seats or MIN_SEATS)
     rolls = [roll for seed in range(5) for roll in _random_game(start, seed)]
     bays = {bay.place for bay in board.bays}
     kinds: dict[str, Callable[[Position, tuple[Move, ...]], bool]] = {
@@ -59,8 +84,10 @@ def _positions(board: Board) -> Iterator[tuple[str, Position, int]]:
     for title, shows in kinds.items():
         found = ((title, position, die) for position, die in rolls if shows(position, position.moves(die)))
         yield from islice(found, 1)
-    *_, (position, die) = islice(_random_game(Position.start(board, MAX_SEATS).remove([0]), 0), 30)
-    yield N_("Six seats, one of them removed"), position, die
+    if seats != MIN_SEATS:
+        thinned = Position.start(board, seats or MAX_SEATS).remove([0])
+        *_, (position, die) = islice(_random_game(thinned, 0), 30)
+        yield N_("One of the seats has been removed"), position, die
 
 
 def _random_game(position: Position, seed: int) -> Iterator[tuple[Position, int]]:

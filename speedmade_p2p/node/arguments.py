@@ -1,11 +1,21 @@
 """What the ways to a table ask of their arguments."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from speedmade_p2p.bots import make_bot
+from speedmade_p2p.engine.engine import split_command
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.names import check_name, free_name, look
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
+
+
+class Rival(NamedTuple):
+    """A bot that a table seats. What it leaves open is as usual."""
+
+    level: str | None = None
+    engine: str | None = None
+    name: str = ""
 
 
 def listed(items: str | Iterable[str]) -> tuple[str, ...]:
@@ -35,9 +45,11 @@ def check_seats(seats: int) -> None:
         )
 
 
-def bot_levels(bots: int | None, levels: str | Iterable[str], people: int, seats: int) -> list[str | None]:
-    """A level for each bot, or None for the usual one. Without `bots` there is one for each level."""
-    levels = listed(levels)
+def rivals(
+    bots: int | None, levels: str | Iterable[str], against: str | Iterable[str], people: int, seats: int
+) -> list[Rival]:
+    """Those of `against`, and then the `bots`. Without `bots` there is one for each level."""
+    levels, named = listed(levels), _against(listed(against))
     for level in levels:
         make_bot(level)
     bots = len(levels) if bots is None else bots
@@ -46,6 +58,13 @@ def bot_levels(bots: int | None, levels: str | Iterable[str], people: int, seats
         raise SpeedmadeError(
             "{people} people do not fit on {seats} seats. Change --seats.", people=people, seats=seats
         )
+    if len(named) > seats - people:
+        raise SpeedmadeError(
+            "This table has room for {room} to play against, not {count}.",
+            room=seats - people,
+            count=len(named),
+        )
+    people += len(named)
     if not 0 <= bots <= seats - people:
         raise SpeedmadeError(
             "This table has room for 0 to {room} bots, not {bots}. Change --bots.",
@@ -58,7 +77,24 @@ def bot_levels(bots: int | None, levels: str | Iterable[str], people: int, seats
             levels=len(levels),
             bots=bots,
         )
-    return [*levels, *[None] * (bots - len(levels))]
+    return [*named, *map(Rival, levels), *[Rival()] * (bots - len(levels))]
+
+
+def _against(given: tuple[str, ...]) -> list[Rival]:
+    if not given:
+        return []
+    # They are written as a league's entrants are. Loading the league would slow every other start.
+    from speedmade_p2p.league.entrants import competitors
+
+    found: list[Rival] = []
+    for each in competitors(given):
+        if each.command is None:
+            found.append(Rival(each.bot_text, name=each.name if each.named else ""))
+        else:
+            split_command(each.command)
+            name = each.name if each.named else free_name("Engine", (rival.name for rival in found))
+            found.append(Rival(engine=each.command, name=name))
+    return found
 
 
 def check_known(head_starts: Iterable[str], wishes: Iterable[str]) -> None:

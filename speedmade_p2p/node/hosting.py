@@ -21,7 +21,7 @@ from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.series import Bookmark, open_table, play_series
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.roster import RosterLike, load_roster
-from speedmade_p2p.rules import MAX_SEATS, BoardLike, load_board
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, BoardLike, load_board
 
 _BOTS_FOR_ONE_PERSON = 2
 
@@ -32,6 +32,7 @@ def play(
     players: str | Sequence[str] = (),
     bots: int | None = None,
     levels: str | Sequence[str] = (),
+    against: str | Sequence[str] = (),
     board: BoardLike | None = None,
     rules: str | Sequence[str] = (),
     head_starts: Mapping[str, int] | None = None,
@@ -39,23 +40,23 @@ def play(
 ) -> Session:
     """A game on this computer, with no network. By default, one person alone gets two bots.
 
-    `levels` are those of the first bots. With `lobby`, only those who are named sit down, and more can be
-    added until `Begin`.
+    `levels` are those of the first bots. `against` adds more, written as a league's entrants are. With
+    `lobby`, only those who are named sit down, and more can be added until `Begin`.
     """
     names = arguments.names(players)
     people = len(names) or int(not lobby or options.name is not None)
-    if bots is None and not levels:
+    if bots is None and not (levels or against):
         bots = _BOTS_FOR_ONE_PERSON if people == 1 and not lobby else 0
-    each_level = arguments.bot_levels(bots, levels, people, MAX_SEATS)
-    state = _set_table(board, rules, head_starts, None if lobby else people + len(each_level), "")
+    rivals = arguments.rivals(bots, levels, against, people, MAX_SEATS)
+    state = _set_table(board, rules, head_starts, None if lobby else people + len(rivals), "")
     if state.head_starts and not lobby:
         wishes = list(names or [usual_name(options)])
-        for _level in each_level:
-            wishes.append(bot_name(dict.fromkeys(wishes)))
+        for rival in rivals:
+            wishes.append(rival.name or bot_name(dict.fromkeys(wishes)))
         arguments.check_known(state.head_starts, wishes)
 
     async def work(session: Session) -> None:
-        await play_series(Host(_bring(session, names if people else None, each_level), state, None))
+        await play_series(Host(await _bring(session, state, names if people else None, rivals), state, None))
 
     return Session(options, work)
 
@@ -67,6 +68,7 @@ def host(
     players: str | Sequence[str] = (),
     bots: int | None = None,
     levels: str | Sequence[str] = (),
+    against: str | Sequence[str] = (),
     code: str | None = None,
     language: str = "en",
     port: int | None = None,
@@ -88,7 +90,7 @@ def host(
     names, words = arguments.names(players), new_code(language) if code is None else parse_code(code)
     lobby = _set_table(board, rules, head_starts, seats, words.text)
     lobby.roster = None if roster is None else load_roster(roster)
-    each_level = arguments.bot_levels(bots or None, levels, len(names) or 1, seats or MAX_SEATS)
+    rivals = arguments.rivals(bots or None, levels, against, len(names) or 1, seats or MAX_SEATS)
     if port is not None and not 0 <= port <= 65535:
         raise SpeedmadeError("There is no port {port}. Choose one up to 65535, or 0 for any.", port=port)
     if games is not None and games < 1:
@@ -96,7 +98,7 @@ def host(
     bind_address(options.bind)
 
     async def work(session: Session) -> None:
-        here = _bring(session, names, each_level, options.engine)
+        here = await _bring(session, lobby, names, rivals, options.engine)
         wanted = ports.HOST_PORT if port is None else port
         # The host's key keeps apart two tables that are open at once.
         terms = lobby.board.to_json(), lobby.board.rules, lobby.head_starts, seats, games, code and words.text
@@ -125,12 +127,17 @@ def _set_table(
     return lobby
 
 
-def _bring(
-    session: Session, names: Sequence[str] | None, levels: Sequence[str | None], engine: str | None = None
+async def _bring(
+    session: Session,
+    lobby: Lobby,
+    names: Sequence[str] | None,
+    rivals: Sequence[arguments.Rival],
+    engine: str | None = None,
 ) -> Players:
     players = Players(session)
     if names is not None:
         players.add_people(names, engine)
-    for level in levels:
-        players.add_bot(level)
+    for rival in rivals:
+        players.add_bot(rival.level, engine=rival.engine, name=rival.name)
+    await session.engines.try_all(lobby.board, lobby.seats or MIN_SEATS)
     return players

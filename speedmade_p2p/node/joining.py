@@ -66,6 +66,7 @@ def bot(options: Options, code: str, *, address: str | None = None, forever: boo
     async def work(session: Session) -> None:
         players, settings = Players(session), options.settings(Settings(bot=True, engine=options.engine))
         players.add(options.name or BOT_NAME, options.colour, settings)
+        await session.engines.try_all()
         await (_play_forever(players, search) if forever else _play_one(players, search))
 
     session = Session(options, work)

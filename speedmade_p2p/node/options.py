@@ -10,6 +10,8 @@ from speedmade_p2p.names import check_name
 from speedmade_p2p.rules import COLOURS
 from speedmade_p2p.storage import Settings
 
+_SPANS = "pace_seconds", "grace_seconds", "think_seconds", "start_seconds", "clock_seconds"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
@@ -25,6 +27,7 @@ class Options:
     grace_seconds: float | None = None
     engine: str | None = None
     think_seconds: float | None = None
+    start_seconds: float | None = None
     clock_seconds: float | None = None
     """How long a seat that can be reached may owe its part of one roll."""
     attended: bool = False
@@ -41,14 +44,13 @@ class Options:
             )
         if self.level is not None:
             make_bot(self.level)
-        for seconds in self.pace_seconds, self.grace_seconds, self.think_seconds, self.clock_seconds:
+        for seconds in (getattr(self, name) for name in _SPANS):
             if seconds is not None and not 0 <= seconds <= math.inf:
                 raise SpeedmadeError("{seconds} is no span of time. Give 0 seconds or more.", seconds=seconds)
 
     def settings(self, earlier: Settings | None = None) -> Settings:
         """A seat's `earlier` settings, with those that are given here. No seat gains an engine this way."""
         settings = earlier or Settings()
-        names = "level", "pace_seconds", "grace_seconds", "think_seconds", "clock_seconds"
-        given = {name: value for name in names if (value := getattr(self, name)) is not None}
+        given = {name: value for name in ("level", *_SPANS) if (value := getattr(self, name)) is not None}
         engine = settings.engine and (self.engine or settings.engine)
         return replace(settings, autopilot=settings.autopilot or self.autopilot, engine=engine, **given)

@@ -63,6 +63,7 @@ class Settings:
     clock_seconds: _TimeLimit | None = None
     engine: str | None = None
     think_seconds: _TimeLimit | None = None
+    start_seconds: _TimeLimit | None = None
     code: str | None = None
     door_port: _Port | None = None
     mesh_port: _Port | None = None

@@ -5,7 +5,9 @@ import threading
 import psutil
 import pytest
 
-from speedmade_p2p.engine.engine import Engine, split_command
+from speedmade_p2p.engine import Engine, read_request, try_engine
+from speedmade_p2p.engine.engine import split_command
+from speedmade_p2p.engine.requests import request_line
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import Position, load_board
 from tests.p2p.engines import answering, assert_none_is_left, engine_command, pids, wait_until
@@ -55,16 +57,15 @@ def test_one_process_gets_whole_requests_and_may_tidy_up(start, faults, tmp_path
     [
         ("sys.exit(3)", "exited with code 3"),
         ("1 / 0", "exited with code 1. It last said: ZeroDivisionError"),
-        ("print('thinking \\x1b[2J')", r"answered 'thinking \x1b[2J'"),
-        ("print()", "answered ''"),
-        ("print('[46]')", "answered '[46]'"),
         ("print('{}')", "answered '{}'"),
         ("print('{\"move\": [true]}')", "[true]"),
         ("print('{\"move\": [46.0]}')", "[46.0]"),
         ("print('{\"move\": [2]}')", "chose [2], which is not among the moves"),
-        ("print('[' * 50_000)", "answered '[[["),
-        ("sys.stdout.buffer.write(b'\\xff\\xfe\\xfd\\n')", "answered"),
-        ("[print('x' * 9999, end='') for _ in range(10**6)]", "answered 'xxx"),
+        (
+            "[print('babble \\x1b[2J') for _ in range(10**9)]",
+            r"1000 lines, and no answer. Its last line is no JSON",
+        ),
+        ("[print('x' * 9999, end='') for _ in range(10**6)]", "no JSON object: xxx"),
     ],
 )
 def test_a_fault_is_reported_covered_and_followed_by_a_new_start(
@@ -85,8 +86,53 @@ def test_a_fault_is_reported_covered_and_followed_by_a_new_start(
     assert_none_is_left(tmp_path)
 
 
+def test_lines_that_are_no_json_objects_are_skipped_and_traced(tmp_path, faults):
+    noise = "print(); print('[46]'); print('[' * 50_000, flush=True); os.write(1, b'\\xff\\xfe\\xfd\\n')"
+    command, trace = engine_command(tmp_path, answering(noise, first="print('Ann 1.0')")), []
+    with Engine(
+        command, PATIENCE_SECONDS, "random", faults.append, trace=lambda *line: trace.append(line)
+    ) as engine:
+        assert (engine.choose(POSITION, 5), faults) == (ENGINE_MOVE, [])
+    assert "".join(mark for mark, _ in trace) == ">?????<>????<"
+    assert trace[1] == ("?", "Ann 1.0")
+
+
+def test_starting_has_its_own_allowance_and_counts_for_no_move(start, faults):
+    with start(answering("time.sleep(600 * (request['die'] == 4))", first="time.sleep(1.5)"), 1) as engine:
+        assert [engine.choose(POSITION, die) for die in (5, 4, 5)] == [
+            ENGINE_MOVE,
+            FALLBACK_MOVE,
+            ENGINE_MOVE,
+        ]
+    assert len(faults) == 1 and "--think" in faults[0]
+
+
+def test_an_engine_that_only_babbles_runs_out_of_time_and_is_tried_no_more(tmp_path):
+    command = engine_command(
+        tmp_path, "import time\nwhile True: print('loading', flush=True); time.sleep(0.1)"
+    )
+    [trial] = try_engine(command, think_seconds=0.1, start_seconds=0.3)
+    assert "no first answer in 0.3 s" in str(trial.fault)
+
+
+@pytest.mark.parametrize("seats", [2, 3, 6])
+def test_a_trial_for_so_many_seats_shows_no_other_game(tmp_path, seats):
+    command = engine_command(tmp_path, answering(f"assert len(request['cones']) == {seats}"))
+    trials = list(try_engine(command, seats=seats, think_seconds=PATIENCE_SECONDS))
+    assert len(trials) >= 5 and not any(trial.fault for trial in trials)
+
+
+def test_a_request_reads_back_as_its_position():
+    position = Position(
+        load_board("garden").with_rules("stop-short"), [(46, 30, 1), (), (9, "home", "home")], 2
+    )
+    assert read_request(json.loads(request_line(position, 3))) == (position, 3)
+
+
 def test_a_slow_engine_is_killed_with_its_children(start, faults, tmp_path):
-    with start(answering("time.sleep(600)", first=CHILD), think_seconds=0.05) as engine:
+    with start(
+        answering("time.sleep(600 * (request['die'] == 5))", first=CHILD), think_seconds=0.05
+    ) as engine:
         wait_until(lambda: (tmp_path / "pids").exists() and len(pids(tmp_path)) == 2)
         assert engine.choose(POSITION, 5) == FALLBACK_MOVE
         assert_none_is_left(tmp_path)
@@ -94,7 +140,10 @@ def test_a_slow_engine_is_killed_with_its_children(start, faults, tmp_path):
 
 
 def test_an_engine_that_answers_but_never_reads_cannot_block_us(start, faults):
-    with start("for _ in range(10**6): print('{\"move\": [30]}', flush=True)", think_seconds=0.5) as engine:
+    first = 'print(\'{"move": ["home"]}\')\n'
+    with start(
+        first + "for _ in range(10**6): print('{\"move\": [30]}', flush=True)", think_seconds=0.5
+    ) as engine:
         for _ in range(10_000):
             if engine.choose(POSITION, 5) == FALLBACK_MOVE:
                 break
@@ -109,7 +158,7 @@ def test_a_flood_on_standard_error_is_no_fault_and_is_not_passed_on(start, fault
 
 def test_windows_line_ends_a_byte_order_mark_and_other_keys_are_fine(start, faults):
     answer = b'\xef\xbb\xbf{"move": [30], "score": 1}\r\n'
-    with start(f"import sys; input(); sys.stdout.buffer.write({answer})") as engine:
+    with start(answering(f"if request['die'] == 5: sys.stdout.buffer.write({answer})")) as engine:
         assert (engine.choose(POSITION, 5), faults) == ((30,), [])
 
 

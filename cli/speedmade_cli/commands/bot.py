@@ -18,6 +18,7 @@ from speedmade_p2p import node
 @options.address
 @options.engine
 @options.think
+@options.start
 @click.option(
     "--forever",
     is_flag=True,

@@ -5,9 +5,9 @@ import click
 from speedmade_cli.commands import house_rules, options
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.wording.i18n import _, explain
-from speedmade_p2p.engine import DEFAULT_THINK_SECONDS, try_engine
+from speedmade_p2p.engine import DEFAULT_START_SECONDS, DEFAULT_THINK_SECONDS, try_engine
 from speedmade_p2p.league import ENGINE_PREFIX
-from speedmade_p2p.rules import Board
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, Board
 from speedmade_p2p.text import printable
 
 
@@ -15,13 +15,26 @@ from speedmade_p2p.text import printable
 @click.argument("words", metavar="COMMAND", nargs=-1, required=True, type=click.Path(readable=False))
 @options.board
 @house_rules.rule
+@click.option(
+    "--seats",
+    type=click.IntRange(MIN_SEATS, MAX_SEATS),
+    metavar="N",
+    help="Show it only games of so many seats. By default two, and six in the last.",
+)
 @options.think
+@options.start
 def command(
-    words: tuple[str, ...], board: Board, rules: tuple[str, ...], think_seconds: float | None
+    words: tuple[str, ...],
+    board: Board,
+    rules: tuple[str, ...],
+    seats: int | None,
+    think_seconds: float | None,
+    start_seconds: float | None,
 ) -> None:
     """Try an engine on a few positions, and show each request, answer and time.
 
-    A request is marked with >, an answer with <, and standard error with !. The exit code is 1 after a fault.
+    A request is marked with >, an answer with <, other output with ?, and standard error with !.
+    The exit code is 1 after a fault.
     """
     tell = warn if options.wants_json() else say
     program, *arguments = words[0].removeprefix(ENGINE_PREFIX), *words[1:]
@@ -29,6 +42,8 @@ def command(
         [program, *arguments] if arguments else program,
         board=board,
         rules=rules,
+        seats=seats,
+        start_seconds=start_seconds or DEFAULT_START_SECONDS,
         think_seconds=think_seconds or DEFAULT_THINK_SECONDS,
         trace=lambda mark, line: tell(f"{mark} {printable(line)}"),
         on_position=lambda title: tell(_(title)),

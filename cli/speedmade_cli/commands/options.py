@@ -137,6 +137,7 @@ bind = click.option(
 think = seconds(
     "--think", "think_seconds", above_zero=True, help="An engine's time for one answer. By default 5."
 )
+start = seconds("--start", "start_seconds", above_zero=True, help="An engine's time to start. By default 60.")
 pace = seconds(
     "--pace",
     "pace_seconds",

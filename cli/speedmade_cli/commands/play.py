@@ -14,6 +14,7 @@ from speedmade_p2p.rules import MAX_SEATS
         "play",
         "play --players Ann,Ben --bots 1 --level easy",
         "play --phones",
+        'play --against "exec:python engine.py"',
         "play --players Ann,Mia --head-start Mia=10 --rule stop-short",
         "play --board sprint --autopilot --json",
     ],
@@ -27,6 +28,9 @@ from speedmade_p2p.rules import MAX_SEATS
 )
 @player_options.phones
 @player_options.levels
+@player_options.against
+@options.think
+@options.start
 @options.board
 @house_rules.rule
 @house_rules.head_start
@@ -40,7 +44,7 @@ def command(**settings: Any) -> None:
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
     With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
-    table = {key: settings.pop(key) for key in player_options.TABLE}
+    table = {key: settings.pop(key) for key in (*player_options.TABLE, "against")}
     with options.checking_usage():
         session = node.play(views.node_options(**settings), lobby=settings["phones"], **table)
     views.show_session(session, settings)

@@ -30,6 +30,12 @@ levels = click.option(
     callback=_split_levels,
     help="A level for each bot, such as easy,expert. Without --bots, that many play.",
 )
+against = click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    help="Seat this bot too: a level, or exec:COMMAND for an engine. May be given several times.",
+)
 players = click.option(
     "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
 )

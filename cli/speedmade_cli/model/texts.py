@@ -1,5 +1,7 @@
 """What every view says about a state of the table, in the present language."""
 
+from collections.abc import Iterator
+
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.table import TableState
 from speedmade_cli.wording import scores, verdict, words
@@ -71,7 +73,17 @@ def piloted(state: TableState) -> str:
 def result(game: Game, *, on_phone: bool = False) -> str:
     """The podium's verdict, with this laptop's part in the dice. Nothing before the game is audited."""
     laptop = _("The laptop") if on_phone else _("This laptop")
-    return verdict.sentence(game.report, _part_in_dice(game).format(laptop=laptop)) if game.report else ""
+    checked = (
+        [verdict.sentence(game.report, _part_in_dice(game).format(laptop=laptop))] if game.report else []
+    )
+    return " ".join([*checked, *stand_ins(game)])
+
+
+def stand_ins(game: Game) -> Iterator[str]:
+    for name, count in game.ended.stand_in_moves if game.ended else ():
+        yield ngettext(
+            "A stand-in made {count} move for {name}.", "A stand-in made {count} moves for {name}.", count
+        ).format(count=count, name=name)
 
 
 def _part_in_dice(game: Game) -> str:

@@ -121,7 +121,8 @@ def _ending(game: Game) -> list[str]:
     if not (end := game.ended):
         return []
     lines = [*words.sentences(end, game.players), *texts.unplaced(game)]
-    lines += [texts.result(game)] if game.report and (end.places or end.verdict == "finished") else []
+    decided = game.report and (end.places or end.verdict == "finished")
+    lines += [texts.result(game)] if decided else texts.stand_ins(game)
     lines += filter(None, [texts.tally(game)])
     if not end.head:
         return lines

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from speedmade_p2p.actions import Action, AddPerson, ChangePerson, Leave, Rematch
-from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Booked, LobbyChanged, Member, RematchOffered
 from speedmade_p2p.log.referee import board_of, read_settings
@@ -87,9 +86,7 @@ class Players:
         self.session.resources.enter_context(player.identities)
         player.secret = secret or player.secret
         if settings.engine and not secret:
-            # Started now, so that a program that is missing spoils nobody's game.
-            fallback = make_bot(settings.level or DEFAULT_LEVEL)
-            self.session.engines.get(player.signer.key, settings.engine, settings.think_seconds, fallback)
+            self.session.engines.get(player.signer.key, settings)
         self.all.append(player)
         return player
 
@@ -105,12 +102,15 @@ class Players:
         for name in names[1:]:
             self.add(name, None, options.settings())
 
-    def add_bot(self, level: str | None = None, seated: Sequence[str] = ()) -> None:
-        """Add a bot, whose name is unlike those of this node's players and of those who are `seated`."""
-        options = replace(self.session.options, autopilot=False, level=level or self.session.options.level)
-        name = bot_name(dict.fromkeys([*seated, *(player.name for player in self.all)]))
-        # Its name depends on who else plays, but its key must not, or no roster could list it beforehand.
-        self.add(name, None, options.settings(Settings(bot=True)), key_name=BOT_NAME)
+    def add_bot(
+        self, level: str | None = None, seated: Sequence[str] = (), *, engine: str | None = None, name: str = ""
+    ) -> None:
+        """Add a bot. Without a `name` it gets one unlike those of this node's players and the `seated`."""
+        options = self.session.options
+        options = replace(options, autopilot=False, level=level or options.level, engine=None)
+        shown = name or bot_name(dict.fromkeys([*seated, *(player.name for player in self.all)]))
+        # That name depends on who else plays, but its key must not, or no roster could list it beforehand.
+        self.add(shown, None, options.settings(Settings(bot=True, engine=engine)), key_name=name or BOT_NAME)
 
     def remove(self, player: LocalPlayer) -> None:
         self.all.remove(player)

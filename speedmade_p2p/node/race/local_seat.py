@@ -1,7 +1,7 @@
 """One seat of this node in a game: its driver, its files, its endpoint, and who decides its moves."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from speedmade_p2p.bots import Bot, make_bot
@@ -71,9 +71,10 @@ class LocalSeat:
         """The person whose seat this is, or None for a bot's."""
         self.level = level if settings.bot and not settings.engine else None
         self._bot: Bot = make_bot(level)
-        if settings.engine:
-            key = self.table.rows[self.row].key
-            self._bot = engines.get(key, settings.engine, settings.think_seconds, self._bot)
+        self._engines = engines
+        self._engine = engines.get(self.table.rows[self.row].key, settings) if settings.engine else None
+        self.stand_in_moves = 0
+        """Those that the bot has made after a fault of the engine."""
         # A seat that thinks must go on answering its peers, or they would take it for absent.
         self._thinker = ThreadPoolExecutor(1, "thinker") if settings.engine or level == "expert" else None
 
@@ -185,9 +186,22 @@ class LocalSeat:
         if self._thinker is None:
             return self._bot.choose(position, die)
         if self._thought is None:
-            self._thought = self._thinker.submit(self._bot.choose, position, die)
-            self._thought.add_done_callback(lambda _: self._wake())
-        return self._thought.result() if self._thought.done() else None
+            self._think(self._thinker, self._engine.ask if self._engine else self._bot.choose, position, die)
+        elif self._thought.done() and not self.resigning:
+            if not isinstance(fault := self._thought.exception(), SpeedmadeError):
+                return self._thought.result()
+            if self._engines.covers(fault, self.stand_in_moves):
+                self.stand_in_moves += 1
+                self._think(self._thinker, self._bot.choose, position, die)
+            else:
+                self.resign()
+        return None
+
+    def _think(
+        self, thinker: Executor, choose: Callable[[Position, int], Move], position: Position, die: int
+    ) -> None:
+        self._thought = thinker.submit(choose, position, die)
+        self._thought.add_done_callback(lambda _: self._wake())
 
 
 def _given(seconds: float | None, default: float) -> float:

@@ -55,7 +55,9 @@ class Reporter:
         for event in self._narrator.tell(seat.held, last=True):
             self._emit(event)
         racing = any(local.row in seat.held.racing for local in self._seats)
-        ended = replace(narrator.ended(seat.held, lead.store.log_path), resumable=racing and kept)
+        stand_ins = {it.table.rows[it.row].name: it.stand_in_moves for it in self._seats if it.stand_in_moves}
+        ended = narrator.ended(seat.held, lead.store.log_path)
+        ended = replace(ended, resumable=racing and kept, stand_in_moves=tuple(stand_ins.items()))
         self._emit(ended)
         return ended
 
