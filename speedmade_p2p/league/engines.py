@@ -9,7 +9,8 @@ from pathlib import Path
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.disk import save_as
 from speedmade_p2p.engine import Engine
-from speedmade_p2p.engine.engine import request_line
+from speedmade_p2p.engine.engine import SlowStart
+from speedmade_p2p.engine.requests import request_line
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.entrants import Competitor
 from speedmade_p2p.league.terms import Terms
@@ -58,12 +59,12 @@ class EnginePlayer:
         self._terms, self._entrant = terms, entrant
         competitor = terms.entrants[entrant]
         self._trace = _Trace() if terms.trace else None
+        self._slow_start: SlowStart | None = None
         try:
             self.engine = Engine(
                 competitor.command or "",
                 terms.think_seconds,
-                terms.fallback_level,
-                lambda fault: None,
+                start_seconds=terms.start_seconds,
                 trace=self._trace.write if self._trace else None,
             )
         except SpeedmadeError as error:
@@ -81,7 +82,7 @@ class EnginePlayer:
     def choose(self, position: Position, die: int) -> Move:
         entry, fault = len(self._turns) + FIRST_TURN_ENTRY, None
         try:
-            move = self.engine.ask(position, die)
+            move = self._ask(position, die)
         except SpeedmadeError as error:
             fault = EngineFault(error.template, **error.values)
             fault.entrant, fault.game, fault.entry = self._entrant, self._number + 1, entry
@@ -94,6 +95,16 @@ class EnginePlayer:
         if fault:
             tell(fault)
         return move
+
+    def _ask(self, position: Position, die: int) -> Move:
+        """An engine that did not start in time is not started again, or each move would wait a minute."""
+        if self._slow_start:
+            raise self._slow_start.with_traceback(None)
+        try:
+            return self.engine.ask(position, die)
+        except SlowStart as fault:
+            self._slow_start = fault
+            raise
 
 
 def blamed(competitor: Competitor, error: SpeedmadeError) -> SpeedmadeError:
@@ -121,12 +132,12 @@ class _Trace:
     def write(self, mark: str, line: str) -> None:
         data = f"{mark} {line}\n".encode(errors="replace")
         with self.lock:
-            if mark == "!":
+            if mark in "!?":
                 if self.error_bytes > MAX_TRACED_ERROR_BYTES:
                     return
                 self.error_bytes += len(data)
                 if self.error_bytes > MAX_TRACED_ERROR_BYTES:
-                    data = b"# Standard error is over 1 MiB in this game, and the rest of it is left out.\n"
+                    data = b"# Lines with ! and ? are over 1 MiB in this game, and the rest are left out.\n"
             if self.path:
                 with self.path.open("ab") as file:
                     file.write(data)

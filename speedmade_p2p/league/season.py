@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
+from speedmade_p2p.engine import DEFAULT_START_SECONDS, DEFAULT_THINK_SECONDS
 from speedmade_p2p.engine.engine import split_command
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.archive import Archive
@@ -43,6 +43,7 @@ def play_league(
     jobs: int | None = 1,
     executor: Executor | None = None,
     think_seconds: float = DEFAULT_THINK_SECONDS,
+    start_seconds: float = DEFAULT_START_SECONDS,
     fallback_level: str = "normal",
     record: Folder | None = None,
     trace: Folder | None = None,
@@ -68,6 +69,7 @@ def play_league(
         sprt=sprt,
         forfeit=forfeit,
         think_seconds=think_seconds,
+        start_seconds=start_seconds,
         fallback_level=fallback_level,
         only=only,
     )

@@ -35,6 +35,7 @@ class Terms:
     sprt: Bounds | None
     forfeit: bool
     think_seconds: float
+    start_seconds: float
     fallback_level: str
     only: int | None
     seed: int = 0
@@ -55,6 +56,7 @@ class Terms:
         sprt: Bounds | str | None,
         forfeit: bool,
         think_seconds: float,
+        start_seconds: float,
         fallback_level: str,
         only: int | None,
     ) -> Self:
@@ -88,6 +90,7 @@ class Terms:
             bounds,
             forfeit,
             think_seconds,
+            start_seconds,
             fallback_level,
             number,
         )

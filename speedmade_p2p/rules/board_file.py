@@ -16,8 +16,8 @@ from speedmade_p2p.text import decode, read_text
 MAX_FILE_BYTES = 64 * 1024
 """The largest legal board takes about 3 KiB, so this leaves room for comments and UTF-16."""
 
-BoardLike = Board | str | os.PathLike[str]
-"""A board, the name of a built-in one, or the path of a board file."""
+BoardLike = Board | str | os.PathLike[str] | dict[str, Any]
+"""A board, the name of a built-in one, the path of a board file, or a board's JSON form."""
 
 _BUILTIN = Path(__file__).with_name("boards")
 
@@ -41,6 +41,8 @@ def load_board(name_or_path: BoardLike) -> Board:
     """A built-in board by its name, or else the board in a file. A `Board` is returned as it is."""
     if isinstance(name_or_path, Board):
         return name_or_path
+    if isinstance(name_or_path, dict):
+        return Board.from_json(name_or_path)
     if isinstance(name_or_path, str) and name_or_path.lower() in builtin_boards():
         return Board.from_json(tomllib.loads((_BUILTIN / f"{name_or_path.lower()}.toml").read_text("utf-8")))
     if not os.path.exists(name_or_path):

@@ -47,7 +47,7 @@ def test_faults_are_all_counted_the_first_few_shown_and_the_stand_in_named(tmp_p
     result = league("ann=exec:" + engine_command(tmp_path, "print('hello')"), "easy", "--games", "1")
     assert result.exit_code == 0
     assert int(re.search(r"ann \(a stand-in made (\d+) moves\)", result.stdout)[1]) > 10
-    assert result.stderr.count("answered 'hello'") == 3
+    assert result.stderr.count("exited with code 0") == 3
 
 
 def test_a_fault_s_line_plays_just_that_game_again(tmp_path, monkeypatch):
@@ -92,7 +92,7 @@ def test_a_flood_on_standard_error_is_cut_off_in_each_trace(tmp_path):
     league("exec:" + engine, "easy", "--games", "2", "--think", "99", "--trace", str(tmp_path / "trace"))
     first, second = (path.read_text(encoding="utf-8") for path in (tmp_path / "trace").iterdir())
     for trace in first, second:
-        before, after = trace.split("# Standard error is over 1 MiB")
+        before, after = trace.split("# Lines with ! and ? are over 1 MiB")
         assert 2**20 - 2000 < len(before) < 2**20 + 50_000 and "\n> " in after and "\n! " not in after
 
 
@@ -112,7 +112,7 @@ def test_an_engine_is_tried_on_a_few_positions(tmp_path):
     assert (result.exit_code, len(good), bad["move"], bad["request"]["rules"]) == (1, 5, None, ["one-spare"])
     assert all(each["move"] == each["request"]["moves"][-1] and each["seconds"] > 0 for each in good)
     marks = Counter(line[:2] for line in result.stderr.splitlines())
-    assert (marks["> "], marks["< "], marks["! "]) == (6, 5, 1)
+    assert (marks["> "], marks["< "], marks["! "]) == (1 + 6, 1 + 5, 1)
     engine_command(tmp_path, answering())
     result = CliRunner().invoke(main, arguments)
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Good answers: 6 of 6.")

@@ -1,3 +1,5 @@
+import importlib
+import sys
 from random import Random
 
 import numpy as np
@@ -70,3 +72,10 @@ def test_an_action_outside_the_mask_is_refused_and_changes_nothing():
     assert (race.unwrapped.position, race.unwrapped.die) == before
     with pytest.raises(IllegalMove, match="action_mask"):
         PolicyBot(lambda seen: 14).choose(*before)
+
+
+def test_without_the_extra_the_import_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.delitem(sys.modules, "speedmade_p2p.learning")
+    with pytest.raises(ImportError, match="pip install pettingzoo"):
+        importlib.import_module("speedmade_p2p.learning")

@@ -39,6 +39,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 @player_options.players
 @player_options.phones
 @player_options.levels
+@player_options.against
 @options.board
 @house_rules.rule
 @house_rules.head_start
@@ -52,6 +53,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 @options.autopilot
 @options.engine
 @options.think
+@options.start
 @options.bind
 @look_options
 def command(**settings: Any) -> None:

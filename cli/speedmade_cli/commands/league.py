@@ -11,7 +11,7 @@ from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
-from speedmade_p2p.engine import DEFAULT_THINK_SECONDS
+from speedmade_p2p.engine import DEFAULT_START_SECONDS, DEFAULT_THINK_SECONDS
 from speedmade_p2p.league import EngineFault, load_entrants
 from speedmade_p2p.league.season import Season
 from speedmade_p2p.league.terms import MAX_GAMES, Terms
@@ -79,6 +79,7 @@ _SEED = click.IntRange(-(2**63), 2**64 - 1)
 @house_rules.rule
 @house_rules.head_start
 @options.think
+@options.start
 @options.level
 def command(
     bots: tuple[str, ...],
@@ -88,6 +89,7 @@ def command(
     record: Path | None,
     trace: Path | None,
     think_seconds: float | None,
+    start_seconds: float | None,
     level: str | None,
     **settings: Any,
 ) -> None:
@@ -102,6 +104,7 @@ def command(
     with options.checking_usage():
         terms = Terms.checked(
             [*bots, *listed.items()],
+            start_seconds=start_seconds or DEFAULT_START_SECONDS,
             think_seconds=think_seconds or DEFAULT_THINK_SECONDS,
             fallback_level=level or "normal",
             **settings,
@@ -143,7 +146,8 @@ def _play(season: Season) -> None:
 def _replaying(terms: Terms, game: int) -> list[str]:
     """The words of a command that plays just this game again, with a trace."""
     given = click.get_current_context().params
-    flags = {"--entrants": "entrants", "--seats": "seats", "--think": "think_seconds", "--level": "level"}
+    flags = {"--entrants": "entrants", "--seats": "seats", "--level": "level"}
+    flags |= {"--think": "think_seconds", "--start": "start_seconds"}
     settings = [(flag, given[name]) for flag, name in flags.items() if given[name]]
     settings += [("--board", board)] if (board := options.board_as_typed()) != "garden" else []
     settings += [("--rule", rule) for rule in given["rules"]]

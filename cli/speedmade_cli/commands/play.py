@@ -44,7 +44,7 @@ def command(**settings: Any) -> None:
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
     With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
-    table = {key: settings.pop(key) for key in (*player_options.TABLE, "against")}
+    table = {key: settings.pop(key) for key in player_options.TABLE}
     with options.checking_usage():
         session = node.play(views.node_options(**settings), lobby=settings["phones"], **table)
     views.show_session(session, settings)

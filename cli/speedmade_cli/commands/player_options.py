@@ -5,7 +5,7 @@ import click
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
 
-TABLE = ("players", "bots", "levels", "board", "rules", "head_starts")
+TABLE = ("players", "bots", "levels", "against", "board", "rules", "head_starts")
 """The options that `play` and `host` hand on to the node under their own names."""
 
 

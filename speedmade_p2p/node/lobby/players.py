@@ -103,7 +103,12 @@ class Players:
             self.add(name, None, options.settings())
 
     def add_bot(
-        self, level: str | None = None, seated: Sequence[str] = (), *, engine: str | None = None, name: str = ""
+        self,
+        level: str | None = None,
+        seated: Sequence[str] = (),
+        *,
+        engine: str | None = None,
+        name: str = "",
     ) -> None:
         """Add a bot. Without a `name` it gets one unlike those of this node's players and the `seated`."""
         options = self.session.options

@@ -207,7 +207,7 @@ def test_a_fault_forfeits_that_game_and_can_be_found_and_played_again(tmp_path, 
     assert any(line.startswith('< {"move": ') for line in trace)
     (thinking,) = standings.thinking
     lines = b"".join(files(tmp_path / "trace").values()).splitlines()
-    assert (thinking.name, thinking.requests) == ("ann/..", sum(line[:1] == b">" for line in lines))
+    assert (thinking.name, thinking.requests) == ("ann/..", sum(line[:1] == b"#" for line in lines))
     faults.clear()
     assert league(bots, only=fault.game, **settings).games == 1
     assert [(again.entry, again.request) for _, again in faults] == [(fault.entry, fault.request)]
