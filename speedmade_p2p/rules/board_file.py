@@ -86,8 +86,8 @@ def _parse_toml(text: str) -> dict[str, Any]:
     try:
         try:
             return tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            faults = slips(text, error)
+        except tomllib.TOMLDecodeError:
+            faults = [fault for _, fault in sorted(slips(text), key=lambda slip: slip[0])]
     except (RecursionError, ValueError):
         raise BoardError(
             "This file has endless brackets or digits, so it is no board: check its name."

@@ -1,14 +1,11 @@
-"""The lines of a board file: where each key stands, and what is wrong with those that `tomllib` refuses.
-
-Nothing here decides what a board is. It only words the errors.
-"""
+"""Puts `tomllib`'s errors about a board file into a family's words, and finds the line of each key."""
 
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from speedmade_p2p.rules.errors import BoardError, quoted
+from speedmade_p2p.rules.errors import MAX_FAULTS_TOLD, BoardError, quoted
 from speedmade_p2p.rules.limits import BAY_KEYS, forgotten_bay, single_brackets
 
 _EXAMPLES = {
@@ -20,21 +17,7 @@ _EXAMPLES = {
     "obstacles": "[10, 12]",
 }
 _UP_TO_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|[^#])*+""")
-_KEY_AND_VALUE = re.compile(r"""\[*\s*["']?([^\W\d][\w-]*)?["']?\s*([=:]?)\s*(.*)""", re.DOTALL)
-
-
-class _Statement(NamedTuple):
-    """A header, or a key with its value, which may take several lines."""
-
-    line: int
-    text: str
-    key: str
-    sign: str
-    value: str
-
-    @property
-    def is_header(self) -> bool:
-        return self.text.startswith("[")
+_BRACKETS_AND_KEY = r"""\s*+(\[*+)\s*+["']?([^\W\d][\w-]*)"""
 
 
 def respelled(key: str) -> str:
@@ -49,64 +32,76 @@ def key_lines(text: str) -> dict[tuple[int, object], int]:
     """The line of each key, by `BoardError.where`. A bay as a whole has the line of its header."""
     lines: dict[tuple[int, object], int] = {}
     bay = 0
-    for statement in _statements(text):
-        if statement.is_header:
-            lines.setdefault((0, statement.key), statement.line)
-            bay += statement.key == "bay"
-        lines.setdefault((bay, None if statement.is_header else statement.key), statement.line)
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.match(_BRACKETS_AND_KEY, line):
+            is_header, key = found[1], respelled(found[2])
+            if is_header:
+                lines.setdefault((0, key), number)
+                bay += key == "bay"
+            lines.setdefault((bay, None if is_header else key), number)
     return lines
 
 
-def slips(text: str, error: tomllib.TOMLDecodeError) -> list[BoardError]:
-    """Every slip in a text that is not TOML. Where none is recognised, the line that `error` names."""
-    lines = text.rstrip().split("\n")
-    number = min(_line_of(error) or len(lines), len(lines))
-    return list(_slips(text)) or [_unreadable(number, lines[number - 1].strip(), _general_advice())]
+def slips(text: str) -> Iterator[tuple[int, BoardError]]:
+    """Each slip, with its line. `tomllib` stops at the first, so that is taken out and it is asked again."""
+    lines = text.rstrip("\n").split("\n")
+    for number, line in enumerate(map(_bare, lines), 1):
+        if re.match(r"\[+\s*[^\W\d]", line) and not re.fullmatch(r"\[\[\s*[\w-]+\s*]]", line):
+            lines[number - 1] = "[[bay]]"
+            yield number, on_line(number, single_brackets())
+    for _ in range(MAX_FAULTS_TOLD):
+        if not (error := _error_in(lines)):
+            return
+        found = re.search(r"\(at line (\d+),", error)
+        number = int(found[1]) if found else len(lines)
+        start, end = _statement_around(lines, number - 1)
+        number = number if number <= end else start + 1
+        shown, statement = (
+            _bare(lines[number - 1]) or lines[number - 1],
+            " ".join(map(_bare, lines[start:end])).strip(),
+        )
+        lines[start:end] = [""] * (end - start)
+        found = re.match(_BRACKETS_AND_KEY + r"""["']?\s*([=:]?)\s*(.*)""", statement)
+        key, sign, value = (respelled(found[2]), found[3], found[4]) if found else ("", "", "")
+        twice = error.startswith("Cannot overwrite")
+        if twice and key in BAY_KEYS:
+            lines[start] = "[[bay]]"
+            yield number, on_line(number, forgotten_bay(key))
+        elif twice and (first := key_lines(text).get((0, key), number)) < number:
+            yield number, _twice(key, first, number)
+        else:
+            yield number, _unreadable(number, shown, _advice(key, sign, value))
 
 
-def _slips(text: str) -> Iterator[BoardError]:
-    seen: dict[str, int] = {}
-    in_bay = False
-    for statement in _statements(text):
-        line, key = statement.line, statement.key
-        if statement.is_header and key:
-            seen, in_bay = {}, True
-            if not re.fullmatch(r"\[\[[^][]*]]", statement.text):
-                yield on_line(line, single_brackets())
-            continue
-        if key in BAY_KEYS and (key in seen or not in_bay):
-            seen, in_bay = {}, True
-            yield on_line(line, forgotten_bay(key))
-        elif key in seen and key in _EXAMPLES:
-            yield BoardError(
-                "The key {key} is on line {first} and again on line {second}: keep one of them.",
-                key=key,
-                first=seen[key],
-                second=line,
-            )
-        seen[key] = line
-        try:
-            tomllib.loads(statement.text)
-        except tomllib.TOMLDecodeError as error:
-            offset = (_line_of(error) or 1) - 1
-            yield _unreadable(line + offset, statement.text.split("\n")[offset], _advice(statement))
+def _bare(line: str) -> str:
+    return "".join(_UP_TO_COMMENT.findall(line)[:1]).strip()
 
 
-def _statements(text: str) -> Iterator[_Statement]:
-    found: list[tuple[int, list[str]]] = []
-    open_brackets = 0
-    for number, line in enumerate(text.split("\n"), 1):
-        line = "".join(_UP_TO_COMMENT.findall(line)[:1]).strip()
-        if open_brackets > 0 and not re.match(r"\[|[^\W\d]", line):
-            found[-1][1].append(line)
-        elif line:
-            found.append((number, [line]))
-            open_brackets = 0
-        open_brackets += line.count("[") - line.count("]")
-    for number, lines in found:
-        whole = "\n".join(lines).strip()
-        key, sign, value = _KEY_AND_VALUE.findall(whole)[0]
-        yield _Statement(number, whole, respelled(key), sign, value)
+def _error_in(lines: list[str]) -> str | None:
+    try:
+        tomllib.loads("\n".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        return str(error)
+    return None
+
+
+def _statement_around(lines: list[str], at: int) -> tuple[int, int]:
+    """The slice of the statement that failed at this index. A list or a quote may have opened further up."""
+    starts = [index for index, line in enumerate(lines) if re.match(_BRACKETS_AND_KEY, line)]
+    if _error_in(lines[:at]) and (
+        sound := bisect_left(starts, True, key=lambda it: bool(_error_in(lines[:it])))
+    ):
+        at = starts[sound - 1]
+    return at, next((index for index in starts if index > at), len(lines))
+
+
+def _twice(key: str, first: int, second: int) -> BoardError:
+    return BoardError(
+        "The key {key} is on line {first} and again on line {second}: keep one of them.",
+        key=key,
+        first=first,
+        second=second,
+    )
 
 
 def _unreadable(number: int, line: str, advice: BoardError) -> BoardError:
@@ -123,11 +118,13 @@ def _unreadable(number: int, line: str, advice: BoardError) -> BoardError:
     )
 
 
-def _advice(statement: _Statement) -> BoardError:
+def _advice(key: str, sign: str, value: str) -> BoardError:
     """What is wrong with one statement, and the line as it was probably meant."""
-    _, _, key, sign, value = statement
     if key not in _EXAMPLES or "=" in re.sub(r'"[^"]*"', "", value):
-        return _general_advice()
+        return BoardError(
+            'give each key a line of its own, as in name = "garden" or boosters = [4, 13]. '
+            "Begin a comment with #."
+        )
     meant = f"{key} = {_meant(key, value)}"
     is_word, is_list = _EXAMPLES[key][0] == '"', _EXAMPLES[key][0] == "["
     if sign == ":":
@@ -162,16 +159,3 @@ def _meant(key: str, value: str) -> str:
     if not 0 < len(numbers) <= 50:
         return example
     return f"[{', '.join(numbers)}]" if example[0] == "[" else numbers[0]
-
-
-def _general_advice() -> BoardError:
-    return BoardError(
-        'give each key a line of its own, as in name = "garden" or boosters = [4, 13]. '
-        "Begin a comment with #."
-    )
-
-
-def _line_of(error: tomllib.TOMLDecodeError) -> int | None:
-    """None where the parser ran into the end of the text."""
-    found = re.search(r"\(at line (\d+),", str(error))
-    return int(found[1]) if found else None

@@ -113,6 +113,8 @@ SLIPS = [
     ('"Wiese für alle"', "Wiese für alle", 2, 'needs quotes around it, as in name = "Wiese für alle"'),
     ('"Wiese für alle"', "Anna's # mine", 2, "needs quotes"),
     ('"grün"', "grün", 7, 'needs quotes around it, as in colour = "grün"'),
+    ('"Wiese für alle"', "'Wiese", 2, "quotes are not closed"),
+    ("# A comment.", "# \x1b", 1, "Cannot read line 1"),
     ('alle"', "alle", 2, "quotes are not closed"),
     ('"grün"', 'grün"', 7, "quotes are not closed"),
     ("[4, 13]", "[4 13]", 4, "a comma between each two, as in boosters = [4, 13]"),
