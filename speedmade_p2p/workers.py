@@ -1,12 +1,11 @@
 """Share numbered tasks among processes, such as a league's games or the files of an audit.
 
-`concurrent.futures` runs them. This adds what its pool lacks: workers that ignore Ctrl-C, that clean up
-and leave when their parent stops or dies, and that can send news in the middle of a task.
+`ProcessPoolExecutor` runs them. This adds what it lacks: workers that ignore Ctrl-C, that clean up and leave
+when their parent stops or dies, and that can send news in the middle of a task.
 """
 
 import atexit
 import contextlib
-import itertools
 import multiprocessing
 import os
 import signal
@@ -17,7 +16,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from speedmade_p2p.engine.program import WAKE_SECONDS
@@ -47,6 +47,10 @@ class _Batch(NamedTuple):
     news: list[Any]
 
 
+_Pool: TypeAlias = tuple[Callable[[list[int]], Future[_Batch]], Callable[[], None]]
+"""A function that submits a batch, and one that hands on the news of the batches under way."""
+
+
 def cores() -> int:
     """How many cores this process may use."""
     if sys.platform == "linux":
@@ -73,51 +77,40 @@ def share(
     One job needs no other process. With an `executor`, `jobs` says how many tasks it can run at once.
     """
     numbers = iter(range(tasks) if isinstance(tasks, int) else tasks)
-    first = list(itertools.islice(numbers, min(jobs, MAX_JOBS)))
-    numbers = itertools.chain(first, numbers)
+    first = list(islice(numbers, min(jobs, MAX_JOBS)))
+    numbers = chain(first, numbers)
     if executor is None and len(first) <= 1:
         with workshop() as do:
             yield from (_run(do, [number], on_news).results for number in numbers)
         return
+    jobs = max(jobs, _LEAST_LENT_JOBS) if executor else len(first)
+    aim_seconds, size = _LENT_BATCH_SECONDS if executor else _BATCH_SECONDS, 1
+    # Only a few batches are under way. `Executor.map` would submit all, and a league may be endless.
+    waiting: deque[Future[_Batch]] = deque()
+    pool: contextlib.AbstractContextManager[_Pool] = _own_pool(workshop, jobs, on_news)
+    if executor:
+        pool = contextlib.nullcontext((partial(_submit_to, executor, workshop), lambda: None))
     try:
-        if executor is None:
-            with _pool(workshop, len(first), on_news) as (submit, on_wake):
-                yield from _in_order(submit, numbers, len(first), _BATCH_SECONDS, on_news, on_wake)
-        else:
-            with _lent(workshop, executor) as submit:
-                jobs = max(jobs, _LEAST_LENT_JOBS)
-                yield from _in_order(submit, numbers, jobs, _LENT_BATCH_SECONDS, on_news, lambda: None)
+        with pool as (submit, hand_on_news):
+            while True:
+                while len(waiting) < _BATCHES_PER_JOB * jobs and (chunk := list(islice(numbers, size))):
+                    waiting.append(submit(chunk))
+                if not waiting:
+                    return
+                done = wait([waiting[0]], WAKE_SECONDS).done
+                hand_on_news()
+                if done:
+                    results, seconds, news = waiting.popleft().result()
+                    size = max(1, int(len(results) * aim_seconds / max(seconds, aim_seconds / 4)))
+                    for each in news:
+                        on_news(each)
+                    yield results
     except BrokenExecutor:
         raise SpeedmadeError("A worker process died: try --jobs 1 to see why.") from None
-
-
-_Submit: TypeAlias = Callable[[list[int]], Future[_Batch]]
-
-
-def _in_order(
-    submit: _Submit,
-    numbers: Iterator[int],
-    jobs: int,
-    batch_seconds: float,
-    on_news: Callable[[Any], None],
-    on_wake: Callable[[], None],
-) -> Iterator[list[Any]]:
-    """Keep a few batches under way for each job, and yield each one's results when its turn comes."""
-    waiting: deque[Future[_Batch]] = deque()
-    size = 1
-    while True:
-        while len(waiting) < _BATCHES_PER_JOB * jobs and (chunk := list(itertools.islice(numbers, size))):
-            waiting.append(submit(chunk))
-        if not waiting:
-            return
-        done = wait([waiting[0]], WAKE_SECONDS).done
-        on_wake()
-        if done:
-            results, seconds, news = waiting.popleft().result()
-            size = max(1, int(len(results) * batch_seconds / max(seconds, batch_seconds / 4)))
-            for each in news:
-                on_news(each)
-            yield results
+    finally:
+        # Our own pool has stopped by now, so this concerns only a caller's executor.
+        for future in waiting:
+            future.cancel()
 
 
 def _run(do: Callable[[int], Any], numbers: list[int], listener: Callable[[Any], None]) -> _Batch:
@@ -128,21 +121,8 @@ def _run(do: Callable[[int], Any], numbers: list[int], listener: Callable[[Any],
         _listener.reset(token)
 
 
-@contextlib.contextmanager
-def _lent(workshop: Workshop[Any], executor: Executor) -> Iterator[_Submit]:
-    """Submit to a caller's executor, and cancel what it has not begun when we leave."""
-    unfinished: set[Future[_Batch]] = set()
-
-    def submit(numbers: list[int]) -> Future[_Batch]:
-        unfinished.add(future := executor.submit(_open_and_run, workshop, numbers))
-        future.add_done_callback(unfinished.discard)
-        return future
-
-    try:
-        yield submit
-    finally:
-        for future in unfinished.copy():
-            future.cancel()
+def _submit_to(executor: Executor, workshop: Workshop[Any], numbers: list[int]) -> Future[_Batch]:
+    return executor.submit(_open_and_run, workshop, numbers)
 
 
 def _open_and_run(workshop: Workshop[Any], numbers: list[int]) -> _Batch:
@@ -152,10 +132,7 @@ def _open_and_run(workshop: Workshop[Any], numbers: list[int]) -> _Batch:
 
 
 @contextlib.contextmanager
-def _pool(
-    workshop: Workshop[Any], jobs: int, on_news: Callable[[Any], None]
-) -> Iterator[tuple[_Submit, Callable[[], None]]]:
-    """Start a pool of our own. Give a function that submits to it, and one that hands on its news."""
+def _own_pool(workshop: Workshop[Any], jobs: int, on_news: Callable[[Any], None]) -> Iterator[_Pool]:
     # Spawning is what Windows and macOS do, and unlike forking it is safe beside threads.
     context = multiprocessing.get_context("spawn")
     news, (lifeline, our_end) = context.SimpleQueue(), context.Pipe(duplex=False)
@@ -183,7 +160,7 @@ class _Worker:
 
     _opened = contextlib.ExitStack()
     _leaving = threading.Lock()
-    _do: Callable[[int], Any] | Exception
+    _open_once: Callable[[], Callable[[int], Any]]
     _news: Any
     _busy = _stopped = False
 
@@ -194,20 +171,17 @@ class _Worker:
         atexit.register(cls._leave)
         threading.Thread(target=cls._watch, args=[lifeline], daemon=True).start()
         cls._news = news
-        try:
-            cls._do = cls._opened.enter_context(workshop())
-        except Exception as error:  # The pool would print it, and tell the parent only that it broke.
-            cls._do = error
+        # The first batch opens it, since the pool would not pass on an error that is raised here.
+        cls._open_once = cache(lambda: cls._opened.enter_context(workshop()))
 
     @classmethod
     def run(cls, numbers: list[int]) -> _Batch:
-        if isinstance(cls._do, Exception):
-            raise cls._do
+        do = cls._open_once()
         cls._busy = True
         try:
             if cls._stopped:
                 cls._leave()
-            return _run(cls._do, numbers, cls._news.put)
+            return _run(do, numbers, cls._news.put)
         finally:
             cls._busy = False
 

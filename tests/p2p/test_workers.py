@@ -1,0 +1,20 @@
+import itertools
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, nullcontext
+
+from speedmade_p2p.workers import share
+
+
+def test_endless_tasks_come_in_order_and_leave_no_work_on_a_caller_s_executor():
+    begun, released = [], threading.Event()
+
+    def do(number):
+        begun.append(number)
+        return number if number < 3 else released.wait()
+
+    with ThreadPoolExecutor(1) as executor:
+        with closing(share(lambda: nullcontext(do), itertools.count(), 1, executor=executor)) as batches:
+            first = list(itertools.islice(batches, 3))
+        released.set()
+    assert first == [[0], [1], [2]] and begun in ([0, 1, 2], [0, 1, 2, 3])
