@@ -24,6 +24,8 @@ def data_dir(tmp_path, monkeypatch):
     first_port = 28000 + 100 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
     monkeypatch.setenv("SPEEDMADE_PORTS", f"{first_port}-{first_port + 99}")
     monkeypatch.setenv("LANGUAGE", "en")
+    # No test asks the desktop to stay awake.
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
     return folder
 
 

@@ -162,9 +162,11 @@ def _hubs(*, summing_up: bool = False, as_service: bool = False) -> "Iterator[Ca
 
 def _hub(session: "Session", *, auditing: bool = True, phones: bool = False, **page: Any) -> "Hub":
     """The page is served with `phones`, once someone asks, or when a person resumes a game that had it."""
+    from speedmade_cli.model.awake import stay_awake
     from speedmade_cli.model.hub import Hub
-    from speedmade_cli.model.phones import OpenPhones
-    from speedmade_cli.web.phones import had_phones, serve_phones
+    from speedmade_cli.model.phones import OpenBigScreen, OpenPhones
+    from speedmade_cli.web.live.stored import had_phones
+    from speedmade_cli.web.phones import serve_phones
 
     data_dir = options.data_dir()
 
@@ -172,9 +174,11 @@ def _hub(session: "Session", *, auditing: bool = True, phones: bool = False, **p
         return session.options.attended and had_phones(data_dir, game)
 
     serve = partial(serve_phones, data_dir=data_dir, **page)
-    hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, phones=serve, had_phones=reopens)
+    # A bot's computer is left to its own settings, since staying awake also holds off the screen's lock.
+    tasks = (serve, stay_awake) if session.options.attended else (serve,)
+    hub = Hub(session, auditing=auditing or phones, data_dir=data_dir, tasks=tasks, had_phones=reopens)
     if phones:
-        hub.do(OpenPhones())
+        hub.do(OpenBigScreen() if given("big_screen") else OpenPhones())
     return hub
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from pathlib import Path
@@ -29,7 +29,7 @@ _TALLY_SECONDS = 1.0
 
 
 class Hub:
-    """Runs a session and the `phones` on one loop, in its own thread, from `start` to `close`.
+    """Runs a session and other `tasks` on one loop, in its own thread, from `start` to `close`.
 
     With `auditing`, each game is audited when it ends, and the evening's games in `data_dir` are tallied.
     A game of which `had_phones` holds opens the page by itself.
@@ -41,12 +41,12 @@ class Hub:
         *,
         auditing: bool = True,
         data_dir: Path | None = None,
-        phones: Callable[["Hub"], Awaitable[object]] | None = None,
+        tasks: Sequence[Callable[["Hub"], Awaitable[object]]] = (),
         had_phones: Callable[[str], bool] = lambda _game: False,
     ) -> None:
         self.state = TableState()
         self._session, self._auditing, self._data_dir = session, auditing, data_dir
-        self._phones, self._had_phones = phones, had_phones
+        self._tasks, self._had_phones = tasks, had_phones
         self._closing: Future[None] = Future()
         self._followers: list[Follower] = []
         self._lock = threading.RLock()
@@ -106,8 +106,7 @@ class Hub:
 
     async def _run(self) -> None:
         news: asyncio.Queue[events.Event] = asyncio.Queue()
-        phones = [self._phones(self)] if self._phones else []
-        async with alongside(self._session.run(news.put_nowait), *phones):
+        async with alongside(self._session.run(news.put_nowait), *(task(self) for task in self._tasks)):
             event = None
             while not isinstance(event, events.Closed):
                 event = await news.get()

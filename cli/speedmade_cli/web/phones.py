@@ -47,8 +47,3 @@ async def serve_phones(
         hub.tell(Notice.of(error))
     except Exception as error:
         report(error)
-
-
-def had_phones(data_dir: stored.DataDir, game: str) -> bool:
-    """Whether somebody played this game on a phone."""
-    return any(device.people for device in stored.load(data_dir, game).devices)

@@ -8,6 +8,7 @@ from speedmade_p2p import events
 from speedmade_p2p.events import Absence, Player
 from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.rules import HOME, HOUSE_RULES, PARKED, Blocked, Board, Move, Place, Position, Step
+from speedmade_p2p.rules.terms import ONE_SPARE, STOP_SHORT
 from speedmade_p2p.text import printable
 
 Players = Sequence[Player]
@@ -36,8 +37,13 @@ def level(name: str) -> str:
     return {"random": _("random"), "easy": _("easy"), "normal": _("normal"), "expert": _("expert")}[name]
 
 
+def rule(name: str) -> str:
+    """A house rule's title."""
+    return {ONE_SPARE: _("Spare pips once"), STOP_SHORT: _("Stop short")}[name]
+
+
 def choices(rules: Iterable[str], head_starts: Mapping[str, int]) -> str:
-    """`stop-short and Ann starts on point 10`."""
+    """`"Stop short" and Ann starts on point 10`."""
     return listed(_choices(rules, head_starts.items()))
 
 
@@ -51,7 +57,8 @@ def variant(terms: Variant) -> list[str]:
 
 def _choices(rules: Iterable[str], head_starts: Iterable[tuple[str, int]]) -> list[str]:
     line = _("{name} starts on point {number}")
-    return [*rules, *(line.format(name=name, number=at) for name, at in head_starts if at)]
+    titles = (_('"{title}"').format(title=rule(name)) for name in rules)
+    return [*titles, *(line.format(name=name, number=at) for name, at in head_starts if at)]
 
 
 def device(label: str, people: Sequence[str]) -> str:
@@ -127,6 +134,12 @@ def move(position: Position, die: int, chosen: Move, players: Players) -> str:
     if outcome.again:
         lines.append(_("You roll again."))
     return " ".join(lines)
+
+
+def finishes(name: str, rank: int) -> str:
+    if rank == 1:
+        return _("{name} has parked all three cones and wins!").format(name=name)
+    return _("{name} has parked all three cones and takes place {rank}.").format(name=name, rank=rank)
 
 
 def blocked(cone: Blocked) -> str:
@@ -244,26 +257,30 @@ def invitation(table: events.TableOpened) -> list[str]:
 
 
 def rules(board: Board | None = None) -> list[str]:
-    """The rules in brief, a paragraph each, after the house rules of `board`."""
-    house = _("House rule {name}: {meaning}")
+    """The rules in brief, a paragraph each, as they are with the house rules of `board`."""
+    chosen = board.rules if board else ()
+    house = {
+        name: _("House rule {name}: {meaning}").format(name=rule(name), meaning=_(HOUSE_RULES[name]))
+        for name in chosen
+    }
+    whole = _("Our ruling: a cone takes all pips or none.")
+    spare = _("You may give the spare pips to one other cone.")
     return [
-        *(house.format(name=name, meaning=_(HOUSE_RULES[name])) for name in (board.rules if board else ())),
         _("Race your three cones from home to FINISH. Whoever parks all three first wins."),
         _(
             "Roll, and move one cone by that many points. "
             "Our ruling: any roll brings a cone in, and you must move."
         ),
         _("A six earns another roll, and so does stopping on a booster."),
-        _(
-            "Your cones may share a point, but never jump over each other. "
-            "Our ruling: a cone takes all pips or none."
-        ),
+        _("Your cones may share a point, but never jump over each other.")
+        + " "
+        + house.get(STOP_SHORT, whole),
         _("None of your cones may reach FINISH while one of them is still at home."),
         _(
             "Rival cones on an obstacle in your way go back to the bay of its colour. Our ruling: your way "
             "includes the point where you stop, and any roll brings a cone out again, where its bay rejoins."
         ),
-        _("FINISH needs no exact roll. You may give the spare pips to one other cone."),
+        _("FINISH needs no exact roll.") + " " + house.get(ONE_SPARE, spare),
         _("The race goes on for second and third place."),
         _(
             "Speed Made is a game by HR Deml (© 2023). "
@@ -300,20 +317,14 @@ def _moved(event: events.Moved, players: Players) -> list[str]:
     lines = [line.format(name=name, die=event.die, route=route(outcome.steps[0]))]
     lines += _consequences(outcome.steps, players)
     if outcome.finished:
-        rank = event.after.places.index(event.seat) + 1
-        line = (
-            _("{name} has parked all three cones and wins!")
-            if rank == 1
-            else _("{name} has parked all three cones and takes place {rank}.")
-        )
-        lines.append(line.format(name=name, rank=rank))
+        lines.append(finishes(name, event.after.places.index(event.seat) + 1))
     elif outcome.again:
         lines.append(_("{name} rolls again.").format(name=name))
     return lines
 
 
 def _removed(event: events.Removed, players: Players) -> list[str]:
-    lines = [_("{name} resigned.").format(name=players[seat].name) for seat in event.resigned]
+    lines = [_("{name} has given up.").format(name=players[seat].name) for seat in event.resigned]
     return lines + [
         _("{name} was voted out by {voters}.").format(
             name=players[seat].name, voters=names(event.by, players)

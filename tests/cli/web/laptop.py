@@ -18,7 +18,7 @@ class Laptop:
     """Without a `session` it follows a script: `tell` says what happens, and `done` is what was asked."""
 
     def __init__(self, session=None, **settings):
-        self.hub = Hub(session or Script(), phones=lambda hub: serve_phones(hub, **settings))
+        self.hub = Hub(session or Script(), tasks=[lambda hub: serve_phones(hub, **settings)])
         self.done = []
         self._changed = threading.Condition()
         self.keyboard = self.hub.follow(self._notify)

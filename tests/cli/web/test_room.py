@@ -6,7 +6,7 @@ import pytest
 
 from speedmade_cli.model.phones import HandOver, NextAddress, TurnAwayDevice
 from speedmade_cli.web.live import limits
-from speedmade_cli.web.phones import had_phones
+from speedmade_cli.web.live.stored import had_phones
 from speedmade_p2p import actions, node
 from speedmade_p2p.net import addresses
 from tests.cli.script import lobby

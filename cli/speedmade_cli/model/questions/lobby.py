@@ -43,7 +43,7 @@ def _board(board: Board) -> Answer:
 def _rules(state: TableState, board: Board) -> Question:
     answers = []
     for rule, meaning in HOUSE_RULES.items():
-        label = f"[{'x' if rule in board.rules else ' '}] {rule}: {_(meaning)}"
+        label = f"[{'x' if rule in board.rules else ' '}] {words.rule(rule)}: {_(meaning)}"
         switched = tuple(sorted({rule}.symmetric_difference(board.rules)))
         answers.append(Answer(rule, label, (actions.SetRules(switched),)))
     if last := state.last_choices:

@@ -67,7 +67,7 @@ class GameForm(SessionForm):
         self._level_rows = self.rows[-len(self._levels) :]
         self._board = self.field(_("Board"), Dial({name: name for name in builtin_boards()}, "garden"))
         sets = (each for count in range(len(HOUSE_RULES) + 1) for each in combinations(HOUSE_RULES, count))
-        rules = {each: " + ".join(each) or _("none") for each in sets}
+        rules = {each: " + ".join(map(words.rule, each)) or _("none") for each in sets}
         self._rules = self.field(_("House rules"), Dial(rules, ()))
         self._head_starts = self.field(_("Head start"), Input(placeholder=_("for example Mia=10")))
         start = partial(self.open, self._session, phones=way == "phones")

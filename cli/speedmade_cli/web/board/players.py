@@ -13,15 +13,17 @@ from speedmade_p2p.rules import CONES, PARKED
 
 
 def seats(game: Game, notes: Mapping[int, str] | None = None) -> Element:
-    """In turn order, with a star for each parked cone and a word about those in `notes`."""
+    """In turn order, with a star for each parked cone, or a medal, and a word about those in `notes`."""
     position, rows = game.position, []
     for seat, face in enumerate(faces(game.players)):
         turn, note = seat == position.seat, (notes or {}).get(seat)
+        rank = seat in position.places and position.places.index(seat) + 1
+        stars = tag("span", *(sign("star") for _cone in range(CONES)), class_="stars")
         rows.append(
             tag(
                 "li",
-                maggot(face),
-                tag("span", *(sign("star") for _cone in range(CONES)), class_="stars"),
+                maggot(face, crowned=seat in position.places[:1]),
+                tag("b", str(rank), class_=f"medal medal-{rank}") if rank else stars,
                 tag("bdi", face.name),
                 tag("small", note) if note else None,
                 class_=face.colour + " turn" * turn + " out" * (not position.cones[seat]),
@@ -33,24 +35,29 @@ def seats(game: Game, notes: Mapping[int, str] | None = None) -> Element:
     return tag("ol", *rows, class_="seats")
 
 
-def ranking(game: Game) -> Element:
-    """Everyone, with a medal only for a place that was won, and with what became of the others."""
+def ranking(game: Game, *, entries: bool = False) -> Element:
+    """Everyone, with a medal only for a place that was won, and with what became of the others.
+
+    With `entries` it says at which entry of the log someone went.
+    """
     drawn, places = faces(game.players), game.position.places
     rows = (
         tag(
             "li",
             tag("b", str(rank), class_=f"medal medal-{rank}") if seat in places else tag("b", class_="medal"),
             maggot(drawn[seat], crowned=seat in places[:1]),
-            tag("span", tag("bdi", drawn[seat].name), tag("small", _fate(game, seat))),
+            tag("span", tag("bdi", drawn[seat].name), tag("small", _fate(game, seat, entries))),
         )
         for rank, seat in enumerate(game.ranking, 1)
     )
     return tag("ol", *rows, class_="ranking")
 
 
-def _fate(game: Game, seat: int) -> str:
+def _fate(game: Game, seat: int, entries: bool) -> str:
     for step in game.steps:
         if isinstance(step, Removed) and seat in step.seats:
+            if not entries:
+                return _("gave up") if seat in step.resigned else _("the others went on")
             if seat in step.resigned:
                 return _("resigned at entry {entry}").format(entry=step.entry)
             line = _("voted out by {voters} at entry {entry}")

@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import secrets
-import time
 from dataclasses import dataclass, field
 
 from speedmade_cli.model import phones
@@ -11,12 +10,14 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.table import TableState
 from speedmade_cli.web.live import limits
 from speedmade_cli.web.live.stored import StoredDevice, StoredPage
+from speedmade_cli.web.live.viewer import Viewer
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p import actions
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Notice
-from speedmade_p2p.names import check_name
+from speedmade_p2p.names import check_name, look
 from speedmade_p2p.net.door.codes import new_code, read_typed
+from speedmade_p2p.net.tasks import now
 
 
 @dataclass(eq=False)
@@ -40,7 +41,11 @@ class Device:
         self.token, self.kind, self.number = stored.token, stored.kind, stored.number
         self.people = list(stored.people)
         self.tabs: list[Tab] = []
-        self.heard_at = time.monotonic()
+        self.heard_at = now()
+        self.claim: str | None = None
+        """The person whose seat it asks for."""
+        self.lost: str | None = None
+        """The person whose seat has gone from it to another device."""
         loop = asyncio.get_running_loop()
 
         def listen(state: TableState) -> None:
@@ -55,7 +60,12 @@ class Device:
 
     @property
     def connected(self) -> bool:
-        return bool(self.tabs) and time.monotonic() - self.heard_at < limits.SILENCE_SECONDS
+        return bool(self.tabs) and now() - self.heard_at < limits.SILENCE_SECONDS
+
+    def refuse(self, reason: Notice) -> None:
+        for tab in self.tabs:
+            tab.refusal = reason
+            tab.stale.set()
 
     def dismiss(self, why: str) -> None:
         self.follower.hub.unfollow(self.follower)
@@ -72,6 +82,10 @@ class Room:
         """Set when the laptop's screen may have something new to show."""
         self._arriving: set[str] = set()
         """Names that a device has asked for, and that the node has yet to seat or refuse."""
+        self._wishes: dict[str, str] = {}
+
+    def viewer(self, device: Device) -> Viewer:
+        return Viewer(self.hub.state, self._shown(device), device.lost, self._wishes, self.watching)
 
     def has_secret(self, tried: str) -> bool:
         return _same(tried, self.secret)
@@ -94,32 +108,57 @@ class Room:
         self.devices[token] = Device(self, StoredDevice(token, kind, number))
         self.changed.set()
 
-    def sit(self, device: Device, name: str, colour: str | None) -> None:
-        """Ask the node for a seat. The name is the device's from now on, unless the node refuses it."""
+    def sit(self, device: Device, name: str, colour: str | None, before: str | None = None) -> None:
+        """Ask the node for a seat, or for another name and colour for the person who was called `before`.
+
+        The name is the device's from now on, unless the node refuses it.
+        """
         state, who = self.hub.state, check_name(name)
         if self.watching or state.stage == "opening":
             raise SpeedmadeError("There is no table here to sit down at.")
-        if who in self._arriving or (who in state.people and who not in device.people):
-            raise SpeedmadeError("{name} is here already. Choose another name.", name=who)
+        if before and not (state.lobby and before in device.people):
+            raise SpeedmadeError("That cannot be done now.")
+        others = self._arriving.union(each for each in state.people if each not in device.people)
+        if same := next((each for each in others if look(each) == look(who)), None):
+            raise SpeedmadeError(
+                "{name} is here already. Say so if that is you, or choose another name.", name=same
+            )
         if who not in state.people:
             self._arriving.add(who)
             self._hand_over(who, device)
-        device.follower.do(actions.AddPerson(who, colour))
+        self._wishes = {each: it for each, it in self._wishes.items() if each in state.people} | {
+            who: colour or ""
+        }
+        device.follower.do(
+            actions.ChangePerson(who, colour, who=before) if before else actions.AddPerson(who, colour)
+        )
+
+    def claim(self, device: Device, who: str | None) -> None:
+        """Ask the others for the seat of `who`, or with None no longer."""
+        if who and (who not in self.hub.state.people or who in device.people):
+            raise SpeedmadeError("That cannot be done now.")
+        device.claim, device.lost = who, None
+        self.changed.set()
 
     def refused(self, device: Device, event: ActionRefused) -> None:
-        if isinstance(event.action, actions.AddPerson) and event.action.name in self._arriving:
-            self._arriving.remove(event.action.name)
-            self._hand_over(event.action.name, None)
-        for tab in device.tabs:
-            tab.refusal = event.reason
-            tab.stale.set()
+        action = event.action
+        if isinstance(action, actions.AddPerson | actions.ChangePerson) and action.name in self._arriving:
+            self._arriving.remove(action.name)
+            self._hand_over(action.name, None)
+        device.refuse(event.reason)
 
     def follow(self, state: TableState) -> None:
         """Take in a new state, and what the laptop has asked for."""
         numbered = {str(each.number): each for each in self.devices.values()}
         match state.cause:
             case phones.HandOver(who=str(who), device=number):
+                for device in numbered.values():
+                    device.lost = who if who in device.people else device.lost
                 self._hand_over(who, numbered.get(number or ""))
+            case phones.RefuseClaim(device=number) if number in numbered and numbered[number].claim:
+                device = numbered[number]
+                device.refuse(Notice("The others did not agree that you are {name}.", {"name": device.claim}))
+                device.claim = None
             case phones.TurnAwayDevice(device=number) if number in numbered:
                 self._turn_away(numbered[number], state)
             case actions.AddPerson(name=name) if name.strip() not in {*self._arriving, *state.people}:
@@ -128,14 +167,13 @@ class Room:
         self._arriving.difference_update(state.people)
         self.changed.set()
         for device in self.devices.values():
+            if device.claim not in state.people:
+                device.claim = None
             for tab in device.tabs:
                 tab.stale.set()
 
     def shown(self) -> tuple[phones.Device, ...]:
-        return tuple(
-            phones.Device(str(each.number), each.label, self._playing(each), each.connected)
-            for each in self.devices.values()
-        )
+        return tuple(map(self._shown, self.devices.values()))
 
     def stored(self) -> tuple[StoredDevice, ...]:
         devices = self.devices.values()
@@ -145,12 +183,19 @@ class Room:
         for device in self.devices.values():
             device.dismiss("paused")
 
+    def _shown(self, device: Device) -> phones.Device:
+        # Nobody is asked on behalf of a device that has gone.
+        claim = device.claim if device.connected else None
+        return phones.Device(str(device.number), device.label, self._playing(device), device.connected, claim)
+
     def _playing(self, device: Device) -> tuple[str, ...]:
         return tuple(who for who in device.people if who in {*self.hub.state.people, *self._arriving})
 
     def _hand_over(self, who: str, to: Device | None) -> None:
         for device in self.devices.values():
             device.people[:] = [*(each for each in device.people if each != who), *[who] * (device is to)]
+        if to:
+            to.claim = to.lost = None
         self.changed.set()
 
     def _turn_away(self, device: Device, state: TableState) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import time
 from collections.abc import Awaitable, Callable
 from typing import cast
 
@@ -14,6 +13,7 @@ from speedmade_cli.wording.i18n import LANGUAGES, _, explain, speaking
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.addresses import format_address, is_loopback
 from speedmade_p2p.net.door.throttle import Allowance
+from speedmade_p2p.net.tasks import now
 from speedmade_protocol.limits import MAX_REMEMBERED_ADDRESSES
 
 Route = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -51,12 +51,12 @@ class Guards:
 
     def busy(self, transport: asyncio.Transport | None) -> None:
         if transport:
-            self._busy_at[transport] = time.monotonic()
+            self._busy_at[transport] = now()
 
     def drop_silent(self) -> None:
         """Close each connection that has neither begun a request nor taken what was sent to it."""
         for transport, busy_at in list(self._busy_at.items()):
-            if time.monotonic() - busy_at > limits.SILENCE_SECONDS:
+            if now() - busy_at > limits.SILENCE_SECONDS:
                 del self._busy_at[transport]
                 transport.abort()
 
@@ -67,7 +67,7 @@ class Guards:
         wishes = request.query.get("lang") or request.headers.get("Accept-Language", "")
         codes = (wish.strip()[:2].lower() for wish in wishes.split(","))
         with speaking(next((code for code in codes if code in LANGUAGES), "en")):
-            if not self._allowance(request).take(time.monotonic()):
+            if not self._allowance(request).take(now()):
                 raise web.HTTPTooManyRequests(text=_("Too many requests. Wait a moment."))
             if request.headers.get("Host") not in _own_names(request):
                 raise web.HTTPForbidden(text=_("Open this page at the address that the laptop shows."))

@@ -1,8 +1,9 @@
-"""The legal moves and their outcomes, from which `choice.js` puts a move together cone by cone."""
+"""Every stage of the model's `Choice`, as a tree that `choice.js` walks without asking the laptop."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.questions import Question, token
 from speedmade_cli.model.table import TableState
@@ -12,38 +13,46 @@ from speedmade_cli.web.markup import html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import MoveWanted
-from speedmade_p2p.rules import HOME, PARKED, Step
+from speedmade_p2p.rules import HOME, PARKED, Move, Step
 
 
 def moves(state: TableState, game: Game, question: Question) -> Data:
     wanted = state.wanted
     assert isinstance(wanted, MoveWanted)
-    position, die, options = wanted.position, wanted.die, []
-    legal = position.moves(die)
-    for move, answer in zip(legal, question.answers, strict=True):
-        outcome = position.describe(die, move)
-        step = outcome.steps[-1]
-        option: Data = {"move": move, "answer": token(state, answer), "step": step_data(step)}
-        option |= {"face": html(*_face(step)), "text": answer.label}
-        if len(move) > 1:
-            line = _("The spare pips take a cone {route}.").format(route=words.route(step))
-            option["text"] = " ".join([line, *words.effects(step, game.players)])
-        if any(other[:-1] == move for other in legal):
-            count = ngettext("{count} pip to spare", "{count} pips to spare", outcome.spare)
-            spare = count.format(count=outcome.spare)
-            line = _("This cone goes {route}, with {spare}.").format(route=words.route(step), spare=spare)
-            option["text"] = " ".join([line, *words.effects(step, game.players)])
-            option["spare"] = {
-                "prompt": _("{spare}. Which cone gets them?").format(spare=spare),
-                "cones": position.play(die, move).cones,
-                "unused": {"face": html(tag("b", _("Nobody"))), "text": answer.label},
-            }
-        options.append(option)
-    return {
-        "prompt": _("Tap a cone to see where it lands."),
-        "options": options,
-        "blocked": [{"from": cone.origin, "text": words.blocked(cone)} for cone in position.blocked(die)],
-    }
+    answers = dict(zip(wanted.position.moves(wanted.die), question.answers, strict=True))
+
+    def stage(choice: Choice) -> Data:
+        line = (
+            _("{spare}. Which cone gets them?") if choice.spare else _("Tap a move, or a cone to try it out.")
+        )
+        return {
+            "prompt": line.format(spare=_spare(choice.spare)),
+            "cones": choice.cones,
+            "options": [option(choice, move) for move in choice.options],
+            "blocked": [{"from": cone.origin, "text": words.blocked(cone)} for cone in choice.blocked],
+        }
+
+    def option(choice: Choice, move: Move) -> Data:
+        shown: Data = {"move": move, "answer": token(state, answers[move]), "text": answers[move].label}
+        if move == choice.chosen:
+            return shown | {"face": html(tag("b", _("Nobody")))}
+        outcome = choice.outcome(move)
+        step, line = outcome.steps[-1], ""
+        if choice.goes_on(move):
+            line = _("This cone goes {route}, with {spare}.")
+            shown["next"] = stage(Choice(choice.question, move))
+        elif choice.chosen:
+            line = _("The spare pips take a cone {route}.")
+        if line := line.format(route=words.route(step), spare=_spare(outcome.spare)):
+            shown["text"] = " ".join([line, *words.effects(step, game.players)])
+        return shown | {"face": html(*_face(step)), "step": step_data(step)}
+
+    first = Choice(wanted)
+    return stage(first) | {"forcedSeconds": first.forced_seconds if first.forced else None}
+
+
+def _spare(count: int) -> str:
+    return ngettext("{count} pip to spare", "{count} pips to spare", count).format(count=count)
 
 
 def _face(step: Step) -> Iterator[Element]:

@@ -5,14 +5,14 @@ Only `/` and `/enter` are open to a stranger, and neither tells anything of the 
 
 import asyncio
 import json
-import time
 from contextlib import suppress
 
 from aiohttp import web
 
-from speedmade_cli.web.live import limits, shell, snapshot
+from speedmade_cli.web.live import limits, race, shell
 from speedmade_cli.web.live.devices import Device, Room, Tab
 from speedmade_cli.web.live.guards import HEADERS, Guards, peer
+from speedmade_cli.web.live.snapshot import snapshot
 from speedmade_cli.web.live.stored import TOKEN
 from speedmade_cli.web.live.told import for_phones
 from speedmade_cli.web.markup import compact
@@ -21,6 +21,7 @@ from speedmade_p2p.bots import hint
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import MoveWanted
 from speedmade_p2p.net.door.throttle import Throttle
+from speedmade_p2p.net.tasks import now
 from speedmade_p2p.rules import COLOURS
 
 _KINDS = ("iPhone", "iPad", "Android")
@@ -39,7 +40,7 @@ class Routes:
         application.on_response_prepare.append(add_headers)
         application.router.add_get("/", self._page)
         application.router.add_get("/events", self._events, allow_head=False)
-        for route in (self._enter, self._here, self._board, self._sit, self._answer, self._hint):
+        for route in (self._enter, self._here, self._board, self._sit, self._claim, self._answer, self._hint):
             application.router.add_post(route.__name__.replace("_", "/"), route)
         return application
 
@@ -79,15 +80,20 @@ class Routes:
         self._device(request)
         if not (game := self._room.hub.state.game):
             raise SpeedmadeError("No game has begun.")
-        response = web.json_response({"game": game.started.game, "html": snapshot.lawn(game)})
+        response = web.json_response({"game": game.started.game, "html": race.lawn(game)})
         response.enable_compression()
         return response
 
     async def _sit(self, request: web.Request) -> web.Response:
-        name, colour = await _fields(request, "name", "colour")
+        name, colour, before = await _fields(request, "name", "colour", "before")
         if colour not in ("", *COLOURS):
             raise _malformed()
-        self._room.sit(self._device(request), name, colour or None)
+        self._room.sit(self._device(request), name, colour or None, before or None)
+        return web.json_response({})
+
+    async def _claim(self, request: web.Request) -> web.Response:
+        (who,) = await _fields(request, "name")
+        self._room.claim(self._device(request), who or None)
         return web.json_response({})
 
     async def _answer(self, request: web.Request) -> web.Response:
@@ -123,14 +129,15 @@ class Routes:
             await out.write(f"event: {kind}\ndata: {compact(data)}\n\n".encode())
             self._guards.busy(request.transport)
 
-        sent: object = None
-        ping_at = time.monotonic() + limits.PING_SECONDS
+        sent: dict[str, object] = {}
+        ping_at = now() + limits.PING_SECONDS
         while tab.farewell in (None, "paused"):
             tab.stale.clear()
-            last, state = tab.farewell, self._room.hub.state
-            table = snapshot.snapshot(state, device.people[:], device.label, watching=self._room.watching)
-            if table != sent:
-                await send("table", sent := table)
+            last = tab.farewell
+            for kind, part in snapshot(self._room.viewer(device)).items():
+                if part != sent.get(kind):
+                    sent[kind] = part
+                    await send(kind, part)
             if refusal := tab.refusal:
                 tab.refusal = None
                 await send("refusal", for_phones(refusal) or _("That did not work."))
@@ -138,9 +145,9 @@ class Routes:
                 break
             while not tab.stale.is_set():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(tab.stale.wait(), ping_at - time.monotonic())
-                if time.monotonic() >= ping_at:
-                    ping_at = time.monotonic() + limits.PING_SECONDS
+                    await asyncio.wait_for(tab.stale.wait(), ping_at - now())
+                if now() >= ping_at:
+                    ping_at = now() + limits.PING_SECONDS
                     await send("ping", None)
         await send("farewell", tab.farewell)
 
@@ -150,7 +157,7 @@ class Routes:
             raise _stranger()
         if not device.connected:
             self._room.changed.set()
-        device.heard_at = time.monotonic()
+        device.heard_at = now()
         return device
 
 

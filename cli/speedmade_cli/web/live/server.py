@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
+import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from aiohttp import web
 
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import NextAddress, PhonesChanged
-from speedmade_cli.model.table import TableState
+from speedmade_cli.model.table import Scored, TableState
 from speedmade_cli.web.live import limits, stored
 from speedmade_cli.web.live.devices import Room
 from speedmade_cli.web.live.guards import Doorway, Guards
@@ -16,10 +19,12 @@ from speedmade_cli.web.live.routes import Routes
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net import addresses, ports
-from speedmade_p2p.net.tasks import either, now
+from speedmade_p2p.net.tasks import either, in_thread, now
+from speedmade_p2p.standings import standings
+from speedmade_p2p.text import N_
 
 _FAREWELL_SECONDS = 1.0
-_MOVED = Notice("The phones' page has a new address. Scan it, and hand each seat over.", {}, warning=True)
+_MOVED = Notice("The phones' page has a new address. Scan it, and ask for your seat.", {}, warning=True)
 
 # aiohttp logs each malformed request, which would let a stranger write on the laptop's screen.
 _LOG = logging.getLogger(__name__)
@@ -39,16 +44,24 @@ class Server:
         self._hub, self._data_dir, self._bind = hub, data_dir, bind
         game = hub.state.game
         before = stored.load(data_dir, game.started.game) if game and not watching else stored.StoredPage()
-        self._hosts = _reachable(bind)
-        self._host = before.host if before.host and before.host in self._hosts else self._hosts[0]
+        self._hosts, self._on_home_network = _reachable(bind)
+        self._chosen = before.host
+        """The address that the phones know or that was picked. It is shown whenever this computer has it."""
+        self._kept = before.host
+        """The one to store: never one that was shown only because the Wi-Fi had dropped."""
         self._listener = ports.listen("page", bind, before.port)
         self._port = self._listener.getsockname()[1]
         self._room = Room(hub, before, watching=watching)
         self._guards = Guards(self._room, report)
         self._saved: tuple[str, stored.StoredPage] | None = None
-        moved = (before.host, before.port) != (self._host, self._port)
-        if moved and any(each.people for each in before.devices):
+        seated = any(each.people for each in before.devices)
+        self._moved = seated and (before.host, before.port) != (self._host, self._port)
+        if self._moved:
             hub.tell(_MOVED)
+
+    @property
+    def _host(self) -> str:
+        return self._chosen if self._chosen and self._chosen in self._hosts else self._hosts[0]
 
     async def serve(self) -> None:
         """Serve until cancelled. Then send each page the last state, and close the port."""
@@ -70,7 +83,7 @@ class Server:
             self._publish()
             if warning := addresses.shown_address(self._bind)[1]:
                 self._hub.tell(warning)
-            await either(self._tell_changes(), self._watch())
+            await either(self._tell_changes(), self._watch(), self._keep_score(), self._open_big_screens())
         finally:
             await self._save()
             self._hub.unfollow(follower)
@@ -80,7 +93,7 @@ class Server:
 
     def _follow(self, state: TableState) -> None:
         if isinstance(state.cause, NextAddress):
-            self._host = self._hosts[(self._hosts.index(self._host) + 1) % len(self._hosts)]
+            self._chosen = self._hosts[(self._hosts.index(self._host) + 1) % len(self._hosts)]
         self._room.follow(state)
 
     async def _tell_changes(self) -> None:
@@ -95,9 +108,7 @@ class Server:
         while True:
             await asyncio.sleep(limits.PING_SECONDS)
             self._guards.drop_silent()
-            self._hosts = await asyncio.to_thread(_reachable, self._bind)
-            if self._host not in self._hosts:
-                self._host = self._hosts[0]
+            self._hosts, self._on_home_network = await asyncio.to_thread(_reachable, self._bind)
             self._room.changed.set()
             if any(device.connected for device in self._room.devices.values()):
                 advise_at = None
@@ -105,16 +116,42 @@ class Server:
                 advise_at = None
                 self._hub.tell(self._advice())
 
+    async def _keep_score(self) -> None:
+        counted = -1
+        while True:
+            counted = await self._until_above(counted, lambda state: state.games_ended)
+            with suppress(SpeedmadeError, OSError):
+                self._hub.tell(Scored(await in_thread(lambda: standings(data_dir=self._data_dir), "scores")))
+
+    async def _open_big_screens(self) -> None:
+        """In this computer's browser, at an address that stays when the Wi-Fi's changes."""
+        address = addresses.format_address(
+            addresses.bind_address(self._bind) or addresses.LOOPBACK, self._port
+        )
+        opened = 0
+        while True:
+            opened = await self._until_above(opened, lambda state: state.big_screens)
+            url = f"http://{address}/?screen#{self._room.secret}"
+            if not await in_thread(partial(webbrowser.open, url), "browser"):
+                template = N_("No browser could be started. Open {address} in one, and choose Just watch.")
+                self._hub.tell(Notice(template, {"address": address}, warning=True))
+
+    async def _until_above(self, seen: int, count: Callable[[TableState], int]) -> int:
+        await self._hub.until(lambda state: count(state) > seen)
+        return count(self._hub.state)
+
     def _publish(self) -> None:
         room, address = self._room, addresses.format_address(self._host, self._port)
         url = f"http://{address}/#{room.secret}"
-        served = PhonesChanged(url, address, room.words, room.shown(), len(self._hosts) > 1)
+        served = PhonesChanged(url, address, room.words, room.shown(), len(self._hosts) > 1, self._moved)
         if served != self._hub.state.phones:
             self._hub.tell(served)
 
     async def _save(self) -> None:
         room, game = self._room, self._hub.state.game
-        page = stored.StoredPage(self._host, self._port, room.secret, room.words, room.stored())
+        if self._host == self._chosen or self._on_home_network:
+            self._kept = self._host
+        page = stored.StoredPage(self._kept or self._host, self._port, room.secret, room.words, room.stored())
         if game and game.started.local and self._saved != (game.started.game, page):
             self._saved = (game.started.game, page)
             try:
@@ -138,7 +175,10 @@ class Server:
         )
 
 
-def _reachable(bind: str | None) -> list[str]:
-    """This computer's addresses, the best for a phone first. No browser opens a link-local IPv6 one."""
+def _reachable(bind: str | None) -> tuple[list[str], bool]:
+    """This computer's addresses, the best for a phone first, and whether that is a home network's."""
+    # No browser opens a link-local IPv6 address.
     hosts = [host for host in addresses.local_addresses(bind) if not host.startswith("fe80:")]
-    return [host for host in hosts if not addresses.is_loopback(host)] or [*hosts, addresses.LOOPBACK][:1]
+    shown, trouble = addresses.shown_address(bind)
+    outer = [host for host in hosts if not addresses.is_loopback(host)]
+    return outer or [*hosts, addresses.LOOPBACK][:1], bool(shown and not trouble)

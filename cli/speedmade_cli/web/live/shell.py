@@ -11,8 +11,19 @@ from speedmade_p2p.rules import COLOURS
 from speedmade_protocol.limits import MAX_CODE_CHARACTERS, MAX_NAME_CHARACTERS
 
 _PARTS = (
-    *("board.css", "live.css"),
-    *("dom.js", "board.js", "link.js", "alerts.js", "taps.js", "choice.js", "sheets.js", "live.js"),
+    *("board.css", "live.css", "big.css"),
+    *(
+        "dom.js",
+        "board.js",
+        "dialogs.js",
+        "link.js",
+        "alerts.js",
+        "taps.js",
+        "choice.js",
+        "seating.js",
+        "sheets.js",
+        "live.js",
+    ),
 )
 
 
@@ -25,7 +36,15 @@ def render(language: str) -> Page:
             art.icon_button("sound", _("Sound"), art.icon("sound"), art.icon("muted")),
             art.icon_button("menu", _("Menu"), data_sheet="menu"),
         )
-        parts = [header, _troubles(), _gate(), tag("main", id="room"), _race(), _sit(), _sheet()]
+        hall = tag("main", tag("div", id="room"), tag("footer", id="dock"), id="hall")
+        # The script takes this away. In a browser that cannot run it, it stays and covers the rest.
+        too_old = tag(
+            "p",
+            _("This browser is too old for the game. Please use a newer one, or another device."),
+            id="too-old",
+        )
+        parts = [too_old, header, _troubles(), _gate(), hall, _race(), tag("aside", id="join")]
+        parts += [_welcome(), _sit(), _sheet()]
         said = tag("p", id="said", class_="unseen", aria_live="polite")
         toast = tag("p", id="toast", role="alert", hidden="")
         return page("Speed Made", art.shapes(), *parts, toast, said, parts=_PARTS, connect="'self'")
@@ -79,10 +98,10 @@ def _race() -> Element:
     options = tag("div", id="options", role="group", aria_label=_("Your moves"))
     choice = tag(
         "div",
-        tag("p", id="outcome", aria_live="polite"),
+        tag("p", tag("span", id="outcome"), " ", tag("b", id="reason"), id="about", aria_live="polite"),
         art.icon_button("hint", _("Hint")),
         art.icon_button("undo", _("Choose another cone"), art.icon("back")),
-        tag("div", options, tag("button", _("Go!"), id="go", type="button", class_="main"), id="moves"),
+        options,
         id="choice",
     )
     roll = tag(
@@ -92,7 +111,7 @@ def _race() -> Element:
         "main",
         tag("div", id="seats"),
         tag("div", id="field"),
-        tag("div", id="draw", hidden=""),
+        tag("div", id="splash", hidden=""),
         tag(
             "section",
             roll,
@@ -110,6 +129,19 @@ def _close() -> Element:
     return tag("button", art.icon("close"), type="button", class_="close", aria_label=_("Close"))
 
 
+def _welcome() -> Element:
+    """What a wide screen is asked first."""
+    watch = tag(
+        "button",
+        _("Just watch"),
+        tag("small", _("Show the game large, for everyone")),
+        autofocus="",
+        class_="main watch",
+    )
+    answers = tag("div", watch, tag("button", _("Play on this device"), data_sheet="sit"), class_="answers")
+    return tag("dialog", tag("h2", "Speed Made"), answers, id="welcome", aria_label="Speed Made")
+
+
 def _sit() -> Element:
     colours = (
         tag(
@@ -123,6 +155,7 @@ def _sit() -> Element:
     form = tag(
         "form",
         tag("h2", tag("label", _("What is your name?"), for_="name"), id="sit-title"),
+        tag("div", id="regulars", class_="chips"),
         tag(
             "input",
             id="name",
@@ -131,9 +164,16 @@ def _sit() -> Element:
             autocomplete="off",
             autocapitalize="words",
         ),
-        tag("fieldset", tag("legend", _("Pick your maggot")), *colours),
         tag("p", class_="error", role="alert"),
-        tag("button", _("Take a seat"), class_="main"),
+        tag("div", id="claims", class_="chips"),
+        tag("fieldset", tag("legend", _("Pick your colour")), *colours),
+        tag(
+            "div",
+            tag("button", _("Just watch"), type="button", class_="watch"),
+            tag("button", _("Get up"), type="button", id="get-up"),
+            tag("button", tag("span", _("Take a seat")), tag("span", _("Save")), class_="main"),
+            class_="ends",
+        ),
     )
     return tag("dialog", form, _close(), id="sit", aria_labelledby="sit-title")
 

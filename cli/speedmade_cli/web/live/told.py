@@ -4,7 +4,11 @@ The node writes for the person at the laptop, so a message may hold a typed code
 command. A phone is told only the messages that are listed here, and a new one stays on the laptop.
 """
 
+from collections.abc import Iterator
+
+from speedmade_cli.model.table import TableState
 from speedmade_cli.wording.i18n import Message, explain
+from speedmade_p2p.events import Event, Moved, Notice, Removed, Started, Waiting
 
 FOR_PHONES = frozenset(
     {
@@ -30,6 +34,7 @@ FOR_PHONES = frozenset(
         "Every seat is taken, so there is none for a bot.",
         "A game needs two players. Wait for a guest, or add a bot.",
         "The host needs a player of its own. Add a person or a bot.",
+        "The others did not agree that you are {name}.",
         "That player is no longer in the lobby.",
         "It is not your turn.",
         "That move cannot be made now.",
@@ -38,6 +43,19 @@ FOR_PHONES = frozenset(
         "The game has moved on, so that is no longer possible.",
     }
 )
+
+
+def news(state: TableState) -> Iterator[Event]:
+    """Those of the table's news that a phone may be told."""
+    for event in state.news:
+        # "Everyone is here again" speaks of computers, and a phone may still be missed.
+        all_back = isinstance(event, Waiting) and not state.away
+        if (
+            isinstance(event, Started | Moved | Removed)
+            or all_back
+            or (isinstance(event, Notice) and for_phones(event))
+        ):
+            yield event
 
 
 def for_phones(message: Message) -> str:

@@ -46,7 +46,7 @@ def render_page(replay: Replay, file_name: str) -> str:
             "result",
             _("The result") if report.over else _("Where the race stood"),
             verdict_line,
-            players.ranking(game),
+            players.ranking(game, entries=True),
         ),
         _card("race", _("The race"), chart(game)),
         _proof(report, file_name) if report.signed else None,

@@ -29,7 +29,9 @@ function wake(context) {
 
 /** @param {string} name */
 export function sound(name) {
-  if (memory.muted || !audio || audio.state === "interrupted") return;
+  if (memory.muted || !audio) return;
+  // Tones that were queued in a locked iPhone would all sound when it is unlocked.
+  if (document.hidden && audio.state === "interrupted") return;
   wake(audio);
   const [notes, seconds] = TUNES[name];
   for (const [n, frequency] of notes.entries()) {
@@ -66,6 +68,10 @@ addEventListener("click", () => {
   audio ??= new AudioContext();
   wake(audio);
 });
+document.addEventListener("visibilitychange", () => audio && !document.hidden && wake(audio));
+// An iPhone's silent switch mutes every other kind of audio.
+if ("audioSession" in navigator)
+  Object.assign(/** @type {object} */ (navigator.audioSession), { type: "playback" });
 one("#sound").setAttribute("aria-pressed", String(!memory.muted));
 one("#sound").addEventListener("click", () => {
   memory.muted = memory.muted ? "" : "yes";

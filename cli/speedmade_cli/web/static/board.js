@@ -125,7 +125,7 @@ export class Board {
     walker.element.classList.add("lit");
     this.watch([step.pushes.map((push) => push.to), [step.from, step.to]]);
     for (const point of step.path) {
-      const place = point === step.path.at(-1) ? step.to : point;
+      const place = point === step.path[step.path.length - 1] ? step.to : point;
       this.#carry(walker, place, HOP_MILLISECONDS / speed(), [
         "none",
         "translateY(-16px) scale(1.2)",
@@ -198,7 +198,7 @@ export class Board {
     const best = pictures.reduce((a, b) => (merit(b) > merit(a) ? b : a));
     const scrolls = whole(best) < LEAST_SCALE;
     this.picture = scrolls
-      ? (pictures.findLast((svg) => across(svg) >= SCROLLING_SCALE) ?? pictures[0])
+      ? (pictures.filter((svg) => across(svg) >= SCROLLING_SCALE).pop() ?? pictures[0])
       : best;
     for (const svg of pictures) svg.classList.toggle("shown", svg === this.picture);
     this.lawn.classList.toggle("scrolls", scrolls);

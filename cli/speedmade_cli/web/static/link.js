@@ -1,4 +1,5 @@
 // The link to the laptop: events come down one stream, and taps go up as POSTs. It mends itself.
+import { closeDialogs } from "./dialogs.js";
 import { memory, one } from "./dom.js";
 
 // The laptop pings every three seconds. A phone that wakes up may never learn that its stream is dead.
@@ -64,7 +65,7 @@ async function connect() {
   if (mine !== attempt) return;
   if (status === 403 || status === 409) {
     document.body.classList.add("outside");
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    closeDialogs();
     if (status === 409) one("#gate .error").textContent = text;
     return retry(trouble === "turned-away" ? trouble : "");
   }

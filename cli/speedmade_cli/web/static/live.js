@@ -4,14 +4,16 @@ import { Board } from "./board.js";
 import { Choice } from "./choice.js";
 import { calm, memory, one, patch, setText, showDie, sleep, tumble } from "./dom.js";
 import { follow, post } from "./link.js";
-import { give, showRefusal, updateSheets } from "./sheets.js";
+import { isWatching, updateSeating } from "./seating.js";
+import { give, showInvitation, showRefusal, updateSheets } from "./sheets.js";
 import { startle } from "./taps.js";
 
 /**
  * @typedef {import("./board.js").Frame & {text: string}} Told
  * @typedef {{entry: number, seat?: number, die?: number}} Rolled
+ * @typedef {{entry: number, html: string, tune: string | null}} Splash
  *
- * @typedef {object} Race As `snapshot.py` makes it.
+ * @typedef {object} Race As `race.py` makes it.
  * @property {string} game
  * @property {string[]} colours
  * @property {number[]} own The seats of this device.
@@ -19,19 +21,22 @@ import { startle } from "./taps.js";
  * @property {number | null} seat
  * @property {Rolled | null} rolled
  * @property {string} seats
- * @property {string} draw
+ * @property {Splash | null} splash
+ * @property {number | null} unheard The entry for which a phone that is away is awaited.
  * @property {string} news
  * @property {string} note
  * @property {string | null} roll The answer that rolls.
  * @property {import("./choice.js").Moves | null} moves
  *
- * @typedef {object} Table
+ * @typedef {object} Table As `snapshot.py` makes it.
  * @property {"opening" | "lobby" | "race" | "podium"} stage
  * @property {{text: string, colour: string, calls: boolean}} banner
  * @property {string} room
+ * @property {string} dock
  * @property {Record<string, string>} sheets
  * @property {string | null} pressing The sheet that opens by itself.
- * @property {string[]} mine
+ * @property {{name: string, colour: string, leave: string | null}[]} mine
+ * @property {string} claims A button for each person who plays elsewhere.
  * @property {boolean} maySit
  * @property {string[]} taken
  * @property {Race | null} race
@@ -39,6 +44,9 @@ import { startle } from "./taps.js";
 
 const ROLL_MILLISECONDS = 380;
 const DRAW_MILLISECONDS = 3500;
+const SPLASH_MILLISECONDS = 7000;
+// "Start the game" appears where "Play again" was, which two people may tap at about the same time.
+const NEW_LOBBY_MILLISECONDS = 1000;
 
 const tray = one("#tray");
 const die = one(".die", tray);
@@ -51,6 +59,7 @@ let latest;
 /** @type {Choice | undefined} */
 let choice;
 let catchingUp = false;
+let splashTimer = 0;
 /** The entries that the board and the die show. */
 let entries = { board: -1, die: -1 };
 
@@ -117,30 +126,42 @@ function showTable(table) {
   const before = shown;
   const { banner, race, stage } = table;
   shown = table;
-  one("#room").hidden = stage === "race";
+  if (document.body.dataset.stage !== stage) document.body.dataset.stage = stage;
+  one("#hall").hidden = stage === "race";
   one("#race").hidden = stage !== "race";
-  one("header").className = `${banner.colour} ${banner.calls ? "calls" : ""}`;
+  one("header").className = banner.colour && `${banner.colour} ${banner.calls ? "calls" : "tells"}`;
   setText(one("#banner"), banner.text);
   setText(one("title"), banner.calls ? `▶ ${banner.text}` : "Speed Made");
   patch(one("#room"), table.room);
-  if (stage !== before?.stage) one("#room").scrollTop = 0;
+  patch(one("#dock"), table.dock);
+  if (stage !== before?.stage) {
+    one("#room").scrollTop = 0;
+    if (before && stage !== "race") startle(stage === "lobby" ? NEW_LOBBY_MILLISECONDS : 0);
+  }
+  updateSeating(table);
   updateSheets(table);
   if (!race || field?.game !== race.game) return;
-  if (race.roll && race.roll !== before?.race?.roll) callToPlay();
-  if (stage === "podium" && before?.stage === "race") {
-    startle();
-    if (race.seat === null) sound("win");
+  const earlier = before?.race?.game === race.game ? before.race : null;
+  if (race.roll && race.roll !== earlier?.roll) callToPlay();
+  if (race.unheard && !earlier?.unheard && isWatching()) callToPlay();
+  if (stage === "podium" && before?.stage === "race" && race.seat === null) sound("win");
+  if (stage === "race" && race.splash && before && race.splash.entry !== earlier?.splash?.entry) {
+    showSplash(race.splash);
   }
-  if (race.draw && before && before.race?.game !== race.game) showDraw(race);
   showRace(race, field.board);
 }
 
-/** @param {Race} race */
-async function showDraw(race) {
-  patch(one("#draw"), race.draw);
-  one("#draw").hidden = false;
-  await sleep(DRAW_MILLISECONDS);
-  one("#draw").hidden = true;
+/** @param {Splash} splash */
+function showSplash({ html, tune }) {
+  patch(one("#splash"), html);
+  one("#splash").hidden = false;
+  if (tune) sound(tune);
+  clearTimeout(splashTimer);
+  splashTimer = setTimeout(hideSplash, tune ? SPLASH_MILLISECONDS : DRAW_MILLISECONDS);
+}
+
+function hideSplash() {
+  one("#splash").hidden = true;
 }
 
 /** @param {Race} race @param {Board} board */
@@ -165,8 +186,8 @@ function showRace(race, board) {
   };
   if (choice?.moves.options[0].answer !== moves?.options[0].answer) closeChoice();
   if (moves && seat !== null) {
-    one("#draw").hidden = true;
-    choice ??= new Choice(board, moves, frame.cones, seat, give);
+    hideSplash();
+    choice ??= new Choice(board, moves, seat, give);
   } else if (entries.board !== frame.entry || changed) board.showFrame(frame);
   entries.board = frame.entry;
   if (mode && changed && hadFocus) one(moves ? "#options button" : "#roll").focus({ preventScroll: true });
@@ -179,7 +200,9 @@ function closeChoice() {
 
 if (memory.language && !location.search && memory.language !== document.documentElement.lang) {
   location.replace(`?lang=${memory.language}${location.hash}`);
-} else {
-  one("#draw").addEventListener("click", () => one("#draw").toggleAttribute("hidden", true));
-  follow({ table: receiveTable, refusal: showRefusal });
+} else if (CSS.supports("selector(:is(a))")) {
+  // That is the newest thing that the page needs. Chromium has it since version 88.
+  one("#too-old").remove();
+  one("#splash").addEventListener("click", hideSplash);
+  follow({ table: receiveTable, invitation: showInvitation, refusal: showRefusal });
 }

@@ -31,7 +31,7 @@ const targets = {
   "#back": () => (current > 0 ? current - 1 : undefined),
   "#forward": () => (current < last ? current + 1 : undefined),
   "#last": () => (current < last ? last : undefined),
-  "#earlier-push": () => pushes.findLast((n) => n < current),
+  "#earlier-push": () => pushes.filter((n) => n < current).pop(),
   "#later-push": () => pushes.find((n) => n > current),
 };
 
@@ -140,10 +140,7 @@ function bringIntoView() {
 function followAddress() {
   const entry = Number(/^#entry=(\d+)$/.exec(location.hash)?.[1] ?? frames[current].entry);
   setPlaying(false);
-  show(
-    frames.findLastIndex((frame) => frame.entry <= entry),
-    false,
-  );
+  show(frames.filter((frame) => frame.entry <= entry).length - 1, false);
 }
 
 for (const [button, target] of Object.entries(targets)) {
