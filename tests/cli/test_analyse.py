@@ -34,20 +34,70 @@ def test_the_words_say_what_json_holds(table, tmp_path):
     assert (game["game"], game["finished"]) == (table.table.game.hex(), True)
     assert len(game["rolls"]) == len(table.stores[0].log) - 2
     for seat, (player, text) in enumerate(
-        zip(report["players"], result.stdout.split("\n\n")[1:], strict=False)
+        zip(report["players"], result.stdout.split("\n\n")[2:], strict=False)
     ):
         rolls = [roll for roll in game["rolls"] if roll["seat"] == seat]
         assert player["luck"] == pytest.approx(sum(roll["luck"] for roll in rolls), abs=0.02)
         assert player["costliest"][0] == max(rolls, key=lambda roll: roll["cost"])
         assert text.startswith(player["name"])
         luck = round(player["luck"], 1)
-        assert (f"{'gave' if luck > 0 else 'took'} {abs(luck)} turns" if luck else "neither gave") in text
-        assert f"lost {-player['skill']:.1f} turns" in text
+        assert (f"{abs(luck)} turns {'faster' if luck > 0 else 'slower'}" if luck else "as fast as") in text
+        assert f"Choices: {-player['skill']:.1f} turns slower" in text
         assert f"{sum(roll['die'] == 6 for roll in rolls)} x [6]" in text
         streak = player["no_six"]
         assert f"no six: {streak['rolls']}. Such a run comes up {how_often(streak['chance'], 1)}." in text
         assert f"Entry {player['costliest'][0]['entry']}," in text
     assert "A = Ann" in result.stdout
+
+
+def conclusions(*arguments):
+    return analyse(*arguments).stdout.split("\n\n")[0].splitlines()
+
+
+def league(folder, *arguments):
+    CliRunner().invoke(main, ["league", *arguments, "--seed", "1", "--jobs", "1", "--record", str(folder)])
+    return sorted(folder.iterdir())
+
+
+def test_it_begins_with_what_decided_the_game_for_each_player(tmp_path):
+    seen = set()
+    for file in league(tmp_path, "ann=normal", "ben=random", "--board", "sprint", "--games", "6"):
+        report = json.loads(analyse("--json", file).stdout)
+        winner, loser = (report["players"][seat] for seat in report["games"][0]["places"])
+        by_luck = winner["luck"] - loser["luck"] > winner["skill"] - loser["skill"]
+        won, lost = ("luck", "bad luck") if by_luck else ("better choices", "worse choices")
+        worst = loser["costliest"][0]
+        move = f"the costliest move was the {worst['die']} at entry {worst['entry']}."
+        said = {line.split()[0]: line for line in conclusions(file)}
+        assert said[winner["name"]].startswith(f"{winner['name']} won mostly by {won}, ")
+        assert said[loser["name"]] == f"{loser['name']} lost mostly by {lost}, and {move}"
+        seen.add(by_luck)
+    assert seen == {True, False}
+    over_all = [line.partition(",")[0] for line in conclusions(tmp_path)]
+    assert [" has mostly " in line for line in over_all] == [True, True]
+    assert sorted("gained" in line for line in over_all) == [False, True]
+
+
+def test_a_head_start_or_leaving_is_neither_luck_nor_choice(tmp_path):
+    [file] = league(
+        tmp_path, "ann=normal", "ben=normal", "--games", "1", "--head-start", "ann=22", "--board", "sprint"
+    )
+    assert "ben lost mostly to the head start, " in "".join(conclusions(file))
+    left = "".join(conclusions(FOLDER / "logs" / "voted-out.smlog"))
+    assert "left the race, " in left
+
+
+@pytest.mark.parametrize("command", ["audit", "replay", "analyse"])
+def test_without_an_argument_a_command_takes_the_last_game(command):
+    def run(*words):
+        return CliRunner().invoke(main, words, catch_exceptions=False)
+
+    assert "No game has been played here yet" in run(command).stderr
+    for _ in range(2):
+        start = run("play", "--bots", "1", "--autopilot", "--board", "sprint", "--json").stdout.splitlines()[
+            0
+        ]
+    assert run(command, "--json").stdout == run(command, "--json", json.loads(start)["game"]).stdout != ""
 
 
 def test_copies_count_once_and_equal_names_with_other_keys_stay_apart(table, tmp_path):
@@ -60,32 +110,32 @@ def test_copies_count_once_and_equal_names_with_other_keys_stay_apart(table, tmp
     assert [game["finished"] for game in report["games"]] == [True, False, False]
     assert sorted(player["games"] for player in report["players"] if player["name"] == "Ann") == [1, 2]
     text = analyse(tmp_path).stdout
-    assert [text.count(f"won {wins} of 1 game (1 unfinished)") for wins in (0, 1)] == [2, 1]
-    assert text.count("no finished game yet (1 unfinished)") == 2
+    assert [text.count(f"won {wins} of 2 games (1 unfinished)") for wins in (0, 1)] == [2, 1]
+    assert text.count("won 0 of 1 game (1 unfinished)") == 2
     assert text.count("The game is not finished.") == 2
 
 
 def test_it_says_who_resigned_and_how_to_resume():
     vectors = FOLDER / "logs"
-    resigned = analyse(vectors / "all-but-one-resign.smlog").stdout.splitlines()[0]
+    resigned = analyse(vectors / "all-but-one-resign.smlog").stdout.split("\n\n")[1]
     assert all(said in resigned for said in ("Ben resigned.", "Cem resigned.", "Places: 1. Ann."))
     assert "resume" not in resigned
-    paused = analyse(vectors / "three-turns.smlog", "--data-dir", "elsewhere").stdout.splitlines()[0]
+    paused = analyse(vectors / "three-turns.smlog", "--data-dir", "elsewhere").stdout.split("\n\n")[1]
     assert paused.endswith(f"speedmade resume {paused.split()[1]} --data-dir elsewhere")
     assert "won" not in paused
 
 
-def test_json_still_counts_a_win_in_an_unfinished_game_and_the_text_does_not():
+def test_a_win_in_an_unfinished_game_counts():
     logs = [FOLDER / "logs" / f"{name}.smlog" for name in ("winner-known", "nobody-goes")]
     players = json.loads(analyse("--json", *logs).stdout)["players"]
     assert sorted((player["wins"], player["games"]) for player in players) == [(0, 2), (0, 2), (1, 2)]
-    assert analyse(*logs).stdout.count("no finished game yet (2 unfinished)") == 3
+    assert analyse(*logs).stdout.count("won 1 of 2 games (2 unfinished)") == 1
 
 
 def test_house_rules_and_head_starts_are_told_and_followed():
     log = FOLDER / "logs" / "every-house-rule.smlog"
-    heading = analyse(log).stdout.splitlines()[0]
-    told = ("House rules: one-spare and stop-short.", "Ann began on point 5.", "Cem began on point 12.")
+    heading = analyse(log).stdout.split("\n\n")[1]
+    told = ("At this table: ", "Ann", "point 5", "point 12")
     assert all(said in heading for said in told)
     (game,) = json.loads(analyse("--json", log).stdout)["games"]
     assert game["rules"] == ["one-spare", "stop-short"]

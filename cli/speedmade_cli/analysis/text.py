@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from speedmade_cli.analysis.chart import SHARED, race_chart
+from speedmade_cli.analysis.conclusion import conclusions
 from speedmade_cli.model.looks import lettered
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, fill, ngettext
 from speedmade_p2p.analysis import GameReview, Record, RollReview
+from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.rules import DICE, Move
 
 INDENT = "  "
@@ -15,10 +17,12 @@ RAREST = 1_000_000
 
 
 def lines(reviews: Sequence[GameReview], records: Sequence[Record], options: str = "") -> Iterator[str]:
-    """One game in full with its chart, or a line for each of several, and each player's record.
+    """The conclusions, then a line for each game, each player's record, and the chart of a single game.
 
     `options` are what a suggested command needs after it.
     """
+    if found := list(conclusions(reviews, records)):
+        yield from [*found, ""]
     for review in reviews:
         yield " ".join(_heading(review, options))
     for record in records:
@@ -27,7 +31,7 @@ def lines(reviews: Sequence[GameReview], records: Sequence[Record], options: str
         told = (*_turns(record), *_dice(record), *_costliest(record, several=len(reviews) > 1))
         yield from (INDENT + line for line in (told if record.rolls else [_("No rolls yet.")]))
     yield ""
-    yield _("The odds are those of one player with fair dice. Skill is measured against the expert bot.")
+    yield _("The odds are those of one player with fair dice. The better moves are the expert bot's.")
     if len(reviews) == 1 and reviews[0].rolls:
         yield ""
         yield from _race(reviews[0])
@@ -52,11 +56,10 @@ def _heading(review: GameReview, options: str) -> Iterator[str]:
     yield ngettext(
         "Game {game} on {board}, {rolls} roll.", "Game {game} on {board}, {rolls} rolls.", len(review.rolls)
     ).format(game=game, board=board.name, rolls=len(review.rolls))
-    if board.rules:
-        yield _("House rules: {names}.").format(names=words.listed(board.rules))
-    for player, cones in zip(review.players, review.first.cones, strict=True):
-        if len(set(cones)) == 1 and isinstance(cones[0], int):
-            yield _("{name} began on point {point}.").format(name=player.name, point=cones[0])
+    points = (cones[0] if cones and isinstance(cones[0], int) else 0 for cones in review.first.cones)
+    yield from words.variant(
+        Variant.of(board, zip((each.name for each in review.players), points, strict=True))
+    )
     for removal in review.removals:
         yield from words.sentences(removal, review.players)
     if review.last.places:
@@ -68,16 +71,15 @@ def _heading(review: GameReview, options: str) -> Iterator[str]:
 
 
 def _player(record: Record, several: bool) -> str:
-    player, games = record.player, record.finished_games
+    player, games = record.player, record.games
     if not several:
         return f"{player.name} ({words.colour(player.colour)})"
     name = player.name
     if player.key:
         name = _("{name}, key {fingerprint}").format(name=name, fingerprint=player.fingerprint)
     won = ngettext("{name}: won {wins} of {games} game", "{name}: won {wins} of {games} games", games)
-    line = won if games else _("{name}: no finished game yet")
-    line = line.format(name=name, wins=record.finished_wins, games=games)
-    if unfinished := record.games - games:
+    line = won.format(name=name, wins=record.wins, games=games)
+    if unfinished := games - record.finished_games:
         line += " " + _("({count} unfinished)").format(count=unfinished)
     return line
 
@@ -86,31 +88,34 @@ def _turns(record: Record) -> Iterator[str]:
     luck = round(record.luck_turns, 1)
     if luck:
         line = (
-            _("Luck: the dice gave {turns} turns. Luck this good comes up {how_often}.")
+            _("Luck: {turns:.1f} turns faster than with average dice. Luck this good comes up {how_often}.")
             if luck > 0
-            else _("Luck: the dice took {turns} turns. Luck this bad comes up {how_often}.")
+            else _(
+                "Luck: {turns:.1f} turns slower than with average dice. Luck this bad comes up {how_often}."
+            )
         )
-        yield line.format(turns=abs(luck), how_often=how_often(record.luck_chance, record.games))
+        yield fill(line, turns=abs(luck), how_often=how_often(record.luck_chance, record.games))
     else:
-        yield _("Luck: the dice neither gave nor took.")
+        yield _("Luck: as fast as with average dice.")
     if record.choices:
         line = ngettext(
-            "Skill: {choices} choice lost {turns:.1f} turns. Random moves would have lost {random:.1f}.",
-            "Skill: {choices} choices lost {turns:.1f} turns. Random moves would have lost {random:.1f}.",
+            "Choices: {turns:.1f} turns slower than with the best move, in {choices} roll with a choice.",
+            "Choices: {turns:.1f} turns slower than with the best moves, in {choices} rolls with a choice.",
             record.choices,
         )
-        lost, at_random = abs(record.skill_turns), abs(record.random_skill_turns)
-        yield fill(line, choices=record.choices, turns=lost, random=at_random)
+        yield fill(line, choices=record.choices, turns=abs(record.skill_turns))
+        line = _("Random moves would have been {turns:.1f} turns slower than the best.")
+        yield INDENT + fill(line, turns=abs(record.random_skill_turns))
     else:
-        yield _("Skill: there was never a choice.")
+        yield _("Choices: no roll left a choice.")
     if record.games > 1:
-        line = _("For each game, that is {luck:+.2f} turns of luck and {skill:+.2f} of skill.")
+        line = _("In an average game, luck was worth {luck:+.2f} turns and choices {skill:+.2f}.")
         yield fill(line, luck=record.luck_turns / record.games, skill=record.skill_turns / record.games)
 
 
 def _dice(record: Record) -> Iterator[str]:
     counts = ", ".join(f"{count} x [{face}]" for face, count in zip(DICE, record.dice, strict=True))
-    line = _("Dice: {counts}. Chance gives {expected:.1f} of each.")
+    line = _("Dice: {counts}. On average there would be {expected:.1f} of each.")
     yield fill(line, counts=counts, expected=record.rolls / len(DICE))
     if record.dice_chance is not None:
         line = _("Counts this uneven come up {how_often}.")
@@ -128,9 +133,9 @@ def _costliest(record: Record, several: bool) -> Iterator[str]:
         yield _("Costliest moves:")
     for roll in record.costliest:
         line = (
-            _("Game {game}, entry {entry}, a {die}: {turns:.1f} turns lost.")
+            _("Game {game}, entry {entry}, a {die}: {turns:.1f} turns slower than the better move.")
             if several
-            else _("Entry {entry}, a {die}: {turns:.1f} turns lost.")
+            else _("Entry {entry}, a {die}: {turns:.1f} turns slower than the better move.")
         )
         game, moved = roll.started.game[: words.GAME_ID_LENGTH], roll.moved
         yield INDENT + fill(line, game=game, entry=moved.entry, die=moved.die, turns=roll.cost_turns)

@@ -1,12 +1,15 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import closing, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
 
 from speedmade_cli.analysis import text
 from speedmade_cli.commands import options
+from speedmade_cli.commands.audit import jobs_for
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
 from speedmade_cli.wording import verdict
@@ -19,24 +22,27 @@ from speedmade_p2p.events import Notice
 from speedmade_p2p.replay import load_replay
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
+from speedmade_p2p.workers import share
 
 
-@options.command("analyse", examples=["analyse 3fa9c2", "analyse seat-0.smlog", "analyse --json games"])
-@click.argument("logs", metavar="LOG...", nargs=-1, required=True, shell_complete=options.complete_logs)
+@options.command("analyse", examples=["analyse", "analyse 3fa9c2", "analyse --json games"])
+@click.argument("logs", metavar="[LOG...]", nargs=-1, shell_complete=options.complete_logs)
 def command(logs: tuple[str, ...]) -> None:
-    """Tell each player's luck from their skill, in turns gained or lost.
+    """Say whether dice or choices decided a game, and show each player's costliest moves.
 
-    LOG is a log, a league's recorded game, a folder of them, or the start of a stored game's id. Over several
-    games it sums up each player's record. Copies of one game count once, and a log that fails its audit is
-    left out.
+    LOG is a log, a league's recorded game, a folder of them, or the start of a stored game's id. By default
+    it is the last game. Over several games it sums up each player's record. Copies of one game count once,
+    and a log that fails its audit is left out.
     """
-    files = find_files(map(DataFolder(options.data_dir()).find_log, logs), recorded=True)
+    files = find_files(
+        map(DataFolder(options.data_dir()).find_log, logs or [options.last_game()]), recorded=True
+    )
     with progress_bar(_("Checking"), len(files)) as show:
-        reports = [_as_recorded(report) for report in audit(files, on_progress=show)]
+        reports = [_as_recorded(report) for report in audit(files, jobs=jobs_for(files), on_progress=show)]
     refused = [report for report in reports if report.verdict in ("invalid", "cheated")]
     for report in refused:
         warn(f"{printable(str(report.file))}: {verdict.sentence(report)}")
-    reviews = list(_review(_best_copies([report for report in reports if report not in refused])))
+    reviews = _review(_best_copies([report for report in reports if report not in refused]))
     if reviews and options.wants_json():
         players = [record.to_json() for record in records(reviews)]
         say_json({"games": [review.to_json() for review in reviews], "players": players})
@@ -70,8 +76,23 @@ def _best_copies(reports: list[Report]) -> list[Path]:
     ]
 
 
-def _review(files: list[Path]) -> Iterator[GameReview]:
-    with progress_bar(_("Games"), len(files)) as show:
-        for done, file in enumerate(files, 1):
-            yield review_game(file)
-            show(done)
+def _review(files: list[Path]) -> list[GameReview]:
+    reviews: list[GameReview] = []
+    batches = share(partial(_reviewer, files), len(files), jobs_for(files))
+    with progress_bar(_("Games"), len(files)) as show, closing(batches):
+        for batch in batches:
+            reviews += batch
+            show(len(reviews))
+    return reviews
+
+
+def _reviewer(files: list[Path]) -> nullcontext[Callable[[int], GameReview]]:
+    boards = set()
+
+    def review(number: int) -> GameReview:
+        found = review_game(files[number])
+        # The expert's tables for a board last as long as the board, and take longer to make than a review.
+        boards.add(found.first.board)
+        return found
+
+    return nullcontext(review)

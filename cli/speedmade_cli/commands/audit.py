@@ -40,19 +40,25 @@ roster_option = click.option(
 
 @options.command(
     "audit",
-    examples=["audit 3fa9c2", "audit game.html", "audit mine.smlog yours.smlog", "audit --json games"],
+    examples=[
+        "audit",
+        "audit 3fa9c2",
+        "audit game.html",
+        "audit mine.smlog yours.smlog",
+        "audit --json games",
+    ],
 )
-@click.argument("logs", metavar="LOG...", nargs=-1, required=True, shell_complete=options.complete_logs)
+@click.argument("logs", metavar="[LOG...]", nargs=-1, shell_complete=options.complete_logs)
 @roster_option
 @jobs_option
 def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> None:
     """Check every signature, die and move of a game, from its log alone.
 
-    LOG is a log, a proof, a replay's page, a folder of them, or the start of a stored game's id. Logs of one
-    game are also compared. The exit code is 0 if all are finished, 1 if any is invalid, shows a cheat or has
-    a stranger to the roster, and otherwise 3.
+    LOG is a log, a proof, a replay's page, a folder of them, or the start of a stored game's id. By default
+    it is the last game. Logs of one game are also compared. The exit code is 0 if all are finished, 1 if any
+    is invalid, shows a cheat or has a stranger to the roster, and otherwise 3.
     """
-    with gathered(logs) as (files, beside):
+    with gathered(logs or [options.last_game()]) as (files, beside):
         both = [*files, *beside]
         with progress_bar(_("Checking"), len(both)) if len(files) > 1 else nullcontext() as show:
             reports = audit(both, jobs=jobs or jobs_for(both), on_progress=show, roster=roster)[: len(files)]

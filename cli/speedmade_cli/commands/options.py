@@ -32,6 +32,16 @@ def data_dir() -> Path | None:
     return Path(folder).expanduser() if folder else None
 
 
+def last_game() -> str:
+    """The id of the stored game that was played last, for a command that was given no log."""
+    from speedmade_p2p.storage import DataFolder
+
+    for game in DataFolder(data_dir()).games():
+        if game.log:
+            return game.game
+    raise SpeedmadeError("No game has been played here yet. Give the path of a log.")
+
+
 def data_dir_as_typed() -> str:
     """What a suggested command needs after it, if this one's data folder was not the usual one."""
     folder = given("data_dir") if click.get_current_context(silent=True) else None

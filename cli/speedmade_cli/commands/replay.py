@@ -13,10 +13,8 @@ from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.storage import DataFolder
 
 
-@options.command(
-    "replay", examples=["replay 3fa9c2", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --die 17"]
-)
-@click.argument("log", shell_complete=options.complete_logs)
+@options.command("replay", examples=["replay", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --die 17"])
+@click.argument("log", required=False, shell_complete=options.complete_logs)
 @click.option(
     "--html",
     "page",
@@ -28,12 +26,12 @@ from speedmade_p2p.storage import DataFolder
     "--die", "entry", type=int, metavar="ENTRY", help="Show how to work out that entry's die yourself."
 )
 @look_options
-def command(log: str, page: Path | None, entry: int | None) -> None:
+def command(log: str | None, page: Path | None, entry: int | None) -> None:
     """Check a game and step through it. LOG is a file, or the start of a stored game's id.
 
-    Off a terminal it prints the whole game.
+    By default it takes the last game. Off a terminal it prints the whole game.
     """
-    replay = load_replay(DataFolder(options.data_dir()).find_log(log))
+    replay = load_replay(DataFolder(options.data_dir()).find_log(options.last_game() if log is None else log))
     if page:
         _write_page(replay, page)
     if entry is not None:
