@@ -23,14 +23,18 @@ WATCH = """() => {
     const observer = new MutationObserver(() => window.changed?.(now()));
     observer.observe(document.querySelector(".die"), {attributes: true});
 }"""
+# A forced move would make itself before the tap. Its timer is the page's only one of 1 to 3 seconds.
+HOLD = """() => {
+    const later = setTimeout;
+    window.setTimeout = (act, after) => (after >= 1000 && after <= 3000 ? 0 : later(act, after));
+}"""
 # Rolls, or makes the first move on offer, and returns the time of the tap that reaches the laptop.
 TAP = """() => {
-    const find = (selector) => document.querySelector(selector);
-    while (find(".choosing") && (find("#go").disabled || /to spare/.test(find("#outcome").textContent))) {
-        find(find("#go").disabled ? "#options button" : "#go").click();
-    }
+    const button = () => document.querySelector(".choosing #options button, .rolling #roll");
+    const sends = (it) => it.id || (it.ariaPressed === "true" && !/to spare/.test(it.ariaLabel));
+    while (!sends(button())) button().click();
     const at = now();
-    find(find(".choosing") ? "#go" : "#roll").click();
+    button().click();
     return at;
 }"""
 BARE_POST = """async () => {
@@ -48,6 +52,7 @@ def play(browser, url, taps):
     for phone in phones:
         phone(".lawn").wait_for()
         phone.page.evaluate(WATCH)
+        phone.page.evaluate(HOLD)
     for _ in range(taps):
         while not (asked := [phone for phone in phones if phone(".rolling, .choosing").count()]):
             phones[0].page.wait_for_timeout(20)

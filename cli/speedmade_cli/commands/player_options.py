@@ -2,6 +2,7 @@
 
 import click
 
+from speedmade_cli.commands.command import given, shared, stack
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
 
@@ -39,6 +40,17 @@ against = click.option(
 players = click.option(
     "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
 )
-phones = click.option(
-    "--phones", is_flag=True, help="Let phones and tablets in: they scan a QR code and use their browser."
+phones = stack(
+    click.option(
+        "--phones",
+        is_flag=True,
+        callback=lambda ctx, parameter, wanted: wanted or bool(given("big_screen")),
+        help="Let phones and tablets in: they scan a QR code and use their browser.",
+    ),
+    shared(
+        "--big-screen",
+        is_flag=True,
+        is_eager=True,
+        help="As --phones, and show the game large in this computer's browser, for a television.",
+    ),
 )

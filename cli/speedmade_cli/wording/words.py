@@ -324,7 +324,7 @@ def _moved(event: events.Moved, players: Players) -> list[str]:
 
 
 def _removed(event: events.Removed, players: Players) -> list[str]:
-    lines = [_("{name} has given up.").format(name=players[seat].name) for seat in event.resigned]
+    lines = [_("{name} resigned.").format(name=players[seat].name) for seat in event.resigned]
     return lines + [
         _("{name} was voted out by {voters}.").format(
             name=players[seat].name, voters=names(event.by, players)

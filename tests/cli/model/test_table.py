@@ -130,7 +130,7 @@ def test_a_host_toggles_house_rules_and_gives_head_starts_off_the_obstacles():
     points = questions(state)["head-start"].answer("2").then
     assert points.answer("10").actions == (actions.SetHeadStart(11, 10),)
     assert points.answer(str(GARDEN.bays[0].obstacles[0])) is None
-    assert texts.variant(state) == ["At this table: one-spare."]
+    assert texts.variant(state) == ['At this table: "Spare pips once".']
     assert questions(after(lobby("Ann", "Mia", hosting=False))) == {}
 
 

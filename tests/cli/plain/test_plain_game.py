@@ -189,7 +189,10 @@ def test_the_suggested_command_works_with_another_data_folder(nodes, tmp_path):
 def test_a_game_takes_house_rules_head_starts_and_a_level_for_each_bot(nodes):
     table = "--rule", "stop-short", "--rule", "one-spare", "--head-start", "mia=4", "--levels", "easy,random"
     game = nodes.run("play", "--name", "Mia", "--autopilot", *QUICK, *table)
-    assert game.code == 0 and "At this table: one-spare, stop-short and Mia starts on point 4." in game.out
+    assert (
+        game.code == 0
+        and 'At this table: "Spare pips once", "Stop short" and Mia starts on point 4.' in game.out
+    )
     assert re.search(r"Zippy \(\w+, easy\)", game.out[0]) and re.search(r"Wuzzy \(\w+, random\)", game.out[0])
     assert nodes.run("play", "--name", "Mia", "--head-start", "Max=4").code == 2
 
@@ -216,7 +219,7 @@ def test_the_numbered_menu_starts_a_game(terminal):
         ("levels", "easy"),
         (r"2\. sprint", "2"),
         ("House rules", "one-spare, Mia=4"),
-        ("At this table: one-spare and Mia starts on point 4", "quit"),
+        ('At this table: "Spare pips once" and Mia starts on point 4', "quit"),
         ("Pause", "pause"),
     ]:
         person.expect(prompt)

@@ -154,7 +154,7 @@ async def test_the_menu_sets_levels_rules_and_a_head_start_and_offers_them_next_
         await stage.press("q", "down", "enter")
         await stage.shows("Hello, Ann!")
         await stage.click("Play here")
-        await stage.shows("As last time: stop-short and Ann starts on point 10")
+        await stage.shows('As last time: "Stop short" and Ann starts on point 10')
         await stage.press("down", "enter")
         assert "Ann=10" in stage.text
 

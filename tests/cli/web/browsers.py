@@ -17,6 +17,7 @@ QUIET = [
 ]
 PATIENCE_MILLISECONDS = 90_000
 DOUBLE_TAP_MILLISECONDS = 450
+TELEVISION = (1920, 1080)
 ODD_NAMES = ("</script><b>", '"><img src=x onerror=alert(1)>', "Zoë & <!--")
 
 # Whether each of these elements is drawn, and lies in the part of the lawn that the window shows.
@@ -87,40 +88,39 @@ class Phone:
 
     def tap(self, selector):
         """A deliberate tap: the page takes two quick ones in one place for a slip, and one at a surprise."""
-        *before, at = self._tapped
         self(selector).first.wait_for()
         self.page.evaluate(_CALM_DOWN)
-        if math.dist(spot := self.middle(selector), before) < 40:
+        self.tap_at(*self.middle(selector))
+
+    def tap_at(self, *spot):
+        *before, at = self._tapped
+        if math.dist(spot, before) < 40:
             self.page.wait_for_timeout(max(0, DOUBLE_TAP_MILLISECONDS - 1000 * (time.monotonic() - at)))
         self.page.touchscreen.tap(*spot)
         self._tapped = (*spot, time.monotonic())
 
     def choose(self, label):
-        self.tap(f'button:text-is("{label}"):visible >> nth=-1')
+        """Tap the button with this label: in the open dialog, if there is one."""
+        within = ":is([open], body:not(:has([open])))"
+        self.tap(f'{within} :is(button:enabled, button *):text-is("{label}"):visible >> nth=-1')
 
     def sit(self, name, colour=None):
         self("#name").fill(name)
         if colour:
             self.tap(f"[value={colour}]")
-        self.tap("#sit form > button")
+        self.tap("#sit .main")
         self("#sit").wait_for(state="hidden")
         return self
 
     def take_turn(self):
-        """Roll, or move by tapping a cone and then Go. False if this device is not asked."""
+        """Roll, or tap the first move's button. False if this device is not asked."""
         mode = self("#tray").evaluate("(tray) => tray.checkVisibility() && tray.className")
-        if mode == "rolling":
-            self.tap("#roll")
-        elif mode == "choosing":
-            if not self(".landing").count():
-                self.tap(".target")
-            spare = "to spare" in self("#outcome").inner_text()
-            self.tap("#go")
-            if spare:
-                return True
-        else:
+        if mode not in ("rolling", "choosing"):
             return False
-        self(f"#tray.{mode}").wait_for(state="hidden")
+        # It goes by what is drawn, since a forced move makes itself meanwhile.
+        control = self("#roll" if mode == "rolling" else "#options button >> nth=0")
+        if (box := control.bounding_box()) and not self("dialog[open]").count():
+            self.tap_at(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         return True
 
 

@@ -36,11 +36,11 @@ def photographs(folder):
         phone("#sit").wait_for(state="hidden")
         yield phone.page.screenshot()
         laptop.tell(*asked(started(MIDGAME[:4], names=NAMES), 6))
-        phone.tap("#options button:last-child")
+        phone("#options button:last-child").evaluate("(button) => button.click()")
         yield phone.page.screenshot()
         phone.page.emulate_media(color_scheme="dark")
         laptop.tell(start, *steps, Audited(replay.report), end, events.RematchOffered(("Mia",)))
-        phone("footer").wait_for()
+        phone("#dock .main").wait_for()
         yield phone.page.screenshot()
 
 

@@ -1,7 +1,5 @@
 """Whole games by touch, with real processes."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -22,7 +20,7 @@ def check_fair(ends, *phones):
     for report in audited(*(end["log"] for end in ends)):
         assert (report["verdict"], report["redone"], report["convicted"]) == ("finished", [], [])
     for phone in phones:
-        expect(phone("#verdict")).to_contain_text("Fair game")
+        expect(phone("#verdict")).to_contain_text("checks out")
 
 
 def test_a_family_plays_at_one_laptop_that_is_killed_and_resumed(nodes, phone):
@@ -49,9 +47,7 @@ def test_a_family_plays_at_one_laptop_that_is_killed_and_resumed(nodes, phone):
     check_fair([laptop.event("end")], mia, tablet)
     expect(mia("#tally")).to_contain_text("Mia")
 
-    mia.choose("Rematch")
-    expect(mia("#banner")).to_have_text(re.compile("Waiting for O.a and O.a"))
-    tablet.choose("Rematch")
+    mia.choose("Play again")
     tablet.choose("Start the game")
     assert laptop.event("start", 2)["game"] != start["game"]
     expect(mia(".cone[data-place='10']")).to_have_count(3)

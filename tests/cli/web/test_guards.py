@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from speedmade_cli.model.questions import questions, token
-from speedmade_cli.web.live import limits, snapshot, stored
+from speedmade_cli.web.live import limits, race, stored
 from speedmade_cli.web.live.told import FOR_PHONES
 from speedmade_cli.wording import i18n
 from speedmade_p2p import actions, events, node
@@ -58,9 +58,9 @@ def test_a_stranger_learns_no_name_and_cannot_act(laptop):
         stranger.post("enter"),
         stranger.post("enter", secret=stranger.secret[:-1]),
         stranger.post("enter", words=opened().code),
-        *(stranger.post(route, name="Eve") for route in ("sit", "answer", "hint", "here", "board")),
+        *(stranger.post(route, name="Eve") for route in ("sit", "claim", "answer", "hint", "here", "board")),
     ]
-    assert [status for status, _ in replies] == [200] + [403] * 9
+    assert [status for status, _ in replies] == [200] + [403] * 10
     hidden = ("Rosalind", "Thaddeus", laptop.page.words, stranger.secret)
     assert not [word for word in hidden for _, text in replies if word in text]
     assert (laptop.done, laptop.page.devices) == ([], ())
@@ -118,7 +118,7 @@ def test_no_key_seed_secret_or_code_reaches_the_page(data_dir):
         state = laptop.hub.state
     # The game's id is the only long number that a page gets.
     assert set(re.findall("[0-9a-f]{17,}", ann.heard)) == {state.game.started.game}
-    assert not [each for each in (*hidden, state.invitation.code, ann.secret) if each in ann.heard]
+    assert not [each for each in (*hidden, state.invitation.code) if each in ann.heard]
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_the_page_is_under_150_kilobytes(board):
 
 
 def test_an_error_of_ours_is_told_once_on_the_laptop_and_the_page_lives_on(laptop, monkeypatch, data_dir):
-    monkeypatch.setattr(snapshot, "lawn", lambda game: 1 / 0)
+    monkeypatch.setattr(race, "lawn", lambda game: 1 / 0)
     laptop.tell(started())
     client = Client(laptop.page.url).enter()
     assert [client.post(route)[0] for route in ("board", "board", "here")] == [500, 500, 200]

@@ -10,6 +10,7 @@ from speedmade_cli.model.phones import TurnAwayDevice
 from speedmade_cli.web.live import limits
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
+from speedmade_p2p.rules import load_board
 from tests.cli.script import MIDGAME, asked, lobby, moved, started
 from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, TOO_SMALL, size
 from tests.p2p.rules.boards import LARGEST
@@ -53,8 +54,9 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
     mia.tap("[value=purple]")
     mia.choose("Take a seat")
     assert deeds(laptop) == [actions.AddPerson("Mia", "purple")]
-    laptop.tell(lobby("Grandpa", "Mia", here=2))
-    expect(mia(".lanes li:has-text('Mia')")).to_contain_text("on this device")
+    grandpa, seated = (after := lobby("Grandpa", "Mia", here=2)).members
+    laptop.tell(replace(after, members=(grandpa, replace(seated, colour="purple"))))
+    expect(mia(".lanes li:has-text('Mia')")).to_contain_text("tap to change")
     laptop.tell(before)
     mia.page.reload()
     expect(mia("#name")).to_have_value("Mia")
@@ -69,18 +71,21 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
 def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     page = ann(lobby("Ann", "Zippy"))
     expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
-    expect(page(".lanes li").first).to_contain_text("on this device")
-    for taps in (["Add a bot", "expert"], ["Head start", "Ann", "10"], ["Remove a bot", "Zippy"]):
+    expect(page(".lanes li").first).to_contain_text("tap to change")
+    for taps in (["Add a bot", "expert"], ["Head start", "Ann", "10"], ["Zippy", "Remove Zippy"]):
         for label in taps:
             page.choose(label)
     page.choose("House rules")
-    page.tap("#sheet button:has-text('stop-short')")
+    page.tap("#sheet button:has-text('Stop short')")
+    page.choose("Board")
+    page.tap("#sheet button:has-text('sprint')")
     page.choose("Start the game")
-    assert deeds(laptop, 5) == [
+    assert deeds(laptop, 6) == [
         actions.AddBot("expert"),
         actions.SetHeadStart(10, 10),
         actions.TurnAway(11),
         actions.SetRules(("stop-short",)),
+        actions.SetBoard(load_board("sprint")),
         actions.Begin(),
     ]
 
@@ -122,21 +127,22 @@ def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
 @pytest.mark.slow
 def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
     page = ann(*asked(started([(8, 7, 2), (19, 14, 3)], game="cd" * 32), 3))
-    expect(page("#outcome")).to_contain_text("Tap a cone")
+    expect(page("#outcome")).to_contain_text("Tap a move")
     page.tap(".cone[data-place='7']")
     expect(page("#outcome")).to_contain_text("may not pass your own cone on point 8")
     laptop.tell(*asked(PARKING, 5))
     page.tap(".ready[data-place='46']")
-    page.choose("Go!")
+    page.tap(".landing")
     expect(page("#outcome")).to_have_text("3 pips to spare. Which cone gets them?")
-    page.tap("#options button:has-text('Nobody')")
+    page("#options button:has-text('Nobody')").press("Enter")
     expect(page("#outcome")).to_contain_text("3 pips stay unused")
     page.tap("#undo")
     page.tap("#hint")
     best = hint(PARKING.position, 5)
     for _cone in best.move:
-        expect(page("#outcome")).to_have_text(str(best.reason))
-        page.choose("Go!")
+        expect(page("#reason")).to_have_text(str(best.reason))
+        expect(page("#outcome")).to_contain_text("rom point")
+        page.tap("#options [aria-pressed=true]")
     assert deeds(laptop) == [actions.Play(2, best.move, who="Ann")]
 
 
@@ -156,8 +162,8 @@ def test_the_menu_has_the_rules_the_autopilot_the_vote_and_resigning(laptop, ann
     page("#sheet button:text-is('Go on without Ben')").press("Enter")
     expect(page("#note")).to_contain_text("You voted to go on without Ben")
     page.tap("#menu")
-    page.choose("Leave the game?")
-    page.tap("#sheet button:has-text('Resign')")
+    page.choose("Ann stops playing")
+    page.choose("Give up, and watch the others race")
     wanted = [
         actions.SetAutopilot(True),
         actions.SetAutopilot(False),
@@ -181,11 +187,64 @@ def test_a_double_tap_makes_no_move_that_was_not_meant(laptop, ann):
     page(".ready[data-place='40']").evaluate(DOUBLE_TAP)
     expect(page("#outcome")).to_contain_text("From point 40 to point 45")
     page("#options button").nth(2).evaluate(DOUBLE_TAP)
-    page("#go").evaluate(DOUBLE_TAP)
     expect(page("#outcome")).to_contain_text("Which cone gets them?")
-    page("#options button").first.evaluate(DOUBLE_TAP)
-    page("#go").evaluate(DOUBLE_TAP)
-    assert deeds(laptop) == [actions.Play(2, (46, 17), who="Ann")]
+    assert laptop.done == []
+
+
+# Taps the middle of an element every 0.15 s, and returns which of the taps got through.
+DRUM = """async (element) => {
+    const box = element.getBoundingClientRect();
+    const tap = {bubbles: true, cancelable: true, detail: 1, clientX: box.x + 9, clientY: box.y + 9};
+    const through = [];
+    while (through.length < 5) {
+        through.push(element.dispatchEvent(new MouseEvent("click", tap)));
+        await new Promise((go) => setTimeout(go, 150));
+    }
+    return through;
+}"""
+
+
+def test_a_child_who_taps_quickly_gets_through(ann):
+    page = ann(START)
+    assert page(".seats").evaluate(DRUM).count(True) > 1
+
+
+def test_one_tap_rolls_and_one_moves_but_a_finger_that_stays_only_tries_the_move(laptop, ann):
+    page = ann(START, TO_ROLL)
+    page.tap("#roll")
+    laptop.tell(*asked(START, 6)[1:])
+    page.tap("#options button")
+    assert deeds(laptop, 2) == [actions.Roll(2, who="Ann"), actions.Play(2, ("home",), who="Ann")]
+    laptop.tell(*asked(START, 1, entry=3)[1:])
+    page("#options button:last-child[aria-label*='18']").evaluate(STAY)
+    expect(page("#outcome")).to_contain_text("From point 17 to point 18")
+    assert len(laptop.done) == 2
+
+
+# A tap on the banner, and one in the same place on this element that is dated half a second later.
+STAY = """(element) => [document.querySelector("#banner"), element].forEach((target, n) => {
+    const tap = new MouseEvent("click", {bubbles: true, detail: 1, clientX: 5, clientY: 5});
+    target.dispatchEvent(Object.defineProperty(tap, "timeStamp", {value: 1e6 + 500 * n}));
+})"""
+
+
+def test_a_forced_move_is_shown_and_then_made(laptop, ann):
+    page = ann(START, TO_ROLL)
+    expect(page("#roll")).to_be_visible()
+    page.page.clock.install(time=0)
+    page.page.clock.pause_at(1)
+    laptop.tell(*asked(started([("home",) * 3] * 6), 3))
+    expect(page("#outcome")).to_contain_text("From home to point 3")
+    assert (page(".pin").count(), laptop.done) == (1, [])
+    page.page.clock.run_for(1000)
+    assert deeds(laptop) == [actions.Play(2, ("home",), who="Ann")]
+
+
+def test_the_arrow_makes_its_own_move_where_another_cone_stands(laptop, ann):
+    page = ann(*asked(started([(5, "home", "home"), (19, 14, 3)]), 5))
+    page.tap(".ready[data-place='home']")
+    page.tap(".pin")
+    assert deeds(laptop) == [actions.Play(2, ("home",), who="Ann")]
 
 
 @pytest.mark.slow
@@ -207,19 +266,17 @@ def test_a_keyboard_plays_too_but_a_held_key_makes_no_move(laptop, ann):
 @pytest.mark.slow
 def test_a_second_tab_on_an_old_position_makes_no_move(laptop, ann, phone):
     page = ann(*asked(START, 6))
-    page.tap("#options button")
     old = phone(laptop.page.url, context=page.context)
-    old.tap("#options button:last-child")
     held = []
     old.page.route("**/answer?*", lambda route: held.append(route))
     with old.page.expect_request("**/answer?*"):
-        old.choose("Go!")
-    page.choose("Go!")
+        old.tap("#options button:last-child")
+    page.tap("#options button")
     deeds(laptop)
     again = moved(START.position, 6, ("home",))
     assert (17,) in again.after.moves(6)
     laptop.tell(again, events.MoveWanted(3, 0, 6, again.after, "Ann"))
-    expect(old("#outcome")).to_contain_text("Tap a cone")
+    expect(old("#outcome")).to_contain_text("Tap a move")
     held[0].continue_()
     expect(old("#toast")).to_contain_text("The game has moved on")
     assert (laptop.done, len(laptop.page.devices)) == ([actions.Play(2, ("home",), who="Ann")], 1)
@@ -272,7 +329,7 @@ def test_names_stay_text_and_each_device_has_its_language(laptop, ann, phone):
     page = ann(lobby(*names))
     expect(page(".lanes bdi")).to_have_text(list(names))
     laptop.tell(*asked(started(MIDGAME[:4], names=names), 6))
-    page.tap("#options button:last-child")
+    page.tap(".ready[data-place='17']")
     expect(page("#outcome")).to_contain_text(f"a cone of {ODD_NAMES[0]} back")
     expect(page(".seats bdi")).to_have_text(list(names))
     assert [page(name).count() for name in ("script", "img", "bdi *", "#outcome *")] == [1, 0, 0, 0]
@@ -288,7 +345,7 @@ def test_names_stay_text_and_each_device_has_its_language(laptop, ann, phone):
 
 
 WINDOWS = [(320, 480), (568, 280), (390, 664), (844, 340), (768, 950), (1024, 690)]
-SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options button, #go, #hint, .seats")]
+SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options button, #hint, .seats")]
     .filter((part) => {
         const box = part.getBoundingClientRect();
         return box.left < 0 || box.right > innerWidth || box.top < 0 || box.bottom > innerHeight
@@ -304,7 +361,7 @@ SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options butt
 )
 def test_it_fits_every_window_with_targets_for_a_finger(ann, start):
     page = ann(*asked(start, 6))
-    page.tap("#options button:last-child")
+    page("#options button:last-child").press("Enter")
     for window in WINDOWS:
         page.page.set_viewport_size(size(*window))
         page.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")

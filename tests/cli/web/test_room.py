@@ -40,7 +40,10 @@ def begin(laptop):
 
 def test_a_name_belongs_to_the_device_that_asked_first(home):
     ann, other = seat(home, "Ann"), seat(home)
-    assert other.post("sit", name=" Ann ") == (409, "Ann is here already. Choose another name.")
+    assert other.post("sit", name=" ann ") == (
+        409,
+        "Ann is here already. Say so if that is you, or choose another name.",
+    )
     assert "will not do as a name" in other.post("sit", name="\x1b[2J")[1]
     home.keyboard.do(actions.Leave(who="Ann"))
     home.until(lambda state: not state.people)
@@ -60,10 +63,10 @@ def test_a_name_that_the_node_refuses_is_free_again(home):
 
 def test_only_those_who_sit_may_start_or_change_the_table(home):
     ann, onlooker = seat(home, "Ann", "Ben"), seat(home)
-    table = ann.table(lambda table: "start" in table["sheets"])
-    assert {"start", "bot", "rule", "head-start"} <= table["sheets"].keys()
-    assert onlooker.table()["sheets"].keys() == {"menu", "rules"}
-    (start,) = re.findall('data-answer="(.+?)"', table["room"])
+    table = ann.table(lambda table: "data-answer" in table["dock"])
+    assert {"board", "bot", "rule", "head-start"} <= table["sheets"].keys()
+    assert onlooker.table()["sheets"].keys() == {"menu", "rules", "scores"}
+    (start,) = re.findall('data-answer="(.+?)"', table["dock"])
     assert [onlooker.post("answer", answer=start)[0], ann.post("answer", answer=start)[0]] == [409, 200]
     home.until(lambda state: state.game)
 
@@ -104,7 +107,7 @@ def test_who_comes_late_watches_and_is_seated_at_the_rematch(home):
     home.until(lambda state: state.rematch_offered)
     assert "checks out" in late.table(lambda table: table["stage"] == "podium")["room"]
     home.keyboard.do(actions.Rematch())
-    late.table(lambda table: table["stage"] == "lobby" and "on this device" in table["room"])
+    late.table(lambda table: table["stage"] == "lobby" and "tap to change" in table["room"])
 
 
 def test_after_resume_a_device_has_its_seat_at_the_same_address(options, data_dir):

@@ -83,11 +83,12 @@ def test_a_game_and_its_replay(nodes, webkit, tmp_path):
     laptop = nodes.start("play", "--phones", "--json", "--board", "sprint", "--bots", 1)
     webkit.call("url", url=laptop.event("phones")["url"])
     webkit.type("#name", "Mia")
-    webkit.click("#sit form > button")
+    webkit.click("#sit .main")
+    eventually(lambda: webkit.shows("[data-change]"))
     webkit.click("footer .main")
-    steps = (".podium", ".choosing #go:enabled", ".choosing #options button", ".rolling #roll")
+    steps = (".podium", ".choosing #options button + button", ".rolling #roll")
     while (step := eventually(lambda: next(filter(webkit.shows, steps), None))) != ".podium":
-        if "go" in step:
+        if "options" in step:
             assert webkit.run(f"({IN_VIEW})([...document.querySelectorAll('.cone .letter')])")
         before = webkit.text("#tray") + webkit.text("#banner")
         webkit.click(step)

@@ -81,19 +81,12 @@ def _lane(view: Viewer, number: int, member: Member) -> Element:
     """A tap changes one's own name and colour, or offers to remove a bot or someone who is away."""
     state, remove = view.state, view.asked.get("remove")
     elsewhere = _("at the laptop") if member.who in state.at_keyboard else texts.role(state, member)
-    notes = [
-        _("tap to change")
-        if member.who in view.mine
-        else _("away")
-        if member.who in state.away
-        else elsewhere
-    ]
-    if member.head_start:
-        notes.append(_("starts on point {number}").format(number=member.head_start))
-    face = [
-        art.maggot(*art.faces([member])),
-        tag("span", tag("bdi", member.name), tag("small", " · ".join(notes))),
-    ]
+    note = _("tap to change") if member.who in view.mine else elsewhere
+    if member.who in state.away:
+        note = _("away")
+    elif member.head_start:
+        note = _("starts on point {number}").format(number=member.head_start)
+    face = [art.maggot(*art.faces([member])), tag("span", tag("bdi", member.name), tag("small", note))]
     if member.who in view.mine:
         lane = tag("button", *face, art.icon("pencil"), type="button", data_change=member.who)
     elif remove and remove.answer(str(number)):

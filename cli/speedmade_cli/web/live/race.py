@@ -21,7 +21,7 @@ from speedmade_cli.web.live.viewer import Viewer
 from speedmade_cli.web.markup import html, tag
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, language
-from speedmade_p2p.events import Moved, Removed
+from speedmade_p2p.events import Event, Moved, Removed
 from speedmade_p2p.rules import Board
 
 _FRAMES_SENT = 4
@@ -53,7 +53,7 @@ def _for_all(state: TableState) -> Data:
     game, rolled = state.game, state.rolled
     assert game is not None
     latest = list(told.news(state))[-1:]
-    news = " ".join(line for event in latest for line in words.sentences(event, game.players))
+    news = " ".join(_said(event, game) for event in latest)
     # The die shows the new roll already, and the sentence would seem to be about that.
     if rolled and latest and isinstance(latest[0], Moved):
         news = _("Before that: {news}").format(news=news)
@@ -63,6 +63,17 @@ def _for_all(state: TableState) -> Data:
         "news": news,
         "unheard": state.wanted.entry if state.wanted and state.awaited_phone else None,
     }
+
+
+def _said(event: Event, game: Game) -> str:
+    """In a family's words, where the log's are "resigned" and "voted out"."""
+    if not isinstance(event, Removed):
+        return " ".join(words.sentences(event, game.players))
+    gave_up, left_out = _("{name} has given up."), _("The race goes on without {name}.")
+    return " ".join(
+        (gave_up if seat in event.resigned else left_out).format(name=game.players[seat].name)
+        for seat in event.seats
+    )
 
 
 def _seat_notes(state: TableState, game: Game) -> dict[int, str]:
@@ -77,10 +88,7 @@ def _seat_notes(state: TableState, game: Game) -> dict[int, str]:
 
 @shared
 def _played(game: Game) -> Data:
-    frames = [
-        frame(step) | {"text": " ".join(words.sentences(step, game.players))}
-        for step in game.steps[-_FRAMES_SENT - 1 :]
-    ]
+    frames = [frame(step) | {"text": _said(step, game)} for step in game.steps[-_FRAMES_SENT - 1 :]]
     return {
         "game": game.started.game,
         "colours": [player.colour for player in game.players],
@@ -96,8 +104,7 @@ def _splash(game: Game) -> Data | None:
     for step in reversed(game.steps):
         if isinstance(step, Removed):
             gone = tag("div", *(art.maggot(faces[seat]) for seat in step.seats), class_="gone")
-            lines = (tag("h2", line) for line in words.sentences(step, game.players))
-            return {"entry": step.entry, "html": html(gone, *lines), "tune": "bump"}
+            return {"entry": step.entry, "html": html(gone, tag("h2", _said(step, game))), "tune": "bump"}
         if step.seat in step.after.places:
             rank = step.after.places.index(step.seat) + 1
             said = tag("h2", words.finishes(faces[step.seat].name, rank))
