@@ -52,6 +52,7 @@ function tell(n) {
     one("#check").children[part].textContent = line;
   });
   showDie(one(".die"), frame.die ?? 0, seats[frame.seat ?? -1]?.dataset.colour ?? "");
+  one(".die").style.visibility = "";
   markSeat(frame.seat);
   seats.forEach((seat, number) => {
     seat.classList.toggle("out", !frame.cones[number].length);
@@ -75,7 +76,7 @@ function showWinner() {
   const { winner, ending } = theatre.dataset;
   if (current !== last || !ending) return;
   one("#caption").textContent = ending;
-  showDie(one(".die"), 0, seats[Number(winner)].dataset.colour ?? "");
+  one(".die").style.visibility = "hidden";
   markSeat(Number(winner));
   board.show(frames[last].cones);
 }
