@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from speedmade_cli.model import texts
+from speedmade_cli.model.phones import Device
 from speedmade_cli.model.table import Audited, TableState
 from speedmade_cli.web.live.snapshot import snapshot
+from speedmade_cli.web.live.viewer import Viewer
 from speedmade_p2p.audit import audit_file
 from speedmade_p2p.events import Ended
 from speedmade_p2p.replay import load_replay
@@ -128,7 +130,7 @@ async def test_all_agree(make, tmp_path):
         assert f"{verdict}This laptop made all the dice." in " ".join(stage.text.split())
         steps = next(row for line in stage.lines if len(row := re.findall("|".join(names), line)) > 1)
         assert [steps[column] for column in (1, 0, 2)[: len(places)]] == places
-        phone = snapshot(stage.hub.state, (), "", watching=True)["room"]
+        phone = snapshot(Viewer(stage.hub.state, Device("", "Phone"), None, {}, True))["table"]["room"]
     assert f"{verdict}The laptop made all the dice." in text_of(phone) and medals(phone) == places
 
 

@@ -12,17 +12,20 @@ from speedmade_p2p.events import Removed
 from speedmade_p2p.rules import CONES, PARKED
 
 
-def seats(game: Game, notes: Mapping[int, str] | None = None) -> Element:
-    """In turn order, with a star for each parked cone, or a medal, and a word about those in `notes`."""
+def seats(game: Game, notes: Mapping[int, str] | None = None, *, medals: bool = True) -> Element:
+    """In turn order, with a star for each parked cone, or a medal, and a word about those in `notes`.
+
+    A replay steps back to before the places were won, so it takes no `medals`.
+    """
     position, rows = game.position, []
     for seat, face in enumerate(faces(game.players)):
         turn, note = seat == position.seat, (notes or {}).get(seat)
-        rank = seat in position.places and position.places.index(seat) + 1
+        rank = medals and seat in position.places and position.places.index(seat) + 1
         stars = tag("span", *(sign("star") for _cone in range(CONES)), class_="stars")
         rows.append(
             tag(
                 "li",
-                maggot(face, crowned=seat in position.places[:1]),
+                maggot(face, crowned=rank == 1),
                 tag("b", str(rank), class_=f"medal medal-{rank}") if rank else stars,
                 tag("bdi", face.name),
                 tag("small", note) if note else None,

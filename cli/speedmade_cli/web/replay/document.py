@@ -32,7 +32,7 @@ def render_page(replay: Replay, file_name: str) -> str:
     theatre = tag(
         "main",
         tag("header", tag("h1", "Speed Made"), tag("a", f"{fate} ↓", href="#result")),
-        players.seats(game),
+        players.seats(game, medals=False),
         tag("div", *pictures(start.board, art.faces(game.players)), class_="lawn"),
         _controls(len(game.steps), pushes),
         data_frames=compact(frames),
