@@ -10,7 +10,7 @@ from speedmade_p2p.net.tasks import in_thread
 
 async def stay_awake(hub: Hub) -> None:
     """From when it serves a page or is at a networked table, until cancelled."""
-    await hub.until(_is_needed)
+    await hub.until(is_needed)
     done = threading.Event()
 
     def hold() -> None:
@@ -29,6 +29,6 @@ async def stay_awake(hub: Hub) -> None:
         await holding
 
 
-def _is_needed(state: TableState) -> bool:
+def is_needed(state: TableState) -> bool:
     elsewhere = state.game and len(state.game.started.local) < len(state.game.players)
     return bool(state.phones or state.invitation or elsewhere or (state.lobby and not state.lobby.hosting))

@@ -162,3 +162,18 @@ async def test_an_error_ends_the_screen_even_under_a_dialog():
         stage.script.tell(events.Closed(SpeedmadeError("The disk is full.")))
         await stage.until(lambda: stage.app.return_code == 0)
         assert str(stage.hub.state.closed.error) == "The disk is full."
+
+
+@in_loop
+async def test_the_dialog_of_the_phones_stays_and_tells_live_devices_from_dead_ones():
+    def served(*devices, host="192.168.1.20", moved=False):
+        return PhonesChanged(f"http://{host}:27477/#secret", f"{host}:27477", "a b c", devices, moved=moved)
+
+    dead = Device("1", "iPad 1", ("Ann",), connected=False)
+    async with scripted(started(), served(dead, moved=True), size=(120, 40)) as stage:
+        await stage.shows("Turn away iPad 1 (Ann), away")
+        await stage.tell(served(dead, Device("2", "iPhone 2")))
+        await stage.shows("Turn away iPhone 2, connected")
+        await stage.press("escape")
+        await stage.tell(served(dead, host="192.168.7.7"))
+        await stage.shows("192.168.7.7:27477")

@@ -1,11 +1,14 @@
 """Headless Chromium, and what the tests of both pages measure in it."""
 
+import io
 import math
 import shutil
 import time
 from contextlib import contextmanager
 
 import pytest
+import zxingcpp
+from PIL import Image
 
 QUIET = [
     "--disable-gpu",
@@ -55,6 +58,13 @@ def chromium():
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+def scanned(device):
+    """What a camera reads off the QR code that this device shows."""
+    device(".qr:visible").wait_for()
+    (code,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(device.page.screenshot())))
+    return code.text
 
 
 def size(width, height):

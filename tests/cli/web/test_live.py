@@ -12,7 +12,7 @@ from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
 from speedmade_p2p.rules import load_board
 from tests.cli.script import MIDGAME, asked, lobby, moved, started
-from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, TOO_SMALL, size
+from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, TOO_SMALL, scanned, size
 from tests.p2p.rules.boards import LARGEST
 
 pytestmark = pytest.mark.browser
@@ -345,7 +345,7 @@ def test_names_stay_text_and_each_device_has_its_language(laptop, ann, phone):
 
 
 WINDOWS = [(320, 480), (568, 280), (390, 664), (844, 340), (768, 950), (1024, 690)]
-SPILLS = """() => [...document.querySelectorAll("header, #outcome, #options button, #hint, .seats")]
+SPILLS = """() => [...document.querySelectorAll("header, #about, #options button, #hint, .seats")]
     .filter((part) => {
         const box = part.getBoundingClientRect();
         return box.left < 0 || box.right > innerWidth || box.top < 0 || box.bottom > innerHeight
@@ -367,3 +367,48 @@ def test_it_fits_every_window_with_targets_for_a_finger(ann, start):
         page.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))")
         assert (page.page.evaluate(TOO_SMALL), page.page.evaluate(SPILLS)) == ([], []), window
         assert page(".lit .letter, .pushed .letter").evaluate_all(IN_VIEW), window
+
+
+BOXES = "(all) => all.map((each) => JSON.stringify(each.getBoundingClientRect()))"
+
+
+def test_the_lobbys_buttons_stay_in_place_and_the_back_gesture_only_closes_a_sheet(laptop, ann):
+    page = ann(lobby("Ann"), window=(320, 568))
+    expect(page("[data-change]")).to_be_visible()
+    before = page("#dock button").evaluate_all(BOXES)
+    laptop.tell(lobby("Ann", "Ben", "Cem", "Dot", "Eve", "Zippy"))
+    expect(page(".lanes bdi")).to_have_count(6)
+    assert (page("#dock button").evaluate_all(BOXES), page.page.evaluate(TOO_SMALL)) == (before, [])
+    for _twice in range(2):
+        page.choose("Invite")
+        assert scanned(page) == laptop.page.url
+        page.page.go_back()
+        expect(page("#sheet")).to_be_hidden()
+    assert (page.page.url, page(".lanes").is_visible()) == (laptop.page.url, True)
+
+
+def test_a_tablet_remembers_all_its_people(laptop, ann):
+    tablet = ann(lobby("Ann", "Opa", here=2), window=(768, 950))
+    laptop.hand_over("Opa")
+    expect(tablet("[data-change]")).to_have_count(2)
+    laptop.tell(lobby(here=0))
+    tablet.page.reload()
+    tablet.choose("Ann")
+    deeds(laptop)
+    laptop.tell(lobby("Ann"))
+    tablet.choose("Opa")
+    assert deeds(laptop, 2) == [actions.AddPerson("Ann", "red"), actions.AddPerson("Opa", "blue")]
+    laptop.tell(lobby("Ann", "Opa", here=2))
+    expect(tablet("#sit")).to_be_hidden()
+
+
+def test_the_chime_is_played_like_music_and_after_a_lock(laptop, ann):
+    page = ann(START)
+    page.page.evaluate("navigator.audioSession = {}")
+    page.tap("#banner")
+    page.page.evaluate(
+        "Object.defineProperty(BaseAudioContext.prototype, 'state', {get: () => 'interrupted'}) && 0"
+    )
+    laptop.tell(TO_ROLL)
+    expect(page("#roll")).to_be_visible()
+    assert page.page.evaluate("[navigator.audioSession.type, heard.tones > 0]") == ["playback", True]

@@ -1,15 +1,18 @@
 """Devices come, go and change hands, at a real node and without a browser."""
 
 import re
+import socket
 
 import pytest
 
 from speedmade_cli.model.phones import HandOver, NextAddress, TurnAwayDevice
-from speedmade_cli.web.live import limits
+from speedmade_cli.model.questions import questions
+from speedmade_cli.web.live import limits, server, stored
 from speedmade_cli.web.live.stored import had_phones
 from speedmade_p2p import actions, node
 from speedmade_p2p.net import addresses
-from tests.cli.script import lobby
+from speedmade_p2p.net.interfaces import Interface
+from tests.cli.script import lobby, started
 from tests.cli.web.laptop import Client, Laptop
 
 
@@ -143,3 +146,66 @@ def test_addresses_that_phones_can_open_take_turns_and_advice_follows(impatient,
             laptop.until(lambda state, host=host: state.phones.address.startswith(host))
         known[0] = "192.168.7.7"
         laptop.until(lambda state: state.phones.address.startswith("192.168.7.7:"))
+
+
+def test_after_a_drop_of_the_wifi_the_real_address_comes_back_and_stays_stored(
+    impatient, monkeypatch, data_dir
+):
+    wifi, docker = Interface("wlan0", "192.168.1.20", 24, False), Interface("docker0", "172.17.0.1", 16, True)
+    present = [wifi, docker]
+    monkeypatch.setattr(server.addresses, "interfaces", lambda: present[:])
+    monkeypatch.setattr(server.addresses, "bind_address", lambda bind: None)
+    monkeypatch.setattr(server.ports, "listen", lambda *wish: socket.create_server(("127.0.0.1", 0)))
+    with Laptop(data_dir=data_dir) as laptop:
+        laptop.tell(start := started())
+        for now in ([docker], [wifi, docker], [docker]):
+            present[:] = now
+            laptop.until(lambda state: state.phones.address.startswith(present[0].address))
+    assert stored.load(data_dir, start.game).host == wifi.address
+
+
+def answer(client, sheet, number=0):
+    offered = client.table(lambda table: sheet in table["sheets"])["sheets"][sheet]
+    assert client.post("answer", answer=re.findall('data-answer="(.*?)"', offered)[number])[0] == 200
+
+
+def test_a_seat_moves_only_when_another_seated_device_or_the_laptop_agrees(home):
+    mia, ben, other, onlooker = seat(home, "Mia"), seat(home, "Ben"), seat(home), seat(home)
+    assert other.post("claim", name="Nobody")[0] == 409
+    other.post("claim", name="Mia")
+    assert other.table(lambda table: table["pressing"])["pressing"] == "claiming"
+    assert "claim" not in questions(home.hub.state, ())
+    answer(ben, "claim", 1)
+    assert other.event("refusal") == "The others did not agree that you are Mia."
+    ben.post("claim", name="Mia")
+    home.until(lambda state: state.device_of("Ben").claim)
+    assert "claim" not in questions(home.hub.state, ["Ben"])
+    home.keyboard.do(*home.keyboard.questions()["claim"].answer("yes").actions)
+    assert "another device" in mia.table(lambda table: table["pressing"] == "lost")["sheets"]["lost"]
+    assert home.hub.state.device_of("Mia").people == ("Ben", "Mia")
+    onlooker.table(lambda table: not table["pressing"])
+
+
+def test_a_latecomer_is_offered_free_colours_or_a_bots_and_can_cancel(home):
+    seat(home, "Ann")
+    for _bot in range(5):
+        home.keyboard.do(actions.AddBot())
+    begin(home)
+    first, second = seat(home), seat(home)
+    assert first.table(lambda table: table["race"])["taken"] == ["red"]
+    first.post("sit", name="Cem", colour="green")
+    second.table(lambda table: table["taken"] == ["green", "red"])
+    answer(first, "leave")
+    second.table(lambda table: table["taken"] == ["red"])
+
+
+def test_after_everyone_has_left_the_table_goes_on_with_a_newcomer(home):
+    seat(home, "Papa", "Mama")
+    begin(home)
+    home.keyboard.do(actions.Leave(who="Papa"), actions.Leave(who="Mama"))
+    home.until(lambda state: state.rematch_offered)
+    answer_again = re.compile('data-answer="(.+?)"')
+    late = seat(home, "Cem")
+    dock = late.table(lambda table: answer_again.search(table["dock"]))["dock"]
+    late.post("answer", answer=answer_again.search(dock)[1])
+    assert [each.name for each in home.until(lambda state: state.lobby).members] == ["Cem"]

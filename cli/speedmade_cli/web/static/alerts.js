@@ -65,13 +65,13 @@ export function toast(text) {
 
 // A browser lets a page sound and vibrate only after a tap, and may silence it again while it sleeps.
 addEventListener("click", () => {
+  // An iPhone's silent switch mutes every other kind of audio.
+  if ("audioSession" in navigator)
+    Object.assign(/** @type {object} */ (navigator.audioSession), { type: "playback" });
   audio ??= new AudioContext();
   wake(audio);
 });
 document.addEventListener("visibilitychange", () => audio && !document.hidden && wake(audio));
-// An iPhone's silent switch mutes every other kind of audio.
-if ("audioSession" in navigator)
-  Object.assign(/** @type {object} */ (navigator.audioSession), { type: "playback" });
 one("#sound").setAttribute("aria-pressed", String(!memory.muted));
 one("#sound").addEventListener("click", () => {
   memory.muted = memory.muted ? "" : "yes";
