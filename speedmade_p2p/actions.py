@@ -115,6 +115,13 @@ class SetAutopilot(Action):
 
 
 @dataclass(frozen=True, slots=True)
+class SetAway(Action):
+    """Let the other nodes show that a person's device is not connected. It holds for this game."""
+
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
 class VoteOut(Action):
     """Wish to go on without these awaited seats. No seats takes the wish back, and so does their return.
 

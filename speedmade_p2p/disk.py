@@ -229,6 +229,10 @@ class Appender:
             raise _write_error(self._path, error) from error
         self._size_bytes += len(data)
 
+    def status(self) -> os.stat_result:
+        with reading(self._path):
+            return os.fstat(self._file.fileno())
+
     def contents(self) -> bytes:
         """All that the file holds, even if it has been deleted."""
         with reading(self._path):

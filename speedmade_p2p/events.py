@@ -66,6 +66,8 @@ class LobbyChanged(Event):
     seats: int | None
     hosting: bool
     board: Board
+    clock_seconds: int | None = None
+    """The time that the host gives a seat for each roll, or None for the usual clock."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,7 +266,7 @@ class Absence:
     name: str
     seconds: float
     idle: bool = False
-    """It can be reached, but has held up the game for minutes. It may be a person of this node."""
+    """It can be reached, but is out of time, or a majority wishes it out. It may be a person of this node."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -276,6 +278,23 @@ class Waiting(Event):
     """Those who are here are enough to go on without the absent."""
     wishing: tuple[str, ...]
     """The names of those who already want to."""
+    undecided: tuple[str, ...] = ()
+    """Once someone wants to, the names of those whose vote is missing."""
+
+
+@dataclass(frozen=True, slots=True)
+class TimeLeft(Event):
+    """After these `seconds`, the others can put `who` out. Told through her last minute; None ends that."""
+
+    who: str
+    seconds: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Away(Event):
+    """The seats of other nodes whose player's device is not connected, as `SetAway` told them."""
+
+    seats: tuple[SeatNumber, ...]
 
 
 @dataclass(frozen=True, slots=True)

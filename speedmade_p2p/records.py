@@ -1,6 +1,6 @@
 """The JSON form of events. Scripts rely on these keys, so they may grow but never change."""
 
-from speedmade_p2p.events import Ended, Event, Moved, Removed, Started, TableOpened
+from speedmade_p2p.events import Ended, Event, Moved, Removed, Started, TableOpened, TimeLeft, Waiting
 
 
 def to_json(event: Event) -> dict[str, object] | None:
@@ -36,6 +36,17 @@ def to_json(event: Event) -> dict[str, object] | None:
                 "seats": list(event.seats),
                 "resigned": list(event.resigned),
             }
+        case Waiting():
+            return {
+                "event": "waiting",
+                "absent": [each.name for each in event.absent if not each.idle],
+                "idle": [each.name for each in event.absent if each.idle],
+                "can_vote": event.can_vote,
+                "wishing": list(event.wishing),
+                "undecided": list(event.undecided),
+            }
+        case TimeLeft():
+            return {"event": "clock", "who": event.who, "seconds": event.seconds}
         case Ended():
             return {
                 "event": "end",

@@ -3,21 +3,47 @@
 One seat can make an honest one owe, but only what it pays at once. So a debt counts only once it has stood.
 """
 
+from collections.abc import Collection, Mapping
+
 from speedmade_protocol.entries import Regroup
 from speedmade_protocol.limits import DEBT_SECONDS, REMOVAL_SECONDS
 from speedmade_protocol.seat import Seat
+from speedmade_protocol.vote import enough_stay, going
 from speedmade_protocol.voter import Voter, is_plain
 
 
 def debts(seat: Seat) -> dict[int, float]:
     """The seats that owe, each with the seconds for which that debt must stand before it counts."""
     voter, link = seat.voter, seat.best
-    owed = _of_the_roll(voter) or _of_the_vote(voter)
+    owed = _to_the_majority(voter) | (_of_the_roll(voter) or _of_the_vote(voter))
     # A cheat can bind honest seats to different logs, where each seems to withhold its part from the others.
     involved = {*link.racing, *(statement.seat for statement in link.statements)}
     if cheats := involved.intersection(seat.tree.witness.culprits):
         return {row: seconds for row, seconds in owed.items() if row in cheats}
     return owed
+
+
+def outvoted(voter: Voter, wishes: Mapping[int, Collection[int]]) -> set[int]:
+    """The racers that a majority wishes out, by these wishes. Those that go unasked are not listed."""
+    racers = going(voter.link, voter.resigns)
+    wishing = {row: [other for other in racers if row in wishes.get(other, ())] for row in racers}
+    return {
+        row
+        for row, stay in wishing.items()
+        if row not in voter.culprits and row not in stay and enough_stay(voter.link, stay, voter.resigns)
+    }
+
+
+def _to_the_majority(voter: Voter) -> dict[int, float]:
+    """The wish, and then the Yes, of each seat that would stay when a majority wishes others out."""
+    if not (out := outvoted(voter, voter.wishes)):
+        return {}
+    stay, yeses = going(voter.link, [*out, *voter.resigns]), voter.pool.yeses
+    owing = [row for row in stay if not out.issubset(voter.wishes.get(row, ()))]
+    own = yeses.get(voter.seat)
+    if not owing and own and own.attempt.stay == stay and voter.is_seconded(own):
+        owing = [row for row in stay if row not in yeses or yeses[row].attempt.number < own.attempt.number]
+    return dict.fromkeys(owing, DEBT_SECONDS)
 
 
 def _of_the_roll(voter: Voter) -> dict[int, float]:

@@ -52,6 +52,8 @@ class Stored:
     entries: Sequence[bytes] = ()
     journal: Sequence[bytes] = ()
     proofs: Sequence[bytes] = ()
+    restored: bool = False
+    """The journal is not the file that this seat last wrote."""
 
 
 class Driver:
@@ -69,7 +71,7 @@ class Driver:
         self.seat: Seat | None = None
         """None until the signed Table is here."""
         self._table, self._number = stored.table, stored.seat
-        self._signer, self._proofs = stored.signer, stored.proofs
+        self._signer, self._proofs, self._restored = stored.signer, stored.proofs, stored.restored
         self._referee, self._store, self._send = referee, store, send
         self._verifier = verifier or Verifier()
         self._journal = Journal(stored.table, stored.seat, stored.seed, stored.journal)
@@ -164,5 +166,7 @@ class Driver:
         for data in self._proofs:
             with suppress(Fault):
                 load_proof(files.parse(data).records, tree)
-        self.seat = Seat(self._number, self._signer, self._journal, tree, held, self._now)
+        self.seat = Seat(
+            self._number, self._signer, self._journal, tree, held, self._now, restored=self._restored
+        )
         return self.seat

@@ -13,13 +13,16 @@ from speedmade_protocol.entries import Entry, Regroup, TableEntry
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.journal import Journal
 from speedmade_protocol.limits import MAX_ARRAY_ITEMS, MAX_BATCH_ENTRIES, MAX_ENTRIES, MAX_RELAYS
-from speedmade_protocol.messages import MARK_BYTES, Batch, Message, News, Status, Want, mark
+from speedmade_protocol.messages import MARK_BYTES, Batch, Message, News, Remind, Reminder, Status, Want, mark
 from speedmade_protocol.outbox import Item, Outbox
 from speedmade_protocol.pool import Pool
 from speedmade_protocol.presence import Presence
+from speedmade_protocol.recall import Recall
 from speedmade_protocol.statements import Head, Pulse, Share, Statement, Yes
 from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
+
+_LONGEST_CLOCK_SECONDS = 2**32
 
 
 class Gossip:
@@ -30,8 +33,8 @@ class Gossip:
         self.budget = Budget(len(tree.table.rows))
         self.best = tree.root
         """The highest-ranked log seen, leaving out those in which we race but which lack our anchor."""
-        self.forgotten: Statement | None = None
-        """A statement with our signature that our journal lacks."""
+        self.recall: Recall | None = None
+        """Set while the journal is in doubt."""
         self._seat = seat
         self._peers = [peer for peer in range(len(tree.table.rows)) if peer != seat]
         self._journal = journal
@@ -52,6 +55,17 @@ class Gossip:
                 self._answer_want(peer, message)
             case Batch():
                 self._take_batch(peer, message)
+            case Remind():
+                self._answer_remind(peer)
+            case Reminder():
+                self._take_reminder(peer, message)
+
+    def doubt(self) -> Recall:
+        """Stop trusting the journal, until the other racers have said what they hold."""
+        if not self._journal.in_doubt:
+            self._outbox.journal(self._journal.doubt())
+        self.recall = self.recall or Recall(self.presence.now)
+        return self.recall
 
     def report(self) -> None:
         self._asked.clear()
@@ -63,6 +77,8 @@ class Gossip:
             self._outbox.send(peer, status)
             if lost:
                 self._outbox.send(peer, lost)
+            if self.recall and not self.best.over:
+                self._outbox.send(peer, Remind())
 
     def broadcast(self, item: Item) -> None:
         for peer in self._peers:
@@ -94,7 +110,8 @@ class Gossip:
 
     def add_statement(self, statement: Statement) -> bool:
         """Take a verified statement, and say whether it is news."""
-        self._check_remembered(statement)
+        if self._check_remembered(statement):
+            self.rank()
         return self.pool.add(statement, self.best)
 
     def rank(self) -> None:
@@ -114,9 +131,35 @@ class Gossip:
             self.best = best
             self.pool.prune(best)
 
-    def _check_remembered(self, statement: Statement) -> None:
-        if statement.seat == self._seat and not self._journal.holds(statement):
-            self.forgotten = statement
+    def _check_remembered(self, statement: Statement) -> bool:
+        """Take up a statement of our own that the journal lacks, and say whether it was one."""
+        if forgotten := statement.seat == self._seat and not self._journal.holds(statement):
+            self.doubt().note_statement(self.presence.now)
+            self._outbox.journal(self._journal.take_up(statement))
+        return forgotten
+
+    def _answer_remind(self, peer: int) -> None:
+        # A seat that has lost its log does not know yet what it holds.
+        if self.tree.find(self._journal.anchor):
+            pulse = self.presence.pulses.get(peer)
+            held = *self.pool.signed_by(peer, self.best), *([pulse] if pulse else [])
+            self.budget.spend(peer, len(held) * Cost.STATEMENT)
+            self._outbox.send(peer, Reminder(self.best.head, held))
+
+    def _take_reminder(self, peer: int, reminder: Reminder) -> None:
+        if self.recall is None:
+            return
+        for statement in reminder.statements:
+            if statement.seat != self._seat or not self.budget.spend(peer, Cost.YES):
+                return
+            with suppress(Fault):
+                statement.verify(self.tree.table, self.tree.verifier)
+                if isinstance(statement, Pulse):
+                    self.recall.note_pulse(statement.beat, self.presence.now)
+                else:
+                    self.add_statement(statement)
+        if self.tree.find(reminder.head):
+            self.recall.note_answer(peer, self.presence.now)
 
     def _take_news(self, peer: int, news: News) -> None:
         for entry in news.entries:
@@ -187,10 +230,12 @@ class Gossip:
     def _status(self) -> Status:
         marks = [mark(statement.digest) for statement in self.pool.current(self.best)]
         marks += dict.fromkeys(item for proof in self.tree.witness.proofs for item in _proof_marks(proof))
-        return Status(self.best.head, self.presence.neighbours(), tuple(marks[:MAX_ARRAY_ITEMS]))
+        clocks = tuple(int(min(max(left, 0), _LONGEST_CLOCK_SECONDS)) for left in self.presence.clocks)
+        neighbours, away = self.presence.neighbours(), int(self.presence.away)
+        return Status(self.best.head, neighbours, tuple(marks[:MAX_ARRAY_ITEMS]), clocks, away)
 
     def _answer_status(self, peer: int, status: Status) -> None:
-        self.presence.set_neighbours(peer, status.neighbours)
+        self.presence.note_status(peer, status, self._seat)
         self._ask(peer, status.head)
         held = set(status.marks)
         if status.head == self.best.head:

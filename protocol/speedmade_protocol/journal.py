@@ -1,8 +1,8 @@
 """What a seat has signed, and what that forbids. The records are stored before anything is sent.
 
 A record is one step's items. Besides its statements a seat keeps what it must not forget even if its
-log is lost: the entries that it made or Shared on at once, the secrets that made a die which it revealed,
-and the Yeses that its own followed.
+log is lost: the entries that it made, Shared on at once or said Yes on, the secrets that made a die which
+it revealed, and the Yeses that its own followed.
 """
 
 from collections import Counter
@@ -12,7 +12,7 @@ from speedmade_protocol import codec
 from speedmade_protocol.cheats import tie
 from speedmade_protocol.codec import Value
 from speedmade_protocol.dice import Seed, commit
-from speedmade_protocol.entries import Regroup, TurnEntry, read_entry
+from speedmade_protocol.entries import Entry, Regroup, TurnEntry, read_entry
 from speedmade_protocol.statements import (
     NO_ATTEMPT,
     AttemptNumber,
@@ -30,6 +30,8 @@ from speedmade_protocol.table import Table
 class Journal:
     def __init__(self, table: Table, seat: int, seed: Seed, records: Iterable[bytes]) -> None:
         self.starts = 0
+        self.in_doubt = False
+        """The seat may have signed more than these records say, and has yet to hear from its peers."""
         self.anchor = Head(0, table.game)
         """The last head that the seat Shared on, resigned on or made. It signs only on logs with it."""
         self.newest_yes = NO_ATTEMPT
@@ -48,6 +50,7 @@ class Journal:
         """The others' secrets in the last die that the seat revealed, by their commitments."""
         self._game, self._nonce, self._key, self._seed = table.game, table.nonce, table.rows[seat].key, seed
         self._signed: set[bytes] = set()
+        self._held: set[Head] = set()
         self._secrets = {table.rows[seat].commitment: seed.first_secret()}
         for record in records:
             for item in codec.array(codec.unpack(record)):
@@ -78,6 +81,23 @@ class Journal:
         self.starts += 1
         return ("start",)
 
+    def doubt(self) -> Value:
+        self.in_doubt = True
+        return ("doubt",)
+
+    def end_doubt(self, starts: int) -> Value:
+        """Pulses count on from `starts`, which must be above that of any that the seat had forgotten."""
+        self.in_doubt, self.starts = False, starts
+        return "sure", starts
+
+    def take_up(self, statement: Statement) -> Value:
+        """A statement that the seat signed earlier, with the secret that it committed to."""
+        if isinstance(statement, Share):
+            self.commit(Share, statement.head)
+        elif isinstance(statement, Yes):
+            self.commit(Yes, statement.head, statement.attempt.number)
+        return self.sign(statement)
+
     def sign(self, statement: Statement) -> Value:
         self._note(statement)
         return "signed", statement.wire
@@ -87,9 +107,11 @@ class Journal:
             self._note(entry.turn)
         return "made", entry.wire
 
-    def hold(self, entry: TurnEntry) -> Value:
-        """Another seat's Turn, which the log may lose in a power cut."""
-        return "held", entry.wire
+    def hold(self, entries: Iterable[Entry]) -> list[Value]:
+        """Other seats' entries that a statement rests on, while the log does not safely have them."""
+        new = [entry for entry in entries if entry.made not in self._held]
+        self._held.update(entry.made for entry in new)
+        return [("held", entry.wire) for entry in new]
 
     def see(self, secrets: Iterable[tuple[bytes, bytes]]) -> Value:
         """Commitments of other seats, each with its secret."""
@@ -101,32 +123,34 @@ class Journal:
         return "followed", yes.wire
 
     def _note(self, statement: Statement) -> None:
+        """Statements that are taken up come in any order, so only a later one replaces an earlier."""
         self._signed.add(statement.digest)
-        self.newest[type(statement)] = statement
+        kind = type(statement)
+        self.newest[kind] = max(statement, self.newest.get(kind, statement), key=_age)
         if isinstance(statement, Share | Turn | Resign):
-            self.anchor = tie(statement)
+            self.anchor = max(tie(statement), self.anchor, key=lambda head: head.number)
         if isinstance(statement, Resign):
             self.resigned = self.silent = True
         if isinstance(statement, Yes):
-            self.newest_yes = statement.attempt.number
+            self.newest_yes = max(self.newest_yes, statement.attempt.number)
             self.yes_counts[statement.attempt.stay] += 1
-            self.silent = len(statement.attempt.stay) == 1
+            self.silent |= len(statement.attempt.stay) == 1
 
     def _replay(self, item: object) -> None:
         match codec.tagged(item):
             case "start", ():
                 self.start()
+            case "doubt", ():
+                self.doubt()
+            case "sure", (starts,):
+                self.end_doubt(codec.number(starts))
             case "signed", (wire,):
-                statement = read_statement(wire)
-                self._note(statement)
-                if isinstance(statement, Share):
-                    self.commit(Share, statement.head)
-                elif isinstance(statement, Yes):
-                    self.commit(Yes, statement.head, statement.attempt.number)
+                self.take_up(read_statement(wire))
             case "made", (wire,) if isinstance(entry := read_entry(wire), TurnEntry | Regroup):
                 self.make(entry)
                 self.entries.setdefault(entry.parent, []).append(entry)
-            case "held", (wire,) if isinstance(entry := read_entry(wire), TurnEntry):
+            case "held", (wire,) if isinstance(entry := read_entry(wire), TurnEntry | Regroup):
+                self._held.add(entry.made)
                 self.entries.setdefault(entry.parent, []).append(entry)
             case "followed", (wire,):
                 self.follow(read_statement(wire))
@@ -137,3 +161,8 @@ class Journal:
                 )
             case _:
                 raise codec.malformed("an item of a journal")
+
+
+def _age(statement: Statement) -> tuple[int, ...]:
+    """Rises from each statement of an honest seat to its next of the same kind."""
+    return statement.attempt.number if isinstance(statement, Yes) else (statement.head.number,)

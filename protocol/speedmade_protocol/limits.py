@@ -98,11 +98,20 @@ REMOVAL_SECONDS = 3.0
 
 # Clocks.
 
-IDLE_SECONDS = 300.0
-"""On a seat's clock before people are asked about it, unless they chose another time."""
+CLOCK_SECONDS = 360.0
+TOP_UP_SECONDS = 90.0
+"""A full clock, and what each of a seat's turns adds: ample for a minute a move, and five minutes once."""
 
 DEBT_SECONDS = 2.0
 """A shorter debt is not counted. By then an honest seat has been sent what it lacks three times."""
+
+# A restored seat.
+
+RECALL_SECONDS = 2.0
+"""Without a sign of life from its own key, before it trusts its peers' answers. A twin sends four Pulses."""
+
+MAX_STRAY_PULSES = MAX_SEATS
+"""Ever newer Pulses of its own that it may be shown, one by each peer. More come only from a live twin."""
 
 # Presence.
 

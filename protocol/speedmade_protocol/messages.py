@@ -28,11 +28,14 @@ class News(NamedTuple):
 
 
 class Status(NamedTuple):
-    """The sender's best log, the seats that it hears directly, and what it holds outside that log."""
+    """The sender's best log, the seats that it hears directly, what else it holds, and its clocks."""
 
     head: Head
     neighbours: tuple[int, ...]
     marks: tuple[bytes, ...]
+    clocks: tuple[int, ...] = ()
+    away: int = 0
+    """Like the clocks, this is only shown to people."""
 
 
 class Want(NamedTuple):
@@ -49,7 +52,18 @@ class Batch(NamedTuple):
     entries: tuple[Entry, ...]
 
 
-Message: TypeAlias = News | Status | Want | Batch
+class Remind(NamedTuple):
+    """Asks what the receiver holds of the sender's own statements."""
+
+
+class Reminder(NamedTuple):
+    """The answer to a Remind: the sender's best log, and the asker's statements outside that log."""
+
+    head: Head
+    statements: tuple[Statement, ...]
+
+
+Message: TypeAlias = News | Status | Want | Batch | Remind | Reminder
 
 
 def encode_message(game: bytes, message: Message) -> bytes:
@@ -64,6 +78,10 @@ def encode_message(game: bytes, message: Message) -> bytes:
             fields = "want", game, *message
         case Batch(head, entries):
             fields = "batch", game, head, tuple(entry.wire for entry in entries)
+        case Remind():
+            fields = "remind", game
+        case Reminder(head, statements):
+            fields = "reminder", game, head, tuple(item.wire for item in statements)
     return codec.pack(fields)
 
 
@@ -78,14 +96,20 @@ def decode_message(game: bytes, data: bytes) -> Message:
                 codec.each(statements, read_statement),
                 codec.each(proofs, read_claim),
             )
-        case "status", (head, neighbours, marks):
+        case "status", (head, neighbours, marks, clocks, away):
             return Status(
                 Head.read(head),
                 codec.each(neighbours, codec.number, MAX_SEATS),
                 codec.each(marks, lambda item: codec.blob(item, MARK_BYTES)),
+                codec.each(clocks, codec.number, MAX_SEATS),
+                codec.number(away),
             )
         case "want", (head, known):
             return Want(Head.read(head), codec.each(known, Head.read))
         case "batch", (head, entries):
             return Batch(Head.read(head), codec.each(entries, read_entry, MAX_BATCH_ENTRIES))
+        case "remind", ():
+            return Remind()
+        case "reminder", (head, statements):
+            return Reminder(Head.read(head), codec.each(statements, read_statement))
     raise codec.malformed("a message")

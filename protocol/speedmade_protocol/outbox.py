@@ -43,12 +43,12 @@ class Outbox:
     _news: dict[int, list[Item]] = field(default_factory=dict)
 
     def journal(self, *items: Value) -> None:
-        """Each write waits for the disk, so join the last one unless the order matters."""
+        """Each write waits for the disk, so join the last one unless it is full or the order matters."""
         for write in reversed(self.writes):
-            if isinstance(write, WriteJournal):
+            if isinstance(write, WriteJournal) and len(write.items) < MAX_BATCH_ENTRIES:
                 write.items += items
                 return
-            if isinstance(write, WriteLog) and not write.journalled:
+            if isinstance(write, WriteJournal) or (isinstance(write, WriteLog) and not write.journalled):
                 break
         self.writes.append(WriteJournal(list(items)))
 

@@ -42,6 +42,11 @@ class Pool:
         yield from self.yeses.values()
         yield from self._overtaken
 
+    def signed_by(self, seat: int, link: Link) -> list[Statement]:
+        """All that binds this seat and is not part of this log."""
+        newest = self.shares_on(link).get(seat), self.yeses.get(seat), self.resigns.get(seat)
+        return [*filter(None, newest), *self._future[seat]]
+
     def openings(self) -> list[Yes]:
         return [yes for yes in (*self.yeses.values(), *self._overtaken) if yes.opens]
 

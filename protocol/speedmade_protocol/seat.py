@@ -5,7 +5,7 @@ Invariants, from which G6 follows:
 - Whatever the seat signs is in the same Outbox's journal write, which comes before any send.
 - It signs only on a log that holds its anchor, so all its Shares, Turns and its Resign lie on one chain.
 - Its Yeses have rising numbers, and after one it signs nothing else until a Regroup settles the vote.
-- Once shown a signature of its own that its journal lacks, it signs nothing at all.
+- While its journal is in doubt it signs nothing, and takes up what its peers hold of its statements.
 """
 
 from collections.abc import Collection, Sequence
@@ -33,10 +33,21 @@ S = TypeVar("S", bound=Statement)
 
 
 class Seat:
-    """One player's state machine. `held` is the last entry on disk, or None for a seat with no log yet."""
+    """One player's state machine. `held` is the last entry on disk, or None for a seat with no log yet.
+
+    A `restored` journal is not the file that this seat last wrote.
+    """
 
     def __init__(
-        self, number: int, signer: Signer, journal: Journal, tree: Tree, held: Link | None, now: float
+        self,
+        number: int,
+        signer: Signer,
+        journal: Journal,
+        tree: Tree,
+        held: Link | None,
+        now: float,
+        *,
+        restored: bool = False,
     ) -> None:
         self.number = number
         self.tree = tree
@@ -60,6 +71,8 @@ class Seat:
         self._report_at = 0.0
         self._pace = Pace(now)
         self.outbox.journal(journal.start())
+        if restored or journal.in_doubt:
+            self._gossip.doubt()
         if held is None:
             self.outbox.writes.append(WriteLog([tree.root], replace=True, journalled=False))
         for tip in list(tree.tips.values()):
@@ -73,9 +86,15 @@ class Seat:
         return self._gossip.best
 
     @property
-    def forgotten(self) -> Statement | None:
-        """Why the seat has stopped signing, if it has."""
-        return self._gossip.forgotten
+    def has_twin(self) -> bool:
+        """Whether another process signs for this seat, so that this one never will."""
+        return self._gossip.recall is not None and self._gossip.recall.has_twin
+
+    @property
+    def yet_to_remind(self) -> list[int]:
+        """The racers that have yet to say what they hold, while the journal is in doubt."""
+        recall, best = self._gossip.recall, self.best
+        return recall.awaited(vote.going(best, [self.number, *self.pool.resigns_on(best)])) if recall else []
 
     @property
     def may_act(self) -> bool:
@@ -151,6 +170,7 @@ class Seat:
         """Adopt what may be adopted and sign what is due."""
         self._store_proofs()
         self._follow()
+        self._end_doubt()
         while self._regroup() or self._vote() or self._act():
             self._follow()
         self._report()
@@ -182,6 +202,12 @@ class Seat:
             )
             self.held = target
 
+    def _end_doubt(self) -> None:
+        recall = self._gossip.recall
+        if recall and not (self.best.over or recall.has_twin or self.yet_to_remind):
+            self.outbox.journal(self.journal.end_doubt(max(self.journal.starts, recall.beat[0]) + 1))
+            self._gossip.recall = None
+
     def _make(self, entry: TurnEntry | Regroup) -> None:
         self.outbox.journal(self.journal.make(entry))
         link = self._gossip.add_entry(entry)
@@ -196,7 +222,7 @@ class Seat:
         return (
             self.number in best.racing
             and not journal.silent
-            and self.forgotten is None
+            and not journal.in_doubt
             and best.number + 1 < MAX_ENTRIES
             and best.contains(journal.anchor)
         )
@@ -236,7 +262,7 @@ class Seat:
                 link.entry, TurnEntry
             ):
                 write.journalled = True
-                self.outbox.journal(self.journal.hold(link.entry))
+                self.outbox.journal(*self.journal.hold([link.entry]))
         if link.roller == self.number:
             self.outbox.journal(self.journal.see((link.commitments[one.seat], one.secret) for one in others))
             for share in others:
@@ -298,6 +324,9 @@ class Seat:
         fresh = (
             b"" if vote.roll_stands(best, attempt) else self.journal.commit(Yes, best.head, attempt.number)
         )
+        # While we wait the log is not stored. A restart must not leave this Yes on a head that nobody holds.
+        for item in self.journal.hold(link.entry for link in _beyond(self.held, best)):
+            self.outbox.journal(item)
         self._publish(Yes(best.table.game, self.number, best.head, attempt, fresh))
         self._pace.note(attempt, self.number, self.presence.now)
 
@@ -305,14 +334,28 @@ class Seat:
 
     def _report(self) -> None:
         last, wishes, held = self._pulse, self.wishes, self.held
+        # A Pulse of ours would hide those of a twin. Once the game is over, a twin can do no harm.
+        silent = self.journal.in_doubt and not held.over
         urgent = last is None or last.wishes != wishes or (held.over and last.head != held.head)
-        if self.forgotten or not (urgent or self.presence.now >= self._report_at):
-            return
+        if (urgent and not silent) or self.presence.now >= self._report_at:
+            if not silent:
+                self._send_pulse(wishes)
+            self._gossip.report()
+            self._report_at = self.presence.now + PULSE_SECONDS
+
+    def _send_pulse(self, wishes: tuple[int, ...]) -> None:
+        last, held = self._pulse, self.held
         beat = self.journal.starts, last.beat[1] + 1 if last else 0
         pulse = Pulse(
             held.table.game, self.number, held.head, beat, wishes, tuple(self.addresses[:MAX_ADDRESSES])
         )
         self._pulse = pulse.signed(self._signer)
         self._gossip.broadcast(self._pulse)
-        self._gossip.report()
-        self._report_at = self.presence.now + PULSE_SECONDS
+
+
+def _beyond(stored: Link, tip: Link) -> list[Link]:
+    """The links of the log that ends with `tip` which the `stored` log lacks, oldest first."""
+    fork = tip
+    while fork.parent and not stored.contains(fork.head):
+        fork = fork.parent
+    return tip.since(fork.number)

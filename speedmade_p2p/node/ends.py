@@ -1,164 +1,159 @@
-"""Reopens stored seats, and hands the end of a game to those who were away when it came."""
+"""Gives the end of a finished game to any of its seats that asks, for as long as this node is open.
+
+A seat asks by announcing itself, as every seat in a game does. Since a network may pass on no announcements,
+the latest ends that some seat is known to lack are also offered unasked, at their old ports.
+"""
 
 import asyncio
 import math
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+import os
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import NoReturn
 
+from speedmade_p2p.disk import reading
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
-from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.net.tasks import spawn
-from speedmade_p2p.node.race.departure import END_ARRIVED, LINGER_SECONDS, RETURN_SECONDS
+from speedmade_p2p.net.discovery.records import seat_tag
+from speedmade_p2p.net.tasks import cancel, spawn
+from speedmade_p2p.node.race.delivery import END_ARRIVED
+from speedmade_p2p.node.race.departure import notice
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.reopening import open_rows, reopened
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.numbering import RowNumber
-from speedmade_p2p.storage import SeatStore, StoredGame, catalogue, dues
-from speedmade_p2p.storage.layout import GameFolders
-from speedmade_p2p.storage.logs import read_records
+from speedmade_p2p.storage import SeatInUse, SeatStore, StoredGame, catalogue, undelivered
+from speedmade_p2p.storage.layout import LOG_SUFFIX, GameFolders
 from speedmade_p2p.text import N_
-from speedmade_protocol.dice import Seed
-from speedmade_protocol.limits import PULSE_SECONDS
+from speedmade_protocol.limits import MAX_SEATS
 
-# Each takes a port.
+_LOOK_SECONDS = 1.0
+# Each takes a port. So many are offered unasked, and as many again to seats that ask.
 _ENDS_AT_ONCE = 2
 
 
-def open_rows(session: Session, game: StoredGame, rows: Iterable[int], held: ExitStack) -> list[SeatStore]:
-    """Open all of these seats until `held` closes, or raise."""
-    game_id = bytes.fromhex(game.game)
-    return [held.enter_context(session.folder.open_seat(game_id, RowNumber(row))) for row in rows]
+class Ends:
+    """The ends that one node gives in the background."""
+
+    def __init__(self, session: Session) -> None:
+        self.races: set[Race] = set()
+        self.has_given = False
+        self._session, self._folder = session, session.folder
+
+    async def run(self) -> NoReturn:
+        giving: dict[tuple[str, frozenset[int]], asyncio.Future[None]] = {}
+        heard: set[str] = set()
+        lasting: set[str] = set()
+        asked: dict[str, frozenset[int]] = {}
+        self._session.discovery.browse()
+        # A node that was killed has not summed up its game.
+        with suppress(SpeedmadeError):
+            self._folder.with_undelivered_ends()
+        try:
+            while True:
+                # By then a race that is beginning has taken its ports.
+                await asyncio.sleep(_LOOK_SECONDS)
+                # The seats of a game that has just ended are gone by the second look.
+                earlier, heard = heard, self._session.discovery.seat_tags()
+                with suppress(SpeedmadeError):
+                    if lasting != (lasting := earlier & heard):
+                        asked = self._asked_for(lasting)
+                    wanted = (dict.fromkeys(self._lacked(), frozenset[int]()) | asked).items()
+                    await cancel(*[giving.pop(each) for each in giving.keys() - wanted])
+                    giving |= {each: spawn(self._give(*each)) for each in wanted - giving.keys()}
+        finally:
+            await cancel(*giving.values())
+
+    def _asked_for(self, tags: set[str]) -> dict[str, frozenset[int]]:
+        """The finished games that these seats ask for, by the name of their folders, with the seats' rows."""
+        asked: dict[str, frozenset[int]] = {}
+        for folders in GameFolders.all_in(self._folder.path) if tags else ():
+            game = bytes.fromhex(folders.name)
+            rows = frozenset(row for row in range(MAX_SEATS) if seat_tag(game, row) in tags)
+            if rows and len(asked) < _ENDS_AT_ONCE and _finished_at(folders):
+                asked[folders.name] = rows
+        return asked
+
+    def _lacked(self) -> list[str]:
+        times = {folders.name: _finished_at(folders) for folders in undelivered.games_in(self._folder.path)}
+        return sorted(filter(times.get, times), key=times.__getitem__)[-_ENDS_AT_ONCE:]
+
+    async def _give(self, name: str, asking: frozenset[int]) -> None:
+        folders = GameFolders(self._folder.path, name)
+        with suppress(SpeedmadeError):
+            # One seat that holds the end will do. Any other is left for a `resume` in another window.
+            while (game := catalogue.describe(folders)) and (rows := _rows_with_the_end(game)):
+                for row in rows:
+                    with suppress(SeatInUse), ExitStack() as held:
+                        await self._give_from(game, open_rows(self._session, game, [row], held), asking)
+                        return
+                await asyncio.sleep(_LOOK_SECONDS)
+
+    async def _give_from(self, game: StoredGame, stores: list[SeatStore], asking: frozenset[int]) -> None:
+        with reopened(self._session, game, stores, self._tell, online=True) as race:
+            delivery = race.delivery
+            known = delivery.lacking if undelivered.is_noted(game.folders) else set()
+            delivery.lacking, delivery.offer_seconds = (
+                known | asking.difference(game.folders.rows()),
+                math.inf,
+            )
+            self.races.add(race)
+            try:
+                await self._session.run_race(race, aside=True)
+            finally:
+                self.races.remove(race)
+                _note_who_lacks(game.folders, race)
+
+    def _tell(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self.has_given |= event.template == END_ARRIVED
+            self._session.emit(event)
 
 
-@contextmanager
-def reopened(
-    session: Session, game: StoredGame, stores: list[SeatStore], emit: Callable[[Event], None], listeners: int
-) -> Iterator[Race]:
-    """A race of these seats, so many of which listen. If they hold the end, it only serves that."""
-    up_to_date = all(len(store.entries) == game.entries for store in stores)
-    with Seats(session.options.bind if listeners else LOOPBACK) as seats:
-        for number, store in enumerate(stores):
-            if game.finished or not game.racing:
-                store.settings, store.is_played = replace(store.settings, engine=None, level=None), False
-            port = (store.settings.mesh_port or 0) if number < listeners else None
-            endpoint = seats.network.listen(Seed(store.seed).link_secret(), port)
-            seats.stores[endpoint] = store
-            store.save_settings(replace(store.settings, mesh_port=endpoint.port or None))
-        race = Race(
-            seats,
-            emit,
-            session.engines,
-            session.discovery if listeners else None,
-            other_logs=[] if up_to_date else _best_copy(game),
-            patient=session.options.grace_seconds is None,
-        )
-        if game.finished and up_to_date:
-            departure, owed = race.departure, dues.load(game.folders)
-            departure.serve_seconds, departure.serves_all = RETURN_SECONDS, not (owed and owed.pressing)
-            if owed and owed.lacking is not None:
-                departure.lacking.intersection_update(owed.lacking)
-        yield race
+def give_ends(session: Session) -> None:
+    """From now until the session closes."""
+    session.giving_ends = session.giving_ends or spawn(Ends(session).run())
 
 
-async def run_with_dues(session: Session, race: Race) -> bool:
-    """Run a networked race, serve earlier ends meanwhile, and note what is owed when it stops."""
-    folders, departure = _folders(session, race), race.departure
-    if departure.serve_seconds is None:
-        dues.begin(folders)
-    serve_ends(session, is_wanted=is_pressing)
+async def run_online(session: Session, race: Race) -> bool:
+    """Run a networked race, and keep a note of its game for as long as a seat may lack the end."""
+    folders, delivery = GameFolders.of(session.folder.path, race.table.game), race.delivery
+    if delivery.offer_seconds is None:
+        undelivered.note(folders)
     try:
         finished = await session.run_race(race)
     finally:
-        _settle(session, race, pressing=departure.serve_seconds is None)
-    if finished and departure.serve_seconds is None and departure.pressing:
+        _note_who_lacks(folders, race)
+    if finished and delivery.offer_seconds is None and delivery.last_racers:
         template = N_(
             "The end of this game may not have reached {names}. This computer hands it over for as long as"
             " speedmade is open, and later with `speedmade resume`."
         )
-        session.emit(replace(departure.notice(template, departure.awaited), warning=True))
-    serve_ends(session, is_wanted=lambda game: game.folders.name == folders.name)
+        session.emit(replace(notice(template, race.table, delivery.last_racers), warning=True))
     return finished
 
 
-def serve_ends(
-    session: Session, seconds: float = math.inf, is_wanted: Callable[[StoredGame], bool] = lambda _: True
-) -> None:
-    """Offer the latest ends that are owed, in the background. Each task says whether an end changed hands.
-
-    A look of some `seconds` also asks for the ends that a seat here has given up waiting for.
-    """
-    serving = session.serving
-    owed = [game for game in session.folder.with_dues() if is_wanted(game)]
-    owed = [game for game in owed if game.finished or seconds < math.inf]
-    for game in reversed(owed[:_ENDS_AT_ONCE]):
-        if game.game not in serving or serving[game.game].done():
-            serving[game.game] = spawn(_serve(session, game, seconds))
-    for task in [task for task in serving.values() if not task.done()][:-_ENDS_AT_ONCE]:
-        task.cancel()
-
-
-def is_pressing(game: StoredGame) -> bool:
-    return bool((owed := dues.load(game.folders)) and owed.pressing)
-
-
-async def _serve(session: Session, game: StoredGame, seconds: float) -> bool:
-    def tell(event: Event) -> None:
-        if isinstance(event, Notice):
-            session.emit(event)
-
-    # By then the race that has just ended has closed these seats, and one that begins has its ports.
-    await asyncio.sleep(PULSE_SECONDS)
-    with suppress(SpeedmadeError), ExitStack() as held:
-        if not (owed := dues.load(game.folders)):
-            return False
-        stores = open_rows(session, game, owed.own or game.folders.rows(), held)
-        race = held.enter_context(reopened(session, game, stores, tell, listeners=1))
-        if not game.finished:
-            return await _fetch(session, race)
-        race.departure.serve_seconds, race.departure.serves_all = seconds, True
-        held.callback(_settle, session, race, pressing=owed.pressing)
-        await session.run_race(race, aside=True)
-        return race.departure.has_served
-    return False
-
-
-async def _fetch(session: Session, race: Race) -> bool:
-    """Ask for an end. That lasts longer than the others' look, so that the two need not begin together."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(LINGER_SECONDS):
-            await session.run_race(race, aside=True)
-    if not (race.log and race.log.over):
-        return False
-    _settle(session, race, pressing=False)
-    session.emit(race.departure.notice(END_ARRIVED, (store.row for store in race.stores.values())))
-    return True
-
-
-def _settle(session: Session, race: Race, *, pressing: bool) -> None:
-    """Store what is still owed after this race."""
-    folders, departure, log = _folders(session, race), race.departure, race.log
-    own, lacking = tuple(store.row for store in race.stores.values()), set(departure.lacking)
+def _note_who_lacks(folders: GameFolders, race: Race) -> None:
     with suppress(SpeedmadeError):
-        if log and log.over:
+        if race.log is None or race.departure.is_done:
+            undelivered.save(folders, set())
+        elif race.log.over and undelivered.is_noted(folders):
+            lacking = race.delivery.lacking
             if lacking and (game := catalogue.describe(folders)) and not game.behind:
-                lacking.difference_update(folders.rows())
-            # An end that was asked for by name is not owed just because nobody came for it.
-            owed = lacking and (departure.serve_seconds is None or dues.load(folders))
-            left = dues.Dues(own, tuple(sorted(lacking)), pressing and departure.pressing)
-            dues.save(folders, left if owed else None)
-        elif not (log and (set(own).intersection(log.racing) or departure.may_come_back)):
-            dues.save(folders, dues.Dues(own, pressing=False) if log and departure.is_stranded else None)
+                lacking = lacking.difference(folders.rows())
+            undelivered.save(folders, lacking)
 
 
-def _folders(session: Session, race: Race) -> GameFolders:
-    return GameFolders.of(session.folder.path, next(iter(race.stores.values())).game)
+def _finished_at(folders: GameFolders) -> float:
+    """When a game that was played from here ended, or 0. It reads no log."""
+    played_here, seconds = catalogue.glance(folders) or (False, 0.0)
+    return seconds if played_here else 0.0
 
 
-def _best_copy(game: StoredGame) -> list[list[bytes]]:
-    """The best log in the data folder, which may be all that is left of a table that has gone home."""
-    with suppress(SpeedmadeError):
-        if game.log and (contents := read_records(game.log, "log")[1]):
-            return [contents.records]
-    return []
+def _rows_with_the_end(game: StoredGame) -> list[RowNumber]:
+    logs = {
+        row: game.folders.shared + game.folders.seat(row).name + LOG_SUFFIX for row in game.folders.rows()
+    }
+    with reading(game.folders.shared):
+        size = game.log and os.path.getsize(game.log)
+        return [row for row, log in logs.items() if os.path.exists(log) and os.path.getsize(log) == size]

@@ -21,18 +21,18 @@ from speedmade_p2p.net.door.messages import Hold, Seated, receive
 from speedmade_p2p.net.tasks import alongside, either, run
 from speedmade_p2p.node import arguments
 from speedmade_p2p.node.diagnosis import Insight, Trouble
-from speedmade_p2p.node.ends import open_rows, serve_ends
 from speedmade_p2p.node.lobby.guest import CutOff, Guests
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.paused import NeverBegan, PausedGame, poll
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.reopening import open_rows
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.node.search import Entrance, Search
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.node.watching import Spectator
-from speedmade_p2p.storage import Settings, dues
+from speedmade_p2p.storage import Settings, undelivered
 from speedmade_protocol.limits import PULSE_SECONDS
 
 
@@ -45,7 +45,6 @@ def join(
     async def work(session: Session) -> None:
         here = Players(session)
         here.add_people(names)
-        search.outwaits_sleep = not options.autopilot
         try:
             finished = await _play_one(here, search)
         except Trouble as trouble:
@@ -104,7 +103,7 @@ async def _watch_and_then_play(players: Players, search: Search) -> bool:
 
 
 async def play_rematches(players: Players, search: Search) -> None:
-    finished = search.outwaits_sleep = True
+    finished = True
     while finished:
         free_the_last_game()
         await players.offer_rematch()
@@ -116,7 +115,6 @@ async def _play_forever(players: Players, search: Search) -> NoReturn:
     session, player = search.session, players.all[0]
     search.patience_seconds = math.inf
     session.companions.append(partial(_move_on_with_the_table, player, search))
-    serve_ends(session)
     with closing(search):
         while True:
             await _take_seat_back(player, search)
@@ -133,7 +131,7 @@ async def _take_seat_back(player: LocalPlayer, search: Search) -> None:
     # A game that was only signed has no place in the order of play.
     latest = [*own[:1], *(game for game in own if game.log is None)]
     game = max(latest, key=lambda game: game.played, default=None)
-    if game is None or game.finished or not (game.racing or dues.load(game.folders)):
+    if game is None or game.finished or not (game.racing or undelivered.is_noted(game.folders)):
         return
     with ExitStack() as held, suppress(NeverBegan):
         try:

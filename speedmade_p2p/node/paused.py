@@ -3,20 +3,25 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NoReturn
 
 from speedmade_p2p.actions import Forget
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ForgetOffered, Notice
 from speedmade_p2p.net.door.codes import new_code
-from speedmade_p2p.node.ends import reopened
-from speedmade_p2p.node.race.departure import RETURN_SECONDS
+from speedmade_p2p.node.race.departure import RETURN_SECONDS, notice
 from speedmade_p2p.node.race.loop import Race
+from speedmade_p2p.node.reopening import reopened
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.node.search import find_peers
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.storage import SeatStore, StoredGame
 from speedmade_p2p.text import N_
-from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
+from speedmade_protocol.limits import PULSE_SECONDS
+
+AWAITS_FETCH = N_(
+    "Game {game} is over. Waiting {seconds} seconds for {names} to fetch its end with `speedmade resume`."
+)
 
 
 class NeverBegan(SpeedmadeError):
@@ -41,48 +46,57 @@ class PausedGame:
             await router.open_for_game(self.code or new_code().text, self._stores[0].game)
             return await self.play(router)
 
-    async def play(self, router: Router | None, *, gives_up_alone: bool = False) -> bool:
+    async def play(self, router: Router | None, *, may_give_up: bool = False) -> bool:
         """Play on at the old ports, or without a `router` at none. Return True if the game was finished."""
         session, game = self._session, self._game
-        with reopened(session, game, self._stores, session.emit, MAX_SEATS if router else 0) as race:
-            self.race = race
-            if gives_up_alone:
-                race.absences.patient, race.departure.gives_up_alone = False, True
+        short = game.game[:8]
+        # With no network, only the seats that are here can bring the log back.
+        if router is None and game.log is None and len(self._stores) < len(game.players):
+            if any(store.journal for store in self._stores):
+                raise SpeedmadeError(
+                    "Game {game} cannot be mended: its log is lost, and so are the private files of a seat."
+                    " `speedmade forget {game}` takes it off the list.",
+                    game=short,
+                )
+            self._discard()
+        with reopened(session, game, self._stores, session.emit, online=router is not None) as race:
+            self.race, race.departure.may_give_up = race, may_give_up
             finished = await (self._play_online(router, race) if router else session.run_race(race))
-        short, departure = game.game[:8], race.departure
-        if departure.never_began:
-            for store in self._stores:
-                store.discard()
-            raise NeverBegan("Game {game} never began, so there is nothing to go on with.", game=short)
+        if race.departure.never_began:
+            self._discard()
         if race.forgotten:
             session.folder.forget(game)
             session.emit(Notice("Game {game} is forgotten.", {"game": short}))
-        elif departure.serve_seconds is not None and departure.awaited:
+        elif race.delivery.offer_seconds is not None and race.delivery.lacking:
             template = N_(
                 "Nothing was heard of {names}. If the end is still missing there, type"
                 " `speedmade resume {game}` on both computers."
             )
-            session.emit(departure.notice(template, departure.awaited))
+            session.emit(notice(template, race.table, race.delivery.lacking))
         return finished
+
+    def _discard(self) -> NoReturn:
+        for store in self._stores:
+            store.discard()
+        raise NeverBegan(
+            "Game {game} never began, so there is nothing to go on with.", game=self._game.game[:8]
+        )
 
     async def _play_online(self, router: Router, race: Race) -> bool:
         find = partial(find_peers, self._session, race, self._stores[0], router.door.code)
-        explain = self._offer_to_forget if race.departure.serve_seconds is None else self._tell_who_is_awaited
+        explain = self._offer_to_forget if race.delivery.offer_seconds is None else self._tell_who_is_awaited
         return await router.run_race(race, *map(find, self._addresses), explain(race))
 
     async def _tell_who_is_awaited(self, race: Race) -> None:
-        departure = race.departure
-        await poll(lambda: departure.awaited and not departure.in_reach)
-        template = N_(
-            "This game is over. Waiting {seconds} seconds for {names} to fetch its end"
-            " with `speedmade resume`."
+        await poll(lambda: race.delivery.lacking and not race.delivery.in_reach)
+        self._session.emit(
+            notice(AWAITS_FETCH, race.table, race.delivery.lacking, seconds=round(RETURN_SECONDS))
         )
-        self._session.emit(departure.notice(template, departure.awaited, seconds=round(RETURN_SECONDS)))
 
     async def _offer_to_forget(self, race: Race) -> None:
         session, game = self._session, self._game.game
         await asyncio.sleep(RETURN_SECONDS)
-        await poll(lambda: race.departure.is_deserted)
+        await poll(lambda: race.departure.is_deserted and not (race.log and race.log.over))
         if session.options.attended:
             with session.acting(race.do, Forget):
                 session.emit(ForgetOffered(game))

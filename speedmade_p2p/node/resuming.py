@@ -3,25 +3,28 @@
 import asyncio
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.log.referee import read_settings
 from speedmade_p2p.net.door.codes import Code
+from speedmade_p2p.net.tasks import alongside
 from speedmade_p2p.node import arguments
-from speedmade_p2p.node.ends import is_pressing, serve_ends
+from speedmade_p2p.node.ends import Ends
 from speedmade_p2p.node.joining import play_rematches
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.paused import PausedGame
+from speedmade_p2p.node.paused import AWAITS_FETCH, PausedGame, poll
+from speedmade_p2p.node.race.departure import RETURN_SECONDS, notice
 from speedmade_p2p.node.search import Search, check_addresses
 from speedmade_p2p.node.series import open_table, play_series
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.roster import Roster
-from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame
+from speedmade_p2p.storage import DataFolder, SeatStore, StoredGame, undelivered
 from speedmade_protocol import codec
 from speedmade_protocol.limits import ABSENT_SECONDS
 from speedmade_protocol.table import Table
@@ -40,7 +43,7 @@ def resume(options: Options, game: str | None = None, *, addresses: str | Sequen
         )
     if stored:
         return Session(options, lambda session: _resume(session, stored, addresses))
-    if folder.with_dues():
+    if folder.with_undelivered_ends():
         return Session(options, _offer_old_ends)
     raise _nothing_to_resume(folder)
 
@@ -49,16 +52,27 @@ def _latest_game(folder: DataFolder) -> StoredGame | None:
     played = folder.resumable()
     # A game that may never have begun must not hide an older one that waits for us.
     for game in sorted(played, key=lambda game: game.log is None):
-        if (game.racing and not game.finished) or is_pressing(game):
+        if not game.finished and (game.racing or undelivered.is_noted(game.folders)):
             return game
     # As when others in this folder have voted a seat out, and finished without it.
     return played[0] if played and played[0].finished and played[0].behind else None
 
 
 async def _offer_old_ends(session: Session) -> None:
-    """Nobody is known to wait for us, but a short look makes sure."""
-    serve_ends(session, ABSENT_SECONDS)
-    if not any(await asyncio.gather(*session.serving.values())):
+    """Give ends to whoever is asking, and wait a while for those who believe that their game is still on."""
+    ends = Ends(session)
+
+    def is_done() -> bool:
+        return not any(race.delivery.last_racers or race.delivery.in_reach for race in ends.races)
+
+    async with alongside(ends.run()):
+        await asyncio.sleep(ABSENT_SECONDS)
+        for race in ends.races:
+            if rows := race.delivery.last_racers:
+                session.emit(notice(AWAITS_FETCH, race.table, rows, seconds=round(RETURN_SECONDS)))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(poll(is_done), RETURN_SECONDS)
+    if not ends.has_given:
         raise _nothing_to_resume(session.folder)
 
 
@@ -83,7 +97,7 @@ async def _resume(session: Session, game: StoredGame, addresses: Sequence[str]) 
     if settings.roster:
         lobby.roster = Roster({row.key.hex(): row.name for row in table.rows})
     has_person = any(not store.settings.bot and not store.settings.autopilot for store in stores)
-    may_host = session.options.attended and players.all and not game.finished and not settings.guest_name
+    may_host = session.options.attended and has_person and not game.finished and not settings.guest_name
     # A game at home whose Table was not yet signed may lack some of its seats.
     if code is None and (len(game.local) == len(table.rows) or game.log is None):
         if await paused.play(None) and may_host:

@@ -15,7 +15,7 @@ from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Whe
 from speedmade_p2p.net.door.server import DEFAULT_PORT, Door
 from speedmade_p2p.net.tasks import alongside
 from speedmade_p2p.node.diagnosis import command_line
-from speedmade_p2p.node.ends import run_with_dues
+from speedmade_p2p.node.ends import give_ends, run_online
 from speedmade_p2p.node.firewalls import FirewallWatch
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
@@ -49,6 +49,7 @@ class Router(AbstractAsyncContextManager["Router"]):
         listener = ports.listen("door", session.options.bind, port, insist=insist)
         self.door = Door(listener, self._admit, self._refused)
         session.door_port = self.door.port
+        give_ends(session)
         self.lobby: Callable[[Channel, Sit], Awaitable[None]] | None = None
         self._session, self._table_name = session, table_name
         self._spectators: SpectatorServer | None = None
@@ -99,7 +100,7 @@ class Router(AbstractAsyncContextManager["Router"]):
         firewalls = FirewallWatch(self._session, race, self.door.code).run(hosting=self.lobby is not None)
         async with alongside(firewalls, *helpers, *(begin(race) for begin in self._session.companions)):
             try:
-                return await run_with_dues(self._session, race)
+                return await run_online(self._session, race)
             finally:
                 self._ports = ()
                 self._spectators.close()

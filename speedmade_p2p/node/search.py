@@ -73,7 +73,7 @@ class Search:
         self.patience_seconds = limits.GUEST_PATIENCE_SECONDS
         self.gone = diagnosis.TABLE_GONE
         """What it means if no `known` door answers."""
-        self.outwaits_sleep = False
+        self.outwaits_sleep = True
         """Wait without end for a door that was entered and has fallen silent, unless it proves closed."""
         self.entered: str | None = None
         self.explain: Callable[[Notice], None] = session.emit

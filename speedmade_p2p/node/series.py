@@ -9,15 +9,15 @@ from typing import ClassVar
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.net.addresses import LOOPBACK
-from speedmade_p2p.node.ends import open_rows, serve_ends
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.paused import NeverBegan, PausedGame
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.reopening import open_rows
 from speedmade_p2p.node.router import Router
-from speedmade_p2p.storage import DataFolder, dues
+from speedmade_p2p.storage import DataFolder, undelivered
 from speedmade_p2p.text import N_
 
 _SERIES_KEPT = 16
@@ -98,8 +98,11 @@ async def _play_one(host: Host, bookmark: Bookmark | None, number: int) -> None:
             rows = tuple(store.row for store in seats.stores.values())
             bookmark.move(Progress(host.lobby.code, entry.table.game.hex(), number, rows))
         race = Race(seats, session.emit, session.engines, session.discovery if router else None, entry=entry)
+        race.departure.may_give_up = bookmark is not None
         host.start(entry)
         await (router or session).run_race(race)
+    if race.departure.gave_up:
+        _tell_kept(host, entry.table.game.hex())
 
 
 async def _go_on(host: Host, bookmark: Bookmark, games: int) -> int:
@@ -107,12 +110,11 @@ async def _go_on(host: Host, bookmark: Bookmark, games: int) -> int:
     session, router, progress, game = host.session, host.router, bookmark.progress, bookmark.game
     if not (progress and game and router):
         return 0
-    if game.finished and progress.number >= games and not dues.load(game.folders):
+    if game.finished and progress.number >= games and not undelivered.is_noted(game.folders):
         return 0
     values: dict[str, object] = {"number": progress.number, "games": games}
     session.emit(Notice("This series stopped at game {number} of {games}, and goes on there.", values))
     if game.finished and not game.behind and progress.number < games:
-        serve_ends(session)
         return progress.number
     with ExitStack() as held:
         try:
@@ -123,13 +125,18 @@ async def _go_on(host: Host, bookmark: Bookmark, games: int) -> int:
             router.invite()
             paused = PausedGame(session, game, stores)
             try:
-                await paused.play(router, gives_up_alone=True)
+                await paused.play(router, may_give_up=True)
             except NeverBegan:
                 return progress.number - 1
-            if (log := paused.race.log) and not (paused.race.departure.gave_up or paused.race.forgotten):
+            if (log := paused.race.log) and log.over:
                 host.lobby.await_end(log.table, len(stores))
                 return progress.number
-    bookmark.move(None)
-    template = N_("Game {game} cannot go on now, and is kept for `speedmade resume`. A new series begins.")
-    session.emit(Notice(template, {"game": game.game[:8]}, warning=True))
-    return 0
+            if not paused.race.departure.gave_up:
+                return progress.number
+    _tell_kept(host, game.game)
+    return progress.number
+
+
+def _tell_kept(host: Host, game: str) -> None:
+    template = N_("Game {game} cannot go on now, and is kept for `speedmade resume`.")
+    host.session.emit(Notice(template, {"game": game[:8]}, warning=True))

@@ -55,8 +55,8 @@ class Session:
         self.discovery = Discovery(options.bind)
         self.changes = Changes()
         """Told after every action, and of whatever else the work may be waiting for."""
-        self.serving: dict[str, asyncio.Future[bool]] = {}
-        """What hands over the ends of earlier games, by game. It is cancelled when the work ends."""
+        self.giving_ends: asyncio.Future[Any] | None = None
+        """What hands over the ends of earlier games. It is cancelled when the work ends."""
         self.companions: list[Callable[[Race], Awaitable[object]]] = []
         """Each runs beside every race at this node's door."""
         self.door_port = 0
@@ -188,7 +188,7 @@ class Session:
                 self._route(action)
         finally:
             await cancel(work)
-            await cancel(*self.serving.values())
+            await cancel(*filter(None, [self.giving_ends]))
             if not work.cancelled():
                 work.result()
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from speedmade_p2p.events import Waiting
+from speedmade_p2p.log.narrator import players_of
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
 from speedmade_p2p.net.tasks import Changes
@@ -33,7 +34,9 @@ class SpectatorServer:
 
     def feed_waiting(self, waiting: Waiting) -> None:
         seats = tuple((each.seat, int(each.seconds), each.idle) for each in waiting.absent)
-        self._absent = Awaited(seats, waiting.can_vote)
+        names = [player.name for player in players_of(self._state[0])] if self._state else []
+        voters = (tuple(map(names.index, each)) for each in (waiting.wishing, waiting.undecided))
+        self._absent = Awaited(seats, waiting.can_vote, *voters)
         self._changes.tell()
 
     def close(self) -> None:

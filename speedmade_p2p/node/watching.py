@@ -15,7 +15,6 @@ from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Awaited, Message, Watch, receive
 from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.options import Options
-from speedmade_p2p.node.race.local_seat import DEFAULT_GRACE_SECONDS
 from speedmade_p2p.node.search import Search
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.numbering import SeatNumber
@@ -27,6 +26,9 @@ from speedmade_protocol.limits import PULSE_SECONDS
 from speedmade_protocol.proofs import encode_proof, proof_name
 from speedmade_protocol.tree import Tree
 from speedmade_protocol.witness import Proof
+
+_PAUSE_SECONDS = 60.0
+"""How long a spectator that nobody attends waits for a game that all have paused."""
 
 
 def watch(options: Options, code: str, *, address: str | None = None) -> Session:
@@ -41,7 +43,7 @@ class Spectator:
         self._session, self._search = search.session, search
         self._log: _StoredLog | None = None
         self._doors: list[str] = []
-        search.wants_seat, search.outwaits_sleep = False, True
+        search.wants_seat = False
 
     async def watch(self) -> None:
         try:
@@ -67,7 +69,7 @@ class Spectator:
         if self._log:
             # Any door of the game will do now, and a seat may take as long to come back as a bot allows.
             search.address, search.known = None, [*self._doors, address]
-            usual_seconds = math.inf if options.attended else DEFAULT_GRACE_SECONDS
+            usual_seconds = math.inf if options.attended else _PAUSE_SECONDS
             given_seconds = options.grace_seconds
             search.patience_seconds = usual_seconds if given_seconds is None else given_seconds
             search.gone, search.outwaits_sleep = diagnosis.GAME_PAUSED, False
@@ -138,7 +140,11 @@ class _StoredLog:
         )
         if absent or self._awaits_anyone:
             self._awaits_anyone = bool(absent)
-            self._emit(Waiting(absent, awaited.can_vote, ()))
+            wishing, missing = (
+                tuple(players[seat].name for seat in seats if seat < len(players))
+                for seats in (awaited.wishing, awaited.undecided)
+            )
+            self._emit(Waiting(absent, awaited.can_vote, wishing, missing))
 
     def close(self) -> None:
         with self._store:

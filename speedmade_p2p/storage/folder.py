@@ -10,7 +10,7 @@ import platformdirs
 from speedmade_p2p.disk import lock_first_free, remove_file, try_lock, write_file
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.numbering import RowNumber
-from speedmade_p2p.storage import dues, history
+from speedmade_p2p.storage import history, undelivered
 from speedmade_p2p.storage import settings as settings_file
 from speedmade_p2p.storage.catalogue import StoredGame, describe, glance
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets
@@ -125,9 +125,9 @@ class DataFolder:
         return [game for game in self._latest_first(named) if game.game.startswith(start)]
 
     def resumable(self) -> list[StoredGame]:
-        """Our games, the latest first: the unfinished, those with dues, and the last finished."""
+        """Our games, the latest first: the unfinished, those with undelivered ends, the last finished."""
         order, wanted, finished = history.order(self.path), [], {}
-        owing = {folders.name for folders in dues.games_in(self.path)}
+        owing = {folders.name for folders in undelivered.games_in(self.path)}
         for folders in GameFolders.all_in(self.path):
             match None if folders.name in owing else glance(folders):
                 case None:
@@ -137,10 +137,10 @@ class DataFolder:
         wanted += sorted(finished, key=finished.__getitem__)[-1:]
         return [game for game in self._latest_first(wanted) if game.local]
 
-    def with_dues(self) -> list[StoredGame]:
-        """The games in which other computers may still need something from this one. The latest first."""
-        owing = dues.games_in(self.path)
-        return [game for game in self._latest_first(owing) if game.local] if owing else []
+    def with_undelivered_ends(self) -> list[StoredGame]:
+        """The finished games whose end another computer may lack. The latest first."""
+        owing = undelivered.games_in(self.path)
+        return [game for game in self._latest_first(owing) if game.local and game.finished] if owing else []
 
     def forget(self, game: StoredGame | str) -> StoredGame:
         """Take a game, given by the start of its id, out of every list and of `resume`.

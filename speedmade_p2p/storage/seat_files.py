@@ -12,6 +12,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import settings as settings_file
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets, write_secrets
+from speedmade_p2p.storage.last_write import LastWrite
 from speedmade_p2p.storage.layout import SEAT_FILE, GameFolders
 from speedmade_p2p.storage.logs import LogStore, read_records
 from speedmade_p2p.storage.settings import Settings
@@ -39,15 +40,21 @@ class SeatStore(LogStore):
         self.settings = settings_file.load(self._folder, Settings)
         self.journal, whole = _read_journal(self._folder / _JOURNAL)
         """What the journal held when it was opened."""
+        self._last_write = LastWrite(self._folder / "journal.last-write", self._folder / SEAT_FILE)
+        held.callback(self._last_write.close)
+        self.restored = not self._last_write.was_to(self._folder / _JOURNAL)
+        """The journal is a copy, and may lack what was signed later. Its next record must say so."""
         super().__init__(folders, self._folder.name, held)
         try:
             if not whole:
                 write_file(self._folder / _JOURNAL, files.header("journal") + files.frame(self.journal))
             self._journal = Appender(self._folder / _JOURNAL)
+            self._held.callback(self._journal.close)
+            if not self.restored:
+                self._last_write.note(self._journal.status())
         except BaseException:
             self.close()
             raise
-        self._held.callback(self._journal.close)
 
     @classmethod
     def create(
@@ -74,7 +81,13 @@ class SeatStore(LogStore):
             return cls(folders, game, row, held)
 
     def append_journal(self, records: Sequence[bytes]) -> None:
-        self._journal.append(files.frame(records))
+        try:
+            self._journal.append(files.frame(records))
+            self.restored = False
+        finally:
+            # Even a write that failed and was undone has changed the file's time.
+            if not self.restored:
+                self._last_write.note(self._journal.status())
         self._note_play()
 
     def save_settings(self, settings: Settings) -> None:

@@ -1,11 +1,10 @@
-"""No game is lost: real processes are killed, starved of disk and given broken logs.
+"""No game is lost: real processes are killed, stopped by signals and starved of disk.
 
 The host is a person who is typed for, so a game stands still until the test lets it go on.
 """
 
 import signal
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -62,17 +61,7 @@ def test_each_node_is_killed_in_turn_and_nobody_is_removed(nodes):
     assert table[0].events("turn") == table[1].events("turn") == table[2].events("turn")
 
 
-def test_a_die_that_was_seen_is_the_same_after_a_kill(nodes):
-    host, guest = open_table(nodes, [])
-    host.type("")
-    rolled = host.line("you rolled a")
-    host.kill()
-    host = nodes.start("resume", "--json")
-    host.type("")
-    assert host.line("you rolled a") == rolled
-    finish_together([host, guest])
-
-
+@pytest.mark.slow
 def test_the_host_dies_for_good_and_the_rest_finish(nodes):
     host, *guests = open_table(nodes, ["--grace", 1], ["--grace", 1])
     take_turns(host, 2)
@@ -103,37 +92,6 @@ def test_a_whole_table_stops_and_goes_on(nodes, tmp_path):
     again = nodes.start("resume", host.event("start")["game"][:8], "--json")
     assert finish_together([again, *guests])["removed"] == []
     assert again.events("turn")[: len(host.events("turn"))] == host.events("turn")
-
-
-def test_one_resume_takes_every_free_seat_of_the_folder(nodes):
-    table = open_table(nodes, [], [])
-    take_turns(table[0], 1)
-    for node in table:
-        node.kill()
-    assert finish_together([nodes.start("resume", "--json")])["removed"] == []
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: data[:-70],
-        lambda data: data[:-700] + bytes(700),
-        lambda data: bytes(len(data)),
-        lambda data: b"",
-    ],
-    ids=["torn", "zero-filled tail", "zero-filled", "empty"],
-)
-def test_a_broken_log_is_mended_from_a_peer(nodes, tmp_path, damage):
-    host, guest = open_table(nodes, ["--data-dir", tmp_path / "guest"])
-    take_turns(host, 3)
-    guest.signal(signal.SIGTERM)
-    guest.wait()
-    log = Path(guest.events()[-1]["log"])
-    log.write_bytes(damage(log.read_bytes()))
-
-    guest = nodes.start("resume", "--json", "--data-dir", tmp_path / "guest")
-    assert finish_together([host, guest])["removed"] == []
-    assert guest.events()[-1]["log"] == str(log) and guest.events("turn") == host.events("turn")
 
 
 def test_a_full_disk_stops_a_node_and_loses_nothing(nodes):

@@ -180,7 +180,7 @@ def check(data):
     _take(driver, record)
     assert not seat.pool.yeses or debts(seat).keys() <= set(seat.best.racing)
     # The seeds hold statements of Ann's. Those that this run has not made come as if from a copy of her key.
-    assert seat.forgotten or ANN not in seat.tree.witness.culprits
+    assert seat.journal.in_doubt or ANN not in seat.tree.witness.culprits
     if store.log != stored:
         assert reduce(_judged, store.log, None).head == seat.held.head
     return seat

@@ -35,7 +35,7 @@ def test_the_largest_number_overflows_nothing_wherever_it_stands():
 def test_the_message_seeds_reach_turns_votes_and_proofs():
     seats = [message.check(seed) for seed in message.seeds()]
     assert all(seat.held.number >= 2 for seat in seats)
-    assert sum(seat.forgotten is None for seat in seats) > 0.8 * len(seats)
+    assert sum(not seat.journal.in_doubt for seat in seats) > 0.8 * len(seats)
     assert any(CEM not in seat.held.racing for seat in seats)
     assert any(CEM in seat.tree.witness.culprits for seat in seats)
     assert any(seat.journal.resigned for seat in seats)

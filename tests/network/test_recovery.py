@@ -42,6 +42,7 @@ def test_every_connection_is_reset(game):
     game.finish()
 
 
+@pytest.mark.slow
 def test_a_link_is_cut_for_twenty_seconds(game):
     game.ben.cut_off()
     game.roll.release()

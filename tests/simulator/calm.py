@@ -2,7 +2,6 @@
 
 from itertools import pairwise, permutations
 
-from speedmade_protocol.patience import Patience
 from tests.simulator.oracle import demand
 
 
@@ -17,7 +16,7 @@ def heal(world):
     if not grudges and random.random() < 0.3:
         world.counts["healed by the nodes' own wishes"] += 1
         for node in seats:
-            node.patience, node.grace_seconds = Patience([node]), 8
+            node.keep_clocks(grace_seconds=8)
     _run_with(world, [node for node in seats if node not in dead])
     if dead and _finished(world):
         world.counts["finished with seats dead"] += 1
@@ -28,6 +27,14 @@ def heal(world):
             node.wishes = set()
         _run_with(world, seats)
     world.counts["finished" if _finished(world) else "all resigned"] += 1
+
+
+def reunite(world):
+    """Every seat runs and hears every other directly, as a restored one needs."""
+    world.loss = world.delays = world.repeats = 0
+    _revive(world, world.nodes)
+    world.connect(world.nodes)
+    world.run(lambda: _finished(world), "the end")
 
 
 def spread_proofs(world):

@@ -1,9 +1,9 @@
 """One simulated process: the real Driver, a disk, a player, and a fuse that kills it at any write or send."""
 
 from speedmade_protocol import files
+from speedmade_protocol.clocks import Clocks
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.driver import Driver, Stored
-from speedmade_protocol.patience import Patience
 from tests.simulator.oracle import demand
 from tests.simulator.toys import moves
 
@@ -30,9 +30,9 @@ class Node:
         """When a write may be broken off."""
         self.rolls = self.moves = True
         self.wishes = set()
-        self.patience = None
-        """If there is one, it decides the wishes as on a real node, by the three settings below."""
-        self.automatic, self.grace_seconds, self.clock_seconds = True, 60, None
+        self.clocks = None
+        """If it keeps them, they decide the wishes as on a real node."""
+        self.automatic, self._limits = True, ()
         self.spoiler = None
         """If there is one, it plays the seat and decides which messages leave."""
         self.resigns = False
@@ -51,12 +51,25 @@ class Node:
     def seat(self):
         return self.driver and self.driver.seat
 
-    def start(self):
+    def keep_clocks(self, clock_seconds=None, grace_seconds=None):
+        self._limits = clock_seconds, grace_seconds
+        self.clocks = Clocks([self], *self._limits)
+
+    def restore(self, backup):
+        """Start from an earlier copy of the log and the journal."""
+        self.kill()
+        self.log, self.journal = backup[0][:], backup[1][:]
+        self.world.oracle.lost_a_log.add(self.number)
+        self.world.restored.add(self.number)
+        self.world.note(self, "is restored from a copy")
+        self.start(restored=True)
+
+    def start(self, restored=False):
         world = self.world
-        found = self.log[:], self.journal[:], list(self.proofs.values())
+        found = self.log[:], self.journal[:], list(self.proofs.values()), restored
         stored = Stored(world.table, self.number, self, Seed(world.seeds[self.number]), *found)
         self.driver = Driver(stored, world.referee, self, self._send, world.verifier())
-        self.patience = self.patience and Patience([self])
+        self.clocks = self.clocks and Clocks([self], *self._limits)
         self._sent = self._worked = 0
         world.note(self, "starts")
         # A seat that was voted out may have given up the log on which it last signed.
@@ -105,11 +118,11 @@ class Node:
         if self.spoiler:
             self.spoiler.move()
             return
-        if not self.patience:
+        if not self.clocks:
             seat.wish(self.wishes)
         elif self._updated_at != self.world.now and not seat.held.over:
             self._updated_at = self.world.now
-            self.patience.update(seat, self.world.now)
+            self.clocks.update(seat, self.world.now)
         if self.resigns:
             seat.resign()
         if not self.rolls or seat.held.roller != self.number:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from tests.simulator import calm
+from tests.simulator import calm, mishaps
 from tests.simulator.gang import Gang
 from tests.simulator.plots import PLOTS
 from tests.simulator.scripts import SCRIPTS
@@ -20,10 +20,11 @@ class Failed(AssertionError):
 
 
 def simulate(seed, trace=None):
-    """Of ten seeds, six are honest storms, one has a spoiler, two have twins, and one is a plot."""
+    """Of 20 seeds, 11 are honest storms, 4 have twins, 2 a spoiler, 2 a plot and 1 a mishap."""
     chance = random.Random(f"table {seed}")
     real_keys = chance.random() < 0.03
-    world = {6: _spoil, 9: _plot}.get(seed % 10, _storm)(seed, chance, real_keys=real_keys, trace=trace)
+    play = _mishap if seed % 20 == 5 else {6: _spoil, 9: _plot}.get(seed % 10, _storm)
+    world = play(seed, chance, real_keys=real_keys, trace=trace)
     world.counts.update({f"{len(world.seats)} seats": 1, "real signatures": real_keys})
     _count_logs(world)
     return world
@@ -37,6 +38,24 @@ def plot_seed(name, *, alone, variant):
 def spoiler_seed(name, variant):
     """The seed in which a spoiler follows this script."""
     return 6 + 10 * (SPOILERS.index(name) + len(SPOILERS) * variant)
+
+
+def mishap_seed(variant, *, restores):
+    """Of five mishaps, four are restored folders."""
+    return 5 + 20 * (variant + variant // 4 + 1 if restores else 5 * variant)
+
+
+def _mishap(seed, chance, **options):
+    if seed // 20 % 5:
+        world = World(seed, chance.choice([2, 2, 3, 3, 3, 4, 5, 6]), length=LENGTH, **options)
+        mishaps.restore_a_folder(world)
+        world.counts["restored folders"] += 1
+    else:
+        seats = chance.choice([5, 6])
+        world = World(seed, seats, dishonest=chance.sample(range(seats), 2), length=LENGTH, **options)
+        mishaps.ignore_a_vote(world)
+        world.counts["ignored votes"] += 1
+    return world
 
 
 def _spoil(seed, chance, **options):

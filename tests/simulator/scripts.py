@@ -4,8 +4,9 @@ from itertools import count
 
 from speedmade_protocol import limits
 from speedmade_protocol.entries import Regroup
+from speedmade_protocol.judge import judge
 from speedmade_protocol.messages import News, Status, Want
-from speedmade_protocol.statements import Attempt, AttemptNumber, Pulse, Resign
+from speedmade_protocol.statements import Attempt, AttemptNumber, Pulse, Resign, Yes
 
 SCRIPTS = {}
 
@@ -194,6 +195,60 @@ def collects_regroups(mal):
         for regroup in regroups:
             mal.tell(mal.others, entries=[regroup])
         yield from mal.sleep(0.5)
+
+
+@script
+def takes_all_its_time(mal):
+    """At every roll it waits, there or away, until the others' clocks show that it must play."""
+    seat, act, due = mal.seat, mal.seat._act, [None]
+    seat._act = lambda: mal.link is due[0] and act()
+    while True:
+        link, mal.plays = mal.link, False
+        if mal.random.random() < 0.5:
+            mal.leave()
+            yield from mal.sleep(limits.ABSENT_SECONDS)
+            mal.heard_by = set(mal.others)
+        yield from mal.sleep(1.5)
+        yield from mal.until(lambda: min(seat.presence.given_seconds.values(), default=0) < 4)
+        due[0], mal.plays = mal.link, True
+        yield from mal.until(lambda link=link: mal.link is not link)
+
+
+@script
+def shows_a_regroup_to_a_seat_that_crashes(mal):
+    """Ann says Yes on a Regroup that only Mal has shown her, and is restarted before anyone gets it from her.
+
+    Luck is on its side: for two seconds the honest seats do not hear each other. Only the simulator has that.
+    """
+    world, ann, act = mal.world, mal.world.nodes[mal.ann], mal.seat._act
+
+    def is_anns_roll():
+        return mal.link.order and mal.link.roller == mal.ann
+
+    mal.seat._act = lambda: not is_anns_roll() and act()
+    yield from mal.until(is_anns_roll)
+    yield from mal.sleep(limits.RETRY_SECONDS)
+    links, crook = world.links, world.nodes[mal.row]
+    world.connect(*((crook, world.nodes[row]) for row in mal.others))
+    mal.stop_helping()
+    mal.tell(mal.others, opening := mal.yes())
+    yield from mal.sleep(limits.RETRY_SECONDS)
+    answers = mal.seat.pool.alike(opening) | {mal.row: opening}
+    if len(answers) == len(opening.attempt.stay):
+        # With a higher Yes she goes on waiting, and so does not store the Regroup.
+        ann.step([(mal.row, mal.encode(News((), (mal.yes(),))))])
+        yield from mal.sleep(2 * limits.RETRY_SECONDS)
+        regroup = Regroup.of([answers[row] for row in opening.attempt.stay])
+        secret = judge(mal.link, regroup, world.referee, world.verifier())
+        ann.step([(mal.row, mal.encode(News((regroup,), (mal.yes(link=secret),))))])
+        world.counts["restarts after a Yes on a secret Regroup"] += (
+            ann.seat.journal.newest[Yes].head == secret.head
+        )
+        ann.kill()
+        ann.start()
+        # With a Yes of its own still higher, it is not for her to open anew. So she seems to owe her roll.
+        ann.step([(mal.row, mal.encode(News((), (mal.share(), mal.yes(out=[mal.ann])))))])
+    world.links = links
 
 
 @script

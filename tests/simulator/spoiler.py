@@ -92,8 +92,11 @@ class Spoiler:
     def tell(self, peers, *statements, entries=()):
         self.post(peers, News(tuple(entries), statements))
 
+    def encode(self, message):
+        return encode_message(self.link.table.game, message)
+
     def post(self, peers, message):
-        data = encode_message(self.link.table.game, message)
+        data = self.encode(message)
         for peer in peers:
             self.deliver(peer, data)
 

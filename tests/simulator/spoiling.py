@@ -1,9 +1,9 @@
-"""G8: one seat follows a script, while the others decide by the node's own absences, clocks and wishes."""
+"""G8: one seat follows a script, while the others decide by the node's own clocks and wishes."""
 
 from itertools import pairwise
 
 from speedmade_protocol import limits
-from speedmade_protocol.patience import Patience
+from speedmade_protocol.debts import outvoted
 from tests.simulator import scripts
 from tests.simulator.oracle import demand
 from tests.simulator.spoiler import Spoiler
@@ -11,6 +11,9 @@ from tests.simulator.spoiler import Spoiler
 TICK_SECONDS = 0.25
 LENGTH = 24
 """No seat can finish a Dash of this length before the spoiler's first roll, short of three sixes."""
+
+SLACK_PER_ROLL_SECONDS, SLACK_PER_REGROUP_SECONDS = 10, 60
+"""What docs/security.md allows a spoiler beyond its clock, for debts that are too short to be counted."""
 
 
 class Spoiling:
@@ -25,17 +28,20 @@ class Spoiling:
         self.honest = [node for node in world.nodes if node.honest]
         (self.crook,) = (node for node in world.nodes if not node.honest)
         world.loss, world.delays = random.choice([(0, 0), (0, 0.3), (0.02, 0.1)])
-        self.clock_seconds = random.choice([0, 3, 3, 6, 12])
+        self.clock_seconds, self.grace_seconds = random.choice([0, 3, 3, 6, 12]), random.choice([6, 10])
+        if script in (scripts.takes_all_its_time, scripts.shows_a_regroup_to_a_seat_that_crashes):
+            self.clock_seconds = max(self.clock_seconds, 6)
+        # The usual clock takes long to run down.
+        if script in (scripts.stalls, scripts.takes_all_its_time) and random.random() < 0.1:
+            self.clock_seconds = self.grace_seconds = None
         people = random.random() < 0.3
-        if people and script is scripts.stalls and random.random() < 0.1:
-            self.clock_seconds = None
         for node in self.honest:
-            node.automatic = not (people and (self.clock_seconds is None or random.random() < 0.7))
-            node.grace_seconds, node.clock_seconds = random.choice([6, 10]), self.clock_seconds
-            node.patience = Patience([node])
+            node.automatic = not (people and random.random() < 0.7)
+            node.keep_clocks(self.clock_seconds, self.grace_seconds)
         self.mal = self.crook.spoiler = Spoiler(self.crook.seat, self.crook, self.crook.put_on_wire, random)
+        self.mal.world = world
         # One that may behave in the end must be able to.
-        if script is not scripts.does_anything and random.random() < 0.5:
+        if script not in (scripts.does_anything, scripts.takes_all_its_time) and random.random() < 0.5:
             self.mal.stop_helping()
         if not world.loss and random.random() < 0.25:
             world.connect(*pairwise(self.honest), *((self.crook, node) for node in self.honest))
@@ -51,6 +57,7 @@ class Spoiling:
             [TICK_SECONDS, 0.5, 1.0] if self.clock_seconds else [TICK_SECONDS]
         )
         self._turns, self._turn_at = 0, 0.0
+        self._restarted_at, self._bounded = 0.0, (None, 0.0)
 
     def run(self):
         world, steps = self.world, self.script(self.mal)
@@ -76,8 +83,10 @@ class Spoiling:
             # While the spoiler races, a player thinks for up to a second.
             thinks = self.mal.row in node.seat.best.racing and world.now % self._think_seconds
             node.rolls = node.moves = not thinks
-            if node.patience.voters and world.random.random() < 0.3 and node.patience.awaited:
-                node.patience.vote_out([node], node.patience.awaited)
+            # A person takes her time over the question, until a majority is waiting for her answer.
+            pressed = node.clocks.voters and outvoted(node.seat.voter, node.seat.voter.wishes)
+            if node.clocks.voters and (world.random.random() < 0.3 or pressed) and node.clocks.awaited:
+                node.clocks.vote_out([node], node.clocks.awaited)
         if self._resigns and world.random.random() < 0.1:
             leaver = next(node for node in self.honest if node.row not in (self.mal.ann, self.mal.ben))
             leaver.resigns = True
@@ -88,7 +97,7 @@ class Spoiling:
             and node.seat.journal.yes_counts
             and world.random.random() < self._restart_chance
         ):
-            self._may_restart, self._turn_at = False, world.now
+            self._may_restart, self._turn_at, self._restarted_at = False, world.now, world.now
             node.kill()
             node.start()
 
@@ -112,7 +121,7 @@ class Spoiling:
         world, top = self.world, self.world.oracle.top
         for node in self.honest:
             link = node.seat.best
-            named = (node.patience.awaited.keys() | node.seat.wishes) - {self.mal.row} - world.oracle.resigned
+            named = (node.clocks.awaited.keys() | node.seat.wishes) - {self.mal.row} - world.oracle.resigned
             demand(not named, "G8", f"{node} names honest seats {sorted(named)}")
             out = world.honest - {*link.racing, *link.standing.places, *world.oracle.resigned}
             demand(link.over or not out, "G8", f"honest seats {sorted(out)} are put out")
@@ -127,6 +136,7 @@ class Spoiling:
         if top.last_turn != self._turns:
             self._turns, self._turn_at = top.last_turn, world.now
         demand(world.now < self._turn_at + self._deadline_seconds(), "G8", "the spoiler holds up the game")
+        demand(world.now < self._restarted_at + self._longest_game_seconds(), "G8", "the game takes too long")
         if self.script in (scripts.dodges_the_vote, scripts.outbids_the_vote):
             # One attempt may reach a seat just before it learns that all agree.
             allowed = 1 + self._resigns + 2 * (self.script is scripts.outbids_the_vote)
@@ -135,9 +145,27 @@ class Spoiling:
 
     def _deadline_seconds(self):
         """For one roll. Each script is given what it can gain by its own means, and no more."""
-        clock = limits.IDLE_SECONDS if self.clock_seconds is None else self.clock_seconds
-        slowed = {scripts.drops_out_now_and_then: 2, scripts.stalls_between_regroups: 2}.get(self.script, 1)
-        return slowed * clock + (120 if self.script is scripts.does_anything else 30)
+        if self.clock_seconds is None:
+            return limits.CLOCK_SECONDS + 30
+        leaves = self.script in (scripts.drops_out_now_and_then, scripts.takes_all_its_time)
+        slowed = 2 if self.script is scripts.stalls_between_regroups else 1
+        slack = 120 if self.script is scripts.does_anything else 30
+        return slowed * self.clock_seconds + leaves * self.grace_seconds + slack
+
+    def _longest_game_seconds(self):
+        """The bound of docs/security.md, for the game so far."""
+        link = self.honest[0].seat.best
+        if link is not self._bounded[0]:
+            rolls = link.number + 1 - len(link.openers)
+            if self.clock_seconds is None:
+                turns = sum(on.roller == self.mal.row for on in link.since())
+                clock = limits.CLOCK_SECONDS + turns * limits.TOP_UP_SECONDS
+            else:
+                clock = rolls * (self.clock_seconds + self.grace_seconds)
+            # One more Regroup is always to come: the one that puts it out.
+            slack = rolls * SLACK_PER_ROLL_SECONDS + (len(link.openers) + 1) * SLACK_PER_REGROUP_SECONDS
+            self._bounded = link, clock + slack
+        return self._bounded[1]
 
     def _check_work(self):
         most = limits.MAX_WORK_AT_ONCE + 2 * limits.WORK_PER_SECOND

@@ -35,6 +35,10 @@ class Storm:
         self._spite = self.random.choice([0, 0.2, 0.5])
         self._heard = []
 
+    def spare(self, *faults):
+        for fault in faults:
+            self._weights[self._faults.index(fault)] = 0
+
     def blow(self, steps):
         world, choice = self.world, self.random.choice
         world.loss, world.delays, world.repeats = (

@@ -4,9 +4,9 @@ import math
 
 import pytest
 
-from speedmade_protocol import debts, gossip, patience, voter
+from speedmade_protocol import clocks, debts, gossip, seat, voter
 from speedmade_protocol.budget import Budget
-from speedmade_protocol.patience import Clock, Patience
+from speedmade_protocol.clocks import Clock
 from speedmade_protocol.pool import Pool
 from speedmade_protocol.voter import Pace, Voter
 from tests.simulator.oracle import Broken
@@ -23,7 +23,7 @@ def blame_whoever_has_not_answered(patch):
 
 def blame_beside_a_cheat(patch):
     patch.setattr(
-        patience, "debts", lambda seat: debts._of_the_roll(seat.voter) or debts._of_the_vote(seat.voter)
+        clocks, "debts", lambda seat: debts._of_the_roll(seat.voter) or debts._of_the_vote(seat.voter)
     )
 
 
@@ -36,35 +36,33 @@ def forgive_a_debt_that_its_own_regroups_interrupt(patch):
     patch.setattr(debts, "_of_the_roll", lambda voter: dict.fromkeys(of_the_roll(voter), debts.DEBT_SECONDS))
 
 
-def reset_clocks(patch, when):
+def fill_the_clock_of_an_absent_seat(patch):
+    patch.setattr(Clock, "run_while_absent", lambda clock, seconds: clock.begin_roll(own=True))
+
+
+def fill_clocks_at_any_regroup(patch):
     run = Clock.run
 
-    def reset_and_run(clock, given_seconds, head, heard_at):
-        if when(clock, head, heard_at):
-            clock.seconds = 0.0
-        run(clock, given_seconds, head, heard_at)
+    def fill_and_run(clock, seconds, counts_after, head, heard):
+        if head != clock._head:
+            clock.begin_roll(own=True)
+        run(clock, seconds, counts_after, head, heard=heard)
 
-    patch.setattr(Clock, "run", reset_and_run)
-
-
-def reset_clocks_on_absence(patch):
-    reset_clocks(patch, lambda clock, head, heard_at: (heard_at or 0) - (clock._heard_at or 0) >= 4)
+    patch.setattr(Clock, "run", fill_and_run)
 
 
-def reset_clocks_on_any_regroup(patch):
-    reset_clocks(patch, lambda clock, head, heard_at: head != clock._head)
-
-
-def give_bots_no_clock(patch):
-    limit = patience._limit
-    patch.setattr(patience, "_limit", lambda player, people: limit(player, people) if people else math.inf)
+def fill_the_usual_clock_at_every_turn(patch):
+    patch.setattr(clocks, "TOP_UP_SECONDS", math.inf)
+    begin_roll = Clock.begin_roll
+    patch.setattr(Clock, "begin_roll", lambda clock, own: begin_roll(clock, own=True))
 
 
 def let_a_turn_end_a_wish_at_once(patch):
-    def overdue(patience, limit, now):
-        return {row for row, clock in patience._clocks.items() if clock.seconds >= limit}
+    patch.setattr(clocks, "DEBT_SECONDS", 0.01)
 
-    patch.setattr(Patience, "_overdue", overdue)
+
+def journal_no_entry_with_a_yes(patch):
+    patch.setattr(seat, "_beyond", lambda stored, tip: [])
 
 
 def follow_any_count(patch):
@@ -110,9 +108,10 @@ CASES = [
     (blame_beside_a_cheat, "gives_two_moves", "names honest"),
     (count_every_debt, "stalls_between_regroups", "names honest"),
     (forgive_a_debt_that_its_own_regroups_interrupt, "stalls_between_regroups", "holds up"),
-    (reset_clocks_on_absence, "drops_out_now_and_then", "holds up"),
-    (reset_clocks_on_any_regroup, "stalls_between_regroups", "holds up"),
-    (give_bots_no_clock, "stalls", "holds up"),
+    (fill_the_clock_of_an_absent_seat, "drops_out_now_and_then", "holds up"),
+    (fill_clocks_at_any_regroup, "stalls_between_regroups", "holds up"),
+    (fill_the_usual_clock_at_every_turn, "takes_all_its_time", "takes too long"),
+    (journal_no_entry_with_a_yes, "shows_a_regroup_to_a_seat_that_crashes", "names honest"),
     (let_a_turn_end_a_wish_at_once, "dodges_the_vote", "slips away"),
     (follow_any_count, "drives_up_one_count", "holds up"),
     (answer_repeats_at_once, "opens_endless_attempts", "use up its Yeses"),

@@ -2,15 +2,16 @@
 
 import pytest
 
-from speedmade_protocol import vote, voter
+from speedmade_protocol import debts, vote, voter
 from speedmade_protocol.driver import Driver
 from speedmade_protocol.journal import Journal
+from speedmade_protocol.recall import Recall
 from speedmade_protocol.seat import Seat
 from speedmade_protocol.voter import Voter
 from tests.simulator.oracle import Broken
-from tests.simulator.runs import Failed, run, simulate
+from tests.simulator.runs import Failed, mishap_seed, run, simulate
 
-HONEST_SEEDS = [seed for seed in range(1000) if seed % 10 < 6]
+HONEST_SEEDS = [seed for seed in range(1000) if seed % 10 < 6 and seed % 20 != 5]
 
 
 def never_wait(patch):
@@ -44,7 +45,7 @@ def send_before_storing(patch):
 
 
 def journal_no_entry(patch):
-    patch.setattr(Journal, "hold", lambda journal, entry: ("seen", tuple(journal.seen_secrets.items())))
+    patch.setattr(Journal, "hold", lambda journal, entries: [])
 
 
 def reveal_first(patch):
@@ -89,5 +90,29 @@ def test_a_missing_safeguard_is_found(monkeypatch, weaken, guarantee):
     assert first.endswith(again.removeprefix("Broken:"))
     assert any("seat " in line for line in trace)
     assert command.endswith(f"python -m tests.simulator --first {seed} --seeds 1 --trace")
+    monkeypatch.undo()
+    simulate(seed)
+
+
+def trust_a_restored_journal(patch):
+    patch.setattr(Recall, "awaited", lambda recall, racers: [])
+
+
+def let_a_seat_ignore_the_majority(patch):
+    patch.setattr(debts, "_to_the_majority", lambda voter: {})
+
+
+@pytest.mark.parametrize(
+    ("weaken", "restores", "harm"),
+    [
+        (trust_a_restored_journal, True, "G6"),
+        (let_a_seat_ignore_the_majority, False, "ignores the vote"),
+    ],
+)
+def test_a_missing_safeguard_against_a_mishap_is_found(monkeypatch, weaken, restores, harm):
+    weaken(monkeypatch)
+    with pytest.raises(Broken, match=harm):
+        for variant in range(400):
+            simulate(seed := mishap_seed(variant, restores=restores))
     monkeypatch.undo()
     simulate(seed)

@@ -128,8 +128,8 @@ def test_a_lost_branch_is_fetched_though_it_is_nobodys_best():
     world.run(lambda: victim.seat and victim.seat.held.head == lost)
 
 
-def test_a_seat_with_a_rolled_back_journal_stops_signing():
-    """G6 does not cover it, so to the oracle it is one of the dishonest."""
+def test_a_seat_whose_whole_disk_was_rolled_back_takes_up_what_it_is_shown():
+    """It cannot tell from its files. G6 does not cover it, so to the oracle it is one of the dishonest."""
     gang, world, _ = table(dishonest=(0,))
     gang.pause_at(*gang.honest)
     backup = gang.crook.log[:], gang.crook.journal[:]
@@ -138,18 +138,57 @@ def test_a_seat_with_a_rolled_back_journal_stops_signing():
     gang.crook.kill()
     gang.crook.log, gang.crook.journal = backup
     gang.crook.start()
-    world.run(lambda: gang.crook.seat.forgotten)
+    world.run(lambda: gang.crook.seat.journal.in_doubt)
+    gang.take_turn(gang.pause_at(gang.crook))
+    gang.expect_nobody_named()
+
+
+def test_a_restored_seat_waits_for_the_one_racer_that_holds_its_turn():
+    world = World(0, 3, length=1000)
+    for node in world.nodes:
+        node.rolls = False
+    world.wait(2)
+    roller = world.nodes[world.nodes[0].seat.held.roller]
+    holder, other = (node for node in world.nodes if node is not roller)
+    backup, before = (roller.log[:], roller.journal[:]), roller.seat.held
+    world.connect([roller, holder])
+    roller.rolls = True
+    world.run(lambda: holder.seat.held.number > before.number)
+    world.connect([roller, other])
+    roller.restore(backup)
+    other.wishes = roller.wishes = {holder.number}
+    world.wait(30)
+    assert roller.seat.yet_to_remind == [holder.number] and roller.seat.held.head == before.head
+    other.wishes = roller.wishes = set()
+    holder.rolls = other.rolls = True
+    world.connect(world.nodes)
+    world.run(lambda: roller.seat.held.number > before.number + 6)
+
+
+def test_a_restored_seat_never_signs_beside_a_live_twin():
+    gang, world, _ = table(dishonest=(0,))
+    gang.pause_at(*gang.honest)
+    copy = world.twin(gang.crook)
+    copy.restore((copy.log, copy.journal))
+    world.connect(world.nodes)
     signed = []
     world.on_signed = lambda node, payload: signed.append(node)
-    gang.let_play()
-    gang.crook.resigns = True
+    world.run(lambda: copy.seat.has_twin)
+    gang.take_turn(gang.pause_at(gang.crook))
     world.wait(10)
-    assert signed and gang.crook not in signed
-    gang.crook.kill()
-    gang.crook.start()
-    world.wait(2)
-    assert gang.crook not in signed
-    assert not any(node.proofs for node in gang.honest)
+    assert gang.crook in signed and copy not in signed
+
+
+def test_a_restored_seat_is_heard_again_however_often_it_was_started_since_the_copy():
+    gang, world, victim = table(dishonest=(0,))
+    backup = gang.crook.log[:], gang.crook.journal[:]
+    for _ in range(3):
+        gang.crook.kill()
+        gang.crook.start()
+        world.wait(1)
+    gang.crook.restore(backup)
+    world.wait(3 * limits.ABSENT_SECONDS)
+    assert victim.seat.presence.is_present(gang.crook.number)
 
 
 @pytest.mark.parametrize(

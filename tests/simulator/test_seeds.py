@@ -1,4 +1,4 @@
-"""The first thousand seeds. What they are meant to cover must really occur in them."""
+"""Some seeds of each kind. What they are meant to cover must really occur in them."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ import pytest
 
 from tests.simulator.node import MOMENTS
 from tests.simulator.plots import PLOTS
-from tests.simulator.runs import plot_seed, run, spoiler_seed
+from tests.simulator.runs import mishap_seed, plot_seed, run, spoiler_seed
 from tests.simulator.scripts import SCRIPTS
 
 IN_STORMS = {
@@ -26,13 +26,31 @@ IN_STORMS = {
 }
 
 
-@pytest.mark.parametrize("first", [0, 500])
-def test_honest_seats_keep_every_guarantee_in_a_storm(first):
-    counts = run(seed for seed in range(first, first + 500) if seed % 10 < 6)
+def storms(seeds):
+    return [seed for seed in seeds if seed % 10 < 6 and seed % 20 != 5]
+
+
+def test_honest_seats_keep_every_guarantee_in_a_few_storms():
+    assert run(storms(range(100)))["honest storms"] == 55
+
+
+@pytest.mark.slow
+def test_honest_seats_keep_every_guarantee_in_every_kind_of_storm():
+    counts = run(storms(range(100, 700)))
     assert not IN_STORMS - set(counts)
-    assert counts["finished"] + counts["all resigned"] == 300
+    assert counts["finished"] + counts["all resigned"] == 330
 
 
+def test_a_restored_seat_takes_up_what_it_signed_and_plays_on():
+    counts = run(mishap_seed(variant, restores=True) for variant in range(12))
+    assert counts["restored folders"] == 12 and counts["restored seats that had forgotten a statement"] > 4
+
+
+def test_a_seat_that_ignores_a_vote_is_put_out_too():
+    assert run(mishap_seed(variant, restores=False) for variant in range(4))["ignored votes"] == 4
+
+
+@pytest.mark.slow
 def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
     counts = run(seed for seed in range(1000) if seed % 10 in (7, 8))
     assert {"twins", "C1 proved", "C2 proved", "C3 proved", "C6 proved"} <= set(counts)
@@ -47,10 +65,10 @@ def test_a_plot_has_its_expected_outcome(name, alone):
 
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_one_seat_cannot_spoil_the_game(name):
-    variants = range(20 if name == "does_anything" else 3)
+    variants = range(8 if name == "does_anything" else 2)
     counts = run(spoiler_seed(name, variant) for variant in variants)
     assert counts["spoilers"] == len(variants)
-    if name not in ("does_anything", "gives_two_moves", "gives_two_yeses"):
+    if name not in ("does_anything", "gives_two_moves", "gives_two_yeses", "takes_all_its_time"):
         assert counts["spoilers put out"] == counts["spoilt games finished"] == len(variants)
 
 

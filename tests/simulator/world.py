@@ -38,6 +38,8 @@ class World:
         self.loss = self.repeats = self.delays = 0.0
         self.late = []
         """Messages that the network holds back, as (node, sending seat, bytes)."""
+        self.restored = set()
+        """The honest seats that have been started from a copy of their files."""
         self.on_signed = None
         self._trace = trace
         self._checked_proofs = {}
@@ -168,7 +170,8 @@ class World:
 
     def inspect(self, node):
         seat = node.seat
-        demand(seat.forgotten is None, "G6", f"{node} is shown a statement that its journal lacks")
+        if node.number not in self.restored:
+            demand(not seat.journal.in_doubt, "G6", f"{node} is shown a statement that its journal lacks")
         if len(node.log) != seat.held.number + 1 or self.oracle.stored(node.number).head != seat.held.head:
             demand(node.number in self.oracle.lost_a_log, "G4", f"{node} shows one log and stores another")
         if die := seat.die:

@@ -163,8 +163,8 @@ class Game:
 
 
 def check_nothing_is_left(computer):
-    """A node that cannot know whether the others have an end offers it once, so that may take a few runs."""
-    for _ in range(len(DataFolder(computer.folder / "data").with_dues()) + 1):
+    """A node that cannot know whether the others have an end offers it, which is no game to go on with."""
+    for _ in range(len(DataFolder(computer.folder / "data").with_undelivered_ends()) + 1):
         node = computer.run("resume", "--json")
         if node.code == 1 and NOTHING_LEFT in node.err[-1]:
             return

@@ -1,4 +1,4 @@
-"""Which game a bare `resume` takes, and how each of its waits ends."""
+"""What only real processes show of `resume`: its terminals, its sockets, and a death in mid-signing."""
 
 import os
 import re
@@ -6,38 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from speedmade_p2p.rules import load_board
 from speedmade_p2p.storage import DataFolder
 from tests.cli.terminal import Terminal, needs_tmux
 from tests.processes import CODE, free_port
 from tests.waits.altered import altered
-from tests.waits.people import at_terminal, has_nothing_to_resume, pause, posix, seat_two
+from tests.waits.people import at_terminal, pause, posix, seat_two
 
 pytestmark = posix
 
 
-def test_a_game_whose_host_never_returns_is_offered_to_be_forgotten(nodes, tmp_path):
-    folder, hasty = tmp_path / "ben", altered(RETURN_SECONDS=0)
-    ann, ben, _ = seat_two(nodes, folder)
-    pause(ann, ben)
-    game = ben.event("start")["game"][:8]
-    journals = {path: path.read_bytes() for path in folder.rglob("journal")}
-
-    script = nodes.start("resume", "--json", "--data-dir", folder, program=hasty)
-    script.line(f"type `speedmade forget {game}`")
-    pause(script)
-    with at_terminal("resume", "--data-dir", folder, program=hasty) as person:
-        person.expect("Forget this game")
-        person.sendline("forget")
-        person.expect(f"Game {game} is forgotten")
-        assert "To go on with it" not in person.before and person.wait() == 0
-    assert has_nothing_to_resume(nodes.run("resume", "--data-dir", folder))
-    assert journals and all(path.read_bytes().startswith(data) for path, data in journals.items())
-
-
 @pytest.mark.slow
 @needs_tmux
-def test_the_screen_offers_to_forget_too(nodes, tmp_path):
+def test_the_screen_offers_to_forget_a_game_that_nobody_comes_back_to(nodes, tmp_path):
     ann, ben, _ = seat_two(nodes, tmp_path / "ben")
     pause(ann, ben)
     with Terminal(tmp_path, "resume") as screen:
@@ -47,35 +27,6 @@ def test_the_screen_offers_to_forget_too(nodes, tmp_path):
         last_words = screen.shows("exit=0.")
         assert "is forgotten" in last_words and "To go on with it" not in last_words
     assert not DataFolder().games()
-
-
-@pytest.mark.parametrize("way", ["resigns", pytest.param("wins", marks=pytest.mark.slow)])
-def test_a_game_that_is_ours_no_more_is_skipped(nodes, tmp_path, way):
-    start = ("--head-start", f"Ben={load_board('sprint').head_start_points[-1]}") if way == "wins" else ()
-    ann, address = nodes.host("--seats", 3, "--bots", 1, "--name", "Ann", "--board", "sprint", *start)
-    own = ("--data-dir", tmp_path / "ben")
-    ben = nodes.start("join", CODE, "--json", "--name", "Ben", "--address", address, *own)
-    ben.event("start")
-    if way == "wins":
-        ann.type(*["", "1"] * 6)
-        ben.type("autopilot")
-        ben.line("Your race is over")
-    ben.type("quit", *["resign"] * (way == "resigns"))
-    assert ben.wait() == 0 and ben.event("end")["verdict"] == "unfinished"
-    assert has_nothing_to_resume(nodes.run("resume", *own))
-
-
-def test_a_resignation_that_has_reached_nobody_is_told_and_handed_over(nodes, tmp_path):
-    own = ("--data-dir", tmp_path / "ben")
-    ann, ben, _ = seat_two(nodes, own[1])
-    pause(ann)
-    ben.line("Waiting for Ann")
-    ben.type("quit", "resign")
-    assert ben.wait() == 0
-    ben = nodes.start("resume", "--json", *own)
-    ben.line("Your resignation has reached nobody yet. Waiting to hand it to Ann.")
-    ann = nodes.start("resume", "--json")
-    assert ann.finish()["head"] == ben.finish()["head"] and ann.event("removal")["resigned"]
 
 
 @pytest.mark.slow

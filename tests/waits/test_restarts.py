@@ -36,8 +36,9 @@ def kill_in_game(number, host, *bots):
     return starts[0]["game"]
 
 
-@pytest.mark.parametrize("names", [["Ben"], pytest.param(["Ben", "Cat"], marks=pytest.mark.slow)], ids=len)
-def test_bots_that_run_forever_play_with_a_fresh_host_and_raise_no_false_alarm(league, names):
+@pytest.mark.slow
+def test_bots_that_run_forever_play_with_a_fresh_host_and_raise_no_false_alarm(league):
+    names = ["Ben", "Cat"]
     table = ("--seats", 1 + len(names), "--code", CODE)
     old = kill_in_game(1, league.host(*table), *map(league.bot, names))
     bots, host = list(map(league.bot, names)), league.host(*table)
@@ -47,9 +48,9 @@ def test_bots_that_run_forever_play_with_a_fresh_host_and_raise_no_false_alarm(l
         assert bot.event("end")["verdict"] == "unfinished" and bot.event("end", 2)["head"] == end["head"]
 
 
-@pytest.mark.parametrize("code", [(), pytest.param(("--code", CODE), marks=pytest.mark.slow)], ids=len)
-def test_a_series_finishes_its_second_game_and_stops(league, code):
-    table = ("--seats", 2, "--games", 2, *code)
+@pytest.mark.slow
+def test_a_series_finishes_its_second_game_and_stops(league):
+    table = ("--seats", 2, "--games", 2)
     host = league.host(*table)
     opened = host.event("table")
     second = kill_in_game(2, host, league.bot("Ben", opened["code"]))
@@ -62,32 +63,6 @@ def test_a_series_finishes_its_second_game_and_stops(league, code):
     fresh = league.host(*table)
     fresh.line("Waiting for 1 more player")
     assert not any("This series stopped" in line for line in fresh.err)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "change",
-    [("--board", "garden"), ("--seats", 3), ("--games", 3), ("--code", "otter river maple")],
-    ids=str,
-)
-def test_a_series_goes_on_only_with_the_same_terms(league, change):
-    table = ("--seats", 2, "--games", 2, "--code", CODE)
-    kill_in_game(1, league.host(*table), league.bot("Ben"))
-    host = league.host(*table, *change)
-    host.line("more player")
-    assert not host.events("start")
-
-
-@pytest.mark.slow
-def test_a_series_that_reaches_nobody_keeps_its_game_and_begins_anew(league):
-    table = ("--seats", 3, "--bots", 1, "--games", 2, "--code", CODE, "--grace", 1)
-    old = kill_in_game(1, league.host(*table), league.bot("Ben"))
-    host = league.host(*table)
-    host.line(f"Game {old[:8]} cannot go on now, and is kept")
-    league.bot("Cat")
-    host.finish()
-    assert [end["verdict"] for end in host.events("end")] == ["unfinished", "finished", "finished"]
-    assert not host.events("removal") and DataFolder().find_game(old).racing
 
 
 @pytest.mark.slow

@@ -156,12 +156,13 @@ pace = seconds(
 grace = seconds(
     "--grace",
     "grace_seconds",
-    help="How long a bot or autopilot waits for an absent seat before it wishes it out. By default 60.",
+    help="How long an absent seat may hold up a roll before bots wish it out. By default, its usual clock.",
 )
 clock = seconds(
     "--clock",
     "clock_seconds",
-    help="How long a connected seat may hold up a roll. Then bots wish it out, and people are asked.",
+    help="How long a connected seat may hold up a roll. Then bots wish it out, and people are asked."
+    " The usual clock has 6 minutes, and gains 90 seconds at each of the seat's turns.",
 )
 engine = click.option(
     "--engine", metavar="COMMAND", help="A program that chooses the moves, over JSON lines."

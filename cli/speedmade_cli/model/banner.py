@@ -22,6 +22,14 @@ class Banner(NamedTuple):
 
 def banner(state: TableState, people: Collection[str] | None = None, choice: Choice | None = None) -> Banner:
     """For the view of these `people`, or with None for the keyboard, which may be making this `choice`."""
+    news = _news(state, people, choice)
+    here = (*state.at_keyboard, *state.away) if people is None else people
+    # The seconds come first, where a narrow window cannot cut them off.
+    warnings = filter(None, (texts.time_left(state, who) for who in here))
+    return news._replace(text=" ".join([*warnings, news.text]))
+
+
+def _news(state: TableState, people: Collection[str] | None, choice: Choice | None) -> Banner:
     game = state.game
     if not game:
         return Banner(texts.lobby_status(state) or _("Who is racing?"))

@@ -75,6 +75,8 @@ class TableState:
     wanted: events.RollWanted | events.MoveWanted | None = None
     autopilot: frozenset[str] = frozenset()
     waiting: events.Waiting = NOBODY_AWAITED
+    seconds_left: Mapping[str, int] = field(default_factory=dict)
+    """For the people whose time is running out."""
     to_vote: frozenset[str] = frozenset()
     """The people who are asked whether to go on without the awaited."""
     voted: frozenset[str] = frozenset()
@@ -187,6 +189,9 @@ def _heard(state: TableState, event: Event) -> TableState:
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
             return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
+        case events.TimeLeft(who, seconds):
+            others = {name: left for name, left in state.seconds_left.items() if name != who}
+            return replace(state, seconds_left=others if seconds is None else others | {who: seconds})
         case events.VoteWanted():
             waiting = replace(state.waiting, absent=event.absent, can_vote=True)
             return replace(state, waiting=waiting, to_vote=frozenset(event.who or state.people))
@@ -218,7 +223,7 @@ def _raced(state: TableState, game: Game, event: Event) -> TableState:
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case events.Removed():
             absent = tuple(each for each in state.waiting.absent if each.seat not in event.seats)
-            state = _heard(state, replace(state.waiting, absent=absent, wishing=()))
+            state = _heard(state, replace(state.waiting, absent=absent, wishing=(), undecided=()))
             return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
             return replace(state, game=replace(game, report=event.report))

@@ -9,6 +9,7 @@ from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import Member, Moved
 from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.storage import StoredGame
+from speedmade_protocol.limits import CLOCK_SECONDS, TOP_UP_SECONDS
 
 
 def lobby_status(state: TableState) -> str:
@@ -53,6 +54,24 @@ def variant(state: TableState) -> list[str]:
     if not (lobby := state.lobby):
         return []
     return words.variant(Variant.of(lobby.board, ((each.name, each.head_start) for each in lobby.members)))
+
+
+def clock(state: TableState) -> list[str]:
+    """The time that the lobby's host gives each player. A host is told it only if she has chosen one."""
+    lobby = state.lobby
+    if lobby and lobby.clock_seconds is not None:
+        return [_("The host's clock: {time} for each roll.").format(time=words.duration(lobby.clock_seconds))]
+    usual = _("The host's clock: {time} each, and every turn adds {more}.")
+    times = {"time": words.duration(CLOCK_SECONDS), "more": words.duration(TOP_UP_SECONDS)}
+    return [usual.format(**times)] if lobby and not lobby.hosting else []
+
+
+def time_left(state: TableState, who: str) -> str:
+    """The warning for a person whose time is running out, and otherwise nothing."""
+    if (seconds := state.seconds_left.get(who)) is None:
+        return ""
+    line = ngettext("{name} has {count} second left.", "{name} has {count} seconds left.", seconds)
+    return line.format(name=state.name_of(who), count=seconds)
 
 
 def waits(state: TableState) -> list[str]:

@@ -1,6 +1,7 @@
 """States as lines: JSON for the events that have a record, and sentences for people."""
 
 import time
+from bisect import bisect_left
 from itertools import zip_longest
 
 from speedmade_cli import output
@@ -20,6 +21,8 @@ from speedmade_p2p.text import printable
 
 # A long wait is told again this often: enough to show life, too seldom to drown a screen reader.
 _REMINDER_SECONDS = 30
+# A person whose time is running out is told at once, and again at these seconds.
+_WARNING_SECONDS = 5, 15, 30
 
 
 class Reporter:
@@ -49,7 +52,8 @@ class Reporter:
     def show(self, state: TableState) -> None:
         """Tell what led to this state."""
         cause, before, self._state = state.cause, self._state, state
-        if self.as_json and isinstance(cause, events.Event) and (record := to_json(cause)):
+        record = to_json(cause) if self.as_json and isinstance(cause, events.Event) else None
+        if record and (not isinstance(cause, events.Waiting) or self._is_new("waiting record", record)):
             output.say_json(record)
         if self.as_json and state.phones and state.phones.url != (before.phones and before.phones.url):
             output.say_json({"event": "phones", "url": state.phones.url})
@@ -96,8 +100,15 @@ class Reporter:
                 return [turn_of(game.players[cause.seat].name)]
             case events.Waiting():
                 absent = [(seat.name, seat.seconds // _REMINDER_SECONDS) for seat in cause.absent]
-                if not self._is_new("wait", (absent, cause.can_vote, cause.wishing) if absent else None):
+                if not self._is_new(
+                    "wait", (absent, cause.can_vote, cause.wishing, cause.undecided) if absent else None
+                ):
                     return []
+            case events.TimeLeft(who, seconds):
+                stage = None if seconds is None else bisect_left(_WARNING_SECONDS, seconds)
+                return (
+                    [texts.time_left(state, who)] if self._is_new(f"time of {who}", stage) and seconds else []
+                )
             case events.AutopilotChanged() if not game:
                 return []
             case events.Ended() if game:
@@ -143,4 +154,4 @@ def _lobby(state: TableState) -> list[str]:
     for number, member in enumerate(lobby.members, 1):
         colour, key = words.colour(member.colour), _("key {key}").format(key=member.fingerprint)
         lines.append(f"  {number}. {member.name} ({colour}, {texts.role(state, member)}, {key})")
-    return [*lines, *texts.variant(state), *filter(None, [texts.lobby_status(state)])]
+    return [*lines, *texts.variant(state), *texts.clock(state), *filter(None, [texts.lobby_status(state)])]

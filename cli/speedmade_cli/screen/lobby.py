@@ -101,7 +101,7 @@ def _advice(state: TableState, size: Size) -> Content:
     if table:
         parts.append(Content.styled(_status(state), "bold $accent"))
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))
-    parts += [Content.styled(line, "bold") for line in texts.variant(state)]
+    parts += [Content.styled(line, "bold") for line in (*texts.variant(state), *texts.clock(state))]
     for notice in state.notices[: -2 if invitation else -4 : -1]:
         parts.append(Content.styled(explain(notice), "$warning" if notice.warning else ""))
     if table:

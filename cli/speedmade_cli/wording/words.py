@@ -345,4 +345,9 @@ def _waiting(event: events.Waiting) -> list[str]:
             "{names} wants to go on without them.", "{names} want to go on without them.", len(event.wishing)
         )
         lines.append(wish.format(names=listed(event.wishing)))
+    if event.undecided:
+        missing = ngettext(
+            "The vote of {names} is missing.", "The votes of {names} are missing.", len(event.undecided)
+        )
+        lines.append(missing.format(names=listed(event.undecided)))
     return lines

@@ -123,7 +123,8 @@ class Station(zeroconf.RecordUpdateListener):
     async def is_usable(self) -> bool:
         """Wait until there may be something to do. False means that a new station must take over."""
         if self._checked_at is None:
-            await self._zeroconf.async_wait_for_start()
+            # Cancelled in this wait, zeroconf could not close its sockets any more.
+            await asyncio.shield(self._zeroconf.async_wait_for_start())
             self._zeroconf.async_add_listener(self, None)
             self._checked_at = time.time()
             return True

@@ -68,7 +68,7 @@ class Heard:
         return sorted(tables, key=lambda table: (table.started, table.name, table.id))
 
     def seat_addresses(self, game: bytes, seat: int) -> list[str]:
-        tag = make_tag("seat", game, seat)
+        tag = seat_tag(game, seat)
         same = (each for each in self.announcements if each.kind == "seat" and each.tag == tag)
         return _likeliest_addresses(same, self.interfaces)
 
@@ -77,6 +77,11 @@ def make_tag(kind: Kind, subject: bytes, number: int) -> str:
     """The tag of an announcement: a hash, so that it does not give `subject` away."""
     message = b"speedmade/1/announce/" + kind.encode() + number.to_bytes(2, "big") + subject
     return hashlib.sha256(message).digest()[:TAG_BYTES].hex()
+
+
+def seat_tag(game: bytes, seat: int) -> str:
+    """It depends on no more of a game's id than names its folder, so a node can tell a stored game unread."""
+    return make_tag("seat", game[:TAG_BYTES], seat)
 
 
 def _likeliest_addresses(announcements: Iterable[Announcement], ours: tuple[Interface, ...]) -> list[str]:

@@ -6,7 +6,7 @@ import secrets
 from typing import Self
 
 from speedmade_p2p.net.addresses import bind_address
-from speedmade_p2p.net.discovery.records import Announcement, FoundTable, Heard, make_tag
+from speedmade_p2p.net.discovery.records import Announcement, FoundTable, Heard, make_tag, seat_tag
 from speedmade_p2p.net.tasks import Changes, cancel, in_thread, spawn
 
 _RETRY_SECONDS = 4.5
@@ -43,7 +43,7 @@ class Discovery:
             self._announce(Announcement("door", make_tag("door", game, 0), port, name))
 
     def announce_seat(self, game: bytes, seat: int, port: int) -> None:
-        self._announce(Announcement("seat", make_tag("seat", game, seat), port))
+        self._announce(Announcement("seat", seat_tag(game, seat), port))
 
     def withdraw(self, port: int) -> None:
         if self._announcements.pop(port, None):
@@ -59,6 +59,13 @@ class Discovery:
 
     def seat_addresses(self, game: bytes, seat: int) -> list[str]:
         return self.heard.seat_addresses(game, seat) if self.heard else []
+
+    def seat_tags(self) -> set[str]:
+        """The tags of the seats that others announce."""
+        heard = (
+            {each.tag for each in self.heard.announcements if each.kind == "seat"} if self.heard else set()
+        )
+        return heard.difference(each.tag for each in self._announcements.values())
 
     def _announce(self, announcement: Announcement) -> None:
         self._announcements[announcement.port] = announcement

@@ -98,6 +98,8 @@ class Seated(NamedTuple):
     board: Value
     members: tuple[WireMember, ...]
     settings: Value
+    clock: tuple[int, ...] = ()
+    """The host's seconds for each roll, rounded down, if it has chosen any."""
 
 
 class Prepare(NamedTuple):
@@ -156,6 +158,8 @@ class Awaited(NamedTuple):
 
     seats: tuple[tuple[int, int, bool], ...]
     can_vote: bool
+    wishing: tuple[int, ...] = ()
+    undecided: tuple[int, ...] = ()
 
 
 Message: TypeAlias = (
@@ -266,6 +270,7 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
         codec.plain,
         _up_to(MAX_SEATS, lambda it: _read(WireMember, it)),
         codec.plain,
+        _up_to(1, codec.number),
     ),
     Prepare: (codec.bytes32,),
     Offer: (codec.bytes32, codec.bytes32, codec.bytes32, _port, _port, _up_to(MAX_ADDRESSES, codec.text)),
@@ -275,6 +280,6 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
     Doors: (_up_to(MAX_SEATS * MAX_ADDRESSES, codec.text),),
     Entries: (_up_to(MAX_BATCH_ENTRIES, read_entry),),
     Claim: (read_claim,),
-    Awaited: (_up_to(MAX_SEATS, _absence), _flag),
+    Awaited: (_up_to(MAX_SEATS, _absence), _flag, *[_up_to(MAX_SEATS, codec.number)] * 2),
 }
 _KINDS: dict[str, type[Message]] = {_tag(kind): kind for kind in _FIELDS if kind is not WireMember}

@@ -35,6 +35,7 @@ from speedmade_protocol.crypto import Verifier, is_sound_key
 from speedmade_protocol.entries import TableEntry
 
 _ACTIONS = AddBot, ChangePerson, TurnAway, SetBoard, SetRules, SetHeadStart, UseChoices, Begin
+_NO_LIMIT_SECONDS = 2**32
 
 
 class Host:
@@ -44,6 +45,8 @@ class Host:
         self.session, self.players, self.lobby, self.router = players.session, players, lobby, router
         self._offered = not self.session.options.attended
         lobby.makes_room = self.session.options.attended
+        clocks = [self.session.options.clock_seconds, *(each.settings.clock_seconds for each in players.all)]
+        lobby.clock = tuple(int(min(each, _NO_LIMIT_SECONDS)) for each in clocks if each is not None)[:1]
         self._channels: dict[Visitor, Channel] = {}
         self._own: dict[LocalPlayer, tuple[Visitor, Signing]] = {}
 

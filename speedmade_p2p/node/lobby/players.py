@@ -143,7 +143,7 @@ class Players:
                     number, name, colour, bot, key in here, fingerprint(key), own.who, level, point, letter
                 )
             )
-        return LobbyChanged(tuple(members), lobby.seats or None, hosting, board)
+        return LobbyChanged(tuple(members), lobby.seats or None, hosting, board, *lobby.clock)
 
     async def offer_rematch(self) -> Rematch:
         """Return the first `Rematch`."""

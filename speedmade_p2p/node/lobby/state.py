@@ -56,6 +56,8 @@ class Lobby:
 
     def __init__(self, board: Board, seats: int | None, code: str, random: Callable[[int], bytes]) -> None:
         self.board, self.seats, self.code = board, seats, code
+        self.clock: tuple[int, ...] = ()
+        """As `Seated` tells it."""
         self.head_starts: dict[str, int] = {}
         """By name, also for players who have yet to come."""
         self.roster: Roster | None = None
@@ -281,7 +283,7 @@ class Lobby:
         members = tuple(self.members.values())
         points = {look(name): point for name, point in self.head_starts.items()}
         settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
-        return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings)
+        return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings, self.clock)
 
 
 def _own(visitors: Iterable[Visitor]) -> list[Visitor]:

@@ -1,79 +1,108 @@
-"""Tells who is awaited, and asks the people here whether to go on without them."""
+"""Tells who is awaited and whose time is running out, and asks the people here whether to go on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from speedmade_p2p.events import Absence, Event, Notice, VoteWanted, Waiting
+from speedmade_p2p.events import Absence, Away, Event, TimeLeft, VoteWanted, Waiting
 from speedmade_p2p.log.narrator import players_of, seat_of, seats_of
 from speedmade_p2p.node.race.local_seat import LocalSeat
-from speedmade_p2p.numbering import RowNumber
-from speedmade_p2p.text import N_
 from speedmade_protocol import vote
-from speedmade_protocol.patience import Patience
+from speedmade_protocol.clocks import Clocks
 from speedmade_protocol.seat import Seat
 
 ASK_AFTER_SECONDS = 15.0
 """Long enough for a laptop to wake or a node to be started again, so that nobody is asked for nothing."""
 
 REMIND_SECONDS = 5.0
+COUNT_DOWN_SECONDS = 60
 
 
-class Absences(Patience[LocalSeat]):
-    """A node's `Patience`, told as events."""
+class Absences(Clocks[LocalSeat]):
+    """A node's `Clocks`, told as events. Where its seats differ in a setting, the shortest time counts."""
 
-    def __init__(self, seats: Sequence[LocalSeat], emit: Callable[[Event], None], patient: bool) -> None:
-        super().__init__(seats, patient=patient)
-        self.seconds_alone = 0.0
-        """For how long no racer of another node has been within reach."""
+    def __init__(
+        self, seats: Sequence[LocalSeat], emit: Callable[[Event], None], return_seconds: float
+    ) -> None:
+        settings = [local.store.settings for local in seats]
+        clock_seconds = _shortest(each.clock_seconds for each in settings)
+        super().__init__(
+            seats, clock_seconds, _shortest(each.grace_seconds for each in settings), return_seconds
+        )
         self.stalled = False
         """Seats are awaited, and those that are here are too few to go on without them."""
-        self._told_alone = False
         self._emit = emit
-        self._here = {local.row for local in seats}
         self._told: tuple[object, ...] = ((), (), ())
-        self._asked: tuple[tuple[RowNumber, ...], bool] = (), False
+        self._asked: tuple[tuple[int, ...], bool] = (), False
         self._remind_at = 0.0
+        self._time_left: dict[str, int] = {}
+        self._away = Away(())
 
     def update(self, seat: Seat, now: float) -> None:
         super().update(seat, now)
-        self._tell(seat, now)
-        others = set(seat.held.racing) - self._here - seat.pool.resigns_on(seat.held).keys()
-        self.seconds_alone = min(self.absent.values(), default=0.0) if self.absent.keys() == others else 0.0
-        if self.seconds_alone >= ASK_AFTER_SECONDS and not (self.seen - self._here or self._told_alone):
-            self._told_alone = True
-            template = N_(
-                "No other player has been reached yet. They come back with `speedmade resume`."
-                " If they have finished without you, `speedmade resume {game}` on their computer"
-                " sends you the end."
-            )
-            self._emit(Notice(template, {"game": seat.held.table.game.hex()[:8]}))
+        self._tell_awaited(seat, now)
+        self._tell_time_left()
+        self._tell_away(seat)
 
-    def _tell(self, seat: Seat, now: float) -> None:
-        link, presence, awaited = seat.held, seat.presence, self.awaited
+    def _tell_awaited(self, seat: Seat, now: float) -> None:
+        link, awaited = seat.held, self.awaited
         undecided = [local for local in self.voters if not self.votes[local.row] >= awaited.keys()]
-        others = (row for row in presence.pulses if row not in self._here and presence.is_present(row))
-        wishes = {row: presence.pulses[row].wishes for row in others} | (self.votes if undecided else {})
-        wishing = [row for row in link.racing if awaited.keys() & wishes.get(row, ())]
-        idle = self.idle.keys() - self.absent.keys()
-        state = tuple(awaited), tuple(wishing), tuple(sorted(idle))
+        wishes = seat.voter.wishes if awaited else {}
+        resigned = seat.pool.resigns_on(link)
+        stay = vote.going(link, [*awaited, *resigned])
+        wishing = [row for row in stay if awaited.keys() <= set(wishes.get(row, ()))] if awaited else []
+        state = tuple(awaited), tuple(wishing), tuple(sorted(self.idle))
         if state == self._told and not (awaited and now >= self._remind_at):
             return
         self._told, self._remind_at = state, now + REMIND_SECONDS
         players = players_of(link)
         absences = tuple(
-            Absence(seat_of(link, row), players[seat_of(link, row)].name, seconds, idle=row in idle)
+            Absence(seat_of(link, row), players[seat_of(link, row)].name, seconds, idle=row in self.idle)
             for row, seconds in awaited.items()
         )
-        resigned = seat.pool.resigns_on(link)
-        stay = vote.going(link, [*awaited, *resigned])
-        can_vote = bool(awaited and self._here.intersection(stay)) and vote.enough_stay(link, stay, resigned)
-        names = tuple(players[number].name for number in seats_of(link, wishing))
-        self.stalled = bool(awaited) and not can_vote
-        self._emit(Waiting(absences, can_vote, names))
+        self.stalled = bool(awaited) and (seat.journal.in_doubt or not vote.enough_stay(link, stay, resigned))
+        can_vote = bool(awaited and self.votes.keys() & stay) and not self.stalled
+
+        def names(rows: Iterable[int]) -> tuple[str, ...]:
+            return tuple(players[number].name for number in seats_of(link, rows))
+
+        missing = set(stay).difference(wishing) if wishing and not self.stalled else ()
+        self._emit(Waiting(absences, can_vote, names(wishing), names(missing)))
         overdue = all(row in self.idle or seconds >= ASK_AFTER_SECONDS for row, seconds in awaited.items())
-        question = tuple(map(RowNumber, awaited))
-        if question != self._asked[0]:
+        if tuple(awaited) != self._asked[0]:
             self._asked = (), False
         # Another's yes is worth asking once more for, however often it is given and taken back.
-        if can_vote and undecided and (wishing or overdue) and self._asked < (question, bool(wishing)):
-            self._asked = question, bool(wishing)
+        question = tuple(awaited), bool(wishing)
+        if can_vote and undecided and (wishing or overdue) and self._asked < question:
+            self._asked = question
             self._emit(VoteWanted(absences, tuple(local.who for local in undecided if local.who)))
+
+    def _tell_time_left(self) -> None:
+        before, self._time_left = self._time_left, {}
+        for local in self._players:
+            if local.who and local.seat and local.row in self.owing:
+                seconds = _seconds_left(local.seat)
+                if seconds is not None and seconds <= COUNT_DOWN_SECONDS:
+                    self._time_left[local.who] = seconds
+            if local.who and self._time_left.get(local.who) != before.get(local.who):
+                self._emit(TimeLeft(local.who, self._time_left.get(local.who)))
+
+    def _tell_away(self, seat: Seat) -> None:
+        link, presence = seat.held, seat.presence
+        rows = presence.peers_away.intersection(link.racing, presence.neighbours()) - self.votes.keys()
+        if (away := Away(seats_of(link, rows))) != self._away:
+            self._away = away
+            self._emit(away)
+
+
+def _seconds_left(seat: Seat) -> int | None:
+    """Until a majority's clocks have run out for this seat, by their own word. None if none could vote."""
+    link, resigned, given = seat.best, seat.pool.resigns_on(seat.best), seat.presence.given_seconds
+    others = vote.going(link, [seat.number, *resigned])
+    strictest = sorted(given.keys() & others & set(seat.presence.neighbours()), key=given.__getitem__)
+    for count, row in enumerate(strictest, 1):
+        if vote.enough_stay(link, strictest[:count], resigned):
+            return given[row]
+    return None
+
+
+def _shortest(seconds: Iterable[float | None]) -> float | None:
+    return min((each for each in seconds if each is not None), default=None)

@@ -23,7 +23,6 @@ from speedmade_protocol.seat import Seat
 from speedmade_protocol.table import Table
 
 DEFAULT_LEVEL = "normal"
-DEFAULT_GRACE_SECONDS = 60.0
 
 Turn = tuple[bytes | None, tuple[int, ...]]
 """Tells one turn of a seat from another: its open commitment, and who races."""
@@ -43,15 +42,14 @@ class LocalSeat:
         settings = store.settings
         self.store, self.endpoint, self.row = store, endpoint, store.row
         self.automatic = settings.bot or settings.autopilot
-        self.grace_seconds = _given(settings.grace_seconds, DEFAULT_GRACE_SECONDS)
-        self.clock_seconds = settings.clock_seconds
         self.resigning = False
         self.roll_at: float | None = None
         """When the bot's pause ends, while it lasts."""
         try:
             self.table = Table.read(codec.unpack(store.table_body))
             keys = SigningKey(store.signing_secret), Seed(store.seed)
-            stored = Stored(self.table, self.row, *keys, store.entries, store.journal, store.proofs())
+            found = store.entries, store.journal, store.proofs()
+            stored = Stored(self.table, self.row, *keys, *found, restored=store.restored)
             self.driver = Driver(stored, referee, store, endpoint.send, verifier)
         except Fault as fault:
             raise SpeedmadeError(
@@ -60,7 +58,7 @@ class LocalSeat:
                 fault=fault,
             ) from fault
         self._wake = wake
-        self._pace_seconds = _given(settings.pace_seconds, 0.0)
+        self._pace_seconds = settings.pace_seconds or 0.0
         self._turn: Turn | None = None
         self._dice: dict[Turn, int] = {}
         self._chosen: dict[Turn, Move] = {}
@@ -139,11 +137,10 @@ class LocalSeat:
             self.roll_at = None
             self._play_what_was_chosen()
         self.driver.flush()
-        if self.seat and self.seat.forgotten:
+        if self.seat and self.seat.has_twin:
             raise SpeedmadeError(
-                "This seat's key has signed something that this computer has no record of, as happens when"
-                " a data folder is copied or restored. It signs nothing more, so that it cannot look like"
-                " a cheat. Resume from the original folder, or let the others vote it out."
+                "This seat is being played right now from another copy of its data folder. This one has"
+                " signed nothing, so that it cannot look like a cheat. Close one of the two."
             )
 
     def close(self) -> None:
@@ -202,7 +199,3 @@ class LocalSeat:
     ) -> None:
         self._thought = thinker.submit(choose, position, die)
         self._thought.add_done_callback(lambda _: self._wake())
-
-
-def _given(seconds: float | None, default: float) -> float:
-    return default if seconds is None else seconds

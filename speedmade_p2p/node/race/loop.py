@@ -1,15 +1,17 @@
 """Runs this node's seats from a signed Table to the end of the game."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from speedmade_p2p.actions import Action, Forget, Leave, Play, Resign, Roll, SetAutopilot, VoteOut
+from speedmade_p2p.actions import Action, Forget, Leave, Play, Resign, Roll, SetAutopilot, SetAway, VoteOut
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import AutopilotChanged, Ended, Event, Waiting
 from speedmade_p2p.log.narrator import row_of
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.tasks import from_any_thread, now
 from speedmade_p2p.node.race.absence import Absences
+from speedmade_p2p.node.race.delivery import Delivery
 from speedmade_p2p.node.race.departure import Departure
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.local_seat import LocalSeat
@@ -23,7 +25,7 @@ from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import PULSE_SECONDS
 from speedmade_protocol.seat import Seat
 
-ACTIONS = Roll, Play, SetAutopilot, VoteOut, Resign, Leave
+ACTIONS = Roll, Play, SetAutopilot, SetAway, VoteOut, Resign, Leave
 """What `Race.do` takes, besides a `Forget` that was offered."""
 
 CHORE_SECONDS = PULSE_SECONDS / 2
@@ -36,8 +38,8 @@ class Race:
     """One game on this node.
 
     `entry` is the Table if it has just been signed, and is then stored at once. `other_logs` are copies to
-    catch up from. A `patient` race starts a seat's grace only once it has seen that seat. Its `departure`
-    decides when it stops. The caller closes the seats and engines.
+    catch up from. `return_seconds` are those of its `Clocks`. Its `departure` decides when it stops before
+    the end, and its `delivery` when it does after. The caller closes the seats and engines.
     """
 
     def __init__(
@@ -49,7 +51,7 @@ class Race:
         *,
         entry: TableEntry | None = None,
         other_logs: Sequence[Sequence[bytes]] = (),
-        patient: bool = False,
+        return_seconds: float = 0.0,
     ) -> None:
         self.stores = seats.stores
         self.forgotten = False
@@ -64,8 +66,10 @@ class Race:
         }
         self._seats = sorted(self._by_endpoint.values(), key=lambda local: not local.who)
         self._peers = Peers(self._seats, discovery, seats.bind)
-        self.absences = Absences(self._seats, self._tell_absences, patient)
+        self.absences = Absences(self._seats, self._tell_absences, return_seconds)
         self.departure = Departure(self._seats, self._peers.rows, self.absences, emit)
+        self.delivery = Delivery(self._seats, self._peers.rows, emit)
+        self.table = self._seats[0].table
         self.reporter = Reporter(self._seats, emit)
         self._now = self._chores_at = 0.0
         self._clock = now()
@@ -142,11 +146,14 @@ class Race:
             self.reporter.report(local, seat)
             if chores and not seat.held.over:
                 self.absences.update(seat, self._now)
-                self.departure.update(seat)
+                self.departure.update(seat, self._now)
         if seat.held.over and seat.held is seat.best:
-            staying = self.departure.lingers(seat, self._now)
+            staying = self.delivery.goes_on(seat, self._now)
+            if self.departure.leave_at < math.inf:
+                staying = self.delivery.in_reach and self._now < self.departure.leave_at
+            self.departure.is_stuck = False
             # The end is told once those within reach agree on it.
-            telling = not (staying and self.departure.in_reach)
+            telling = not (staying and self.delivery.in_reach)
         else:
             telling = self._ended is None and self.departure.is_leaving(seat, self._now)
             staying = self._ended is None and not telling
@@ -179,6 +186,9 @@ class Race:
                     raise Refusal("That move cannot be made now.")
             case SetAutopilot(on):
                 self._set_autopilot([it for it in people if not it.store.settings.left] or people, on=on)
+            case SetAway(on):
+                for seat_state in filter(None, (local.seat for local in people)):
+                    seat_state.presence.away = on
             case VoteOut(seats):
                 self.absences.vote_out(people, self._rows(seats))
             case Resign(seat):

@@ -1,12 +1,24 @@
 """Sessions in this process, and guests and hosts that follow a script instead of the rules."""
 
 import asyncio
+import math
 import secrets
 import socket
 from contextlib import ExitStack, asynccontextmanager, closing
 
 from speedmade_p2p import node
-from speedmade_p2p.events import Closed, Ended, LobbyChanged, Notice, TableOpened
+from speedmade_p2p.actions import Leave, Play, Roll
+from speedmade_p2p.events import (
+    Closed,
+    Ended,
+    Event,
+    LobbyChanged,
+    Moved,
+    MoveWanted,
+    Notice,
+    RollWanted,
+    TableOpened,
+)
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.door import client
 from speedmade_p2p.net.door import server as door
@@ -79,6 +91,25 @@ class Party(ExitStack):
 
     def resume(self, game=None, addresses=(), **options):
         return self.start(node.resume(Options(**options), game, addresses=addresses))
+
+
+def pause(*sessions):
+    for each in sessions:
+        each.do(Leave())
+    assert {each.finish().verdict for each in sessions} == {"unfinished"}
+
+
+def take_turns(person, count=math.inf, until=lambda moved: False):
+    """Roll and move for her, so many times or until anyone has made such a move."""
+    while count > 0:
+        match event := person.until(Event):
+            case RollWanted():
+                person.do(Roll(event.entry))
+            case MoveWanted():
+                person.do(Play(event.entry, event.position.moves(event.die)[0]))
+                count -= 1
+            case Moved() if until(event):
+                return
 
 
 @asynccontextmanager

@@ -9,7 +9,6 @@ import pytest
 from speedmade_p2p import node
 from speedmade_p2p.actions import Leave, Resign
 from speedmade_p2p.audit import audit_file
-from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, RollWanted, Started
 from speedmade_p2p.log.referee import standing_of
 from speedmade_p2p.node import Options
@@ -71,12 +70,6 @@ def test_a_cheat_is_told_stored_and_put_out_and_the_rest_finish(two_bots_and_cem
     assert (proved.name, proved.cheat) == ("Cem", "C4")
     assert (proof.verdict, proof.players[proof.convictions[0].culprit].name) == ("cheated", "Cem")
     assert (log.verdict, [log.players[seat].name for seat in removed.seats]) == ("finished", ["Cem"])
-
-
-def test_a_seat_that_is_shown_a_signature_which_it_has_forgotten_stops_and_says_why(two_bots_and_cem):
-    table, run_after = two_bots_and_cem
-    with pytest.raises(SpeedmadeError, match="copied or restored"):
-        run_after(false_share(table, 0))
 
 
 def test_a_race_that_begins_on_autopilot_says_so(party):

@@ -43,5 +43,7 @@ def names(game):
 
 def snapshot(folder):
     return {
-        path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+        path: path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and path.suffix not in (".lock", ".last-write")
     }

@@ -1,6 +1,8 @@
 """A seat's secrets, settings, journal and lock."""
 
 import json
+import os
+import shutil
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -9,7 +11,18 @@ import pytest
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.storage import DataFolder, SeatInUse, Settings
 from speedmade_protocol import files
-from tests.p2p.storage.samples import ENTRIES, FORGE, JOURNAL, LINK, create, names, only, reopen, snapshot
+from tests.p2p.storage.samples import (
+    ENTRIES,
+    FORGE,
+    JOURNAL,
+    LINK,
+    create,
+    names,
+    only,
+    posix,
+    reopen,
+    snapshot,
+)
 from tests.vectors.forge import BEN, Forge, fixed, flip, log_file, proof_file
 
 
@@ -24,6 +37,70 @@ def test_a_seat_comes_back_as_it_was(stored):
         assert (store.settings, store.settings.level) == (settings, "easy")
         assert (store.proofs(), store.notices) == ([proof], [])
         assert store.log_path.read_bytes() == log_file(LINK)
+
+
+def is_restored():
+    with reopen() as store:
+        return store.restored
+
+
+def copy_over(old, new, copy):
+    shutil.copytree(old, new, dirs_exist_ok=True, copy_function=copy)
+
+
+@posix
+@pytest.mark.parametrize(
+    "put_back",
+    [
+        lambda old, new: (shutil.rmtree(new), shutil.copytree(old, new)),
+        lambda old, new: (shutil.rmtree(new), old.rename(new)),
+        lambda old, new: copy_over(old, new, shutil.copy2),
+        lambda old, new: copy_over(old, new, shutil.copyfile),
+        lambda old, new: [
+            shutil.copy2(only(old, name), only(new, name)) for name in ("journal", "*.last-write")
+        ],
+        lambda old, new: shutil.copyfile(only(old, "journal"), only(new, "journal")),
+    ],
+    ids=[
+        "copied",
+        "moved",
+        "overwritten",
+        "overwritten with new times",
+        "only what differs",
+        "the journal alone",
+    ],
+)
+def test_a_journal_that_was_put_back_is_noticed_until_it_is_written_to(stored, tmp_path, put_back):
+    shutil.copytree(stored, tmp_path / "backup")
+    with reopen() as store:
+        store.append_journal([b"later"])
+        # A file's times move on only every few milliseconds.
+        (probe := tmp_path / "probe").touch()
+        written = probe.stat().st_ctime_ns
+        while probe.stat().st_ctime_ns == written:
+            probe.touch()
+    put_back(tmp_path / "backup", stored)
+    assert is_restored() and is_restored()
+    with reopen() as store:
+        store.append_journal([b"in doubt"])
+    assert not is_restored()
+
+
+def test_a_crash_a_move_and_an_upgrade_are_not_taken_for_a_restored_journal(stored, tmp_path):
+    note = only(stored, "*.last-write")
+    earlier = note.read_bytes()
+    with reopen() as store:
+        store.append_journal([b"its note is lost in a power cut"])
+    note.write_bytes(earlier)
+    assert not is_restored()
+    with only(stored, "journal").open("ab") as journal:
+        journal.write(b"torn")
+    assert not is_restored() and not is_restored()
+    os.rename(stored, tmp_path / "elsewhere")
+    with DataFolder(tmp_path / "elsewhere").open_seat(FORGE.game, 0) as store:
+        assert not store.restored
+    shutil.copytree(tmp_path / "elsewhere", stored, ignore=shutil.ignore_patterns("*.last-write"))
+    assert not is_restored()
 
 
 def test_an_edited_setting_that_does_not_fit_falls_back_alone(stored):
