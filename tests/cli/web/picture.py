@@ -1,4 +1,4 @@
-"""Photograph three phones for the README: `python -m tests.cli.web.picture [FILE]`."""
+"""Photograph three phones and the big screen for the README: `python -m tests.cli.web.picture [FOLDER]`."""
 
 import io
 import os
@@ -10,10 +10,11 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from speedmade_cli.model.table import Audited
+from speedmade_cli.web.live.sheets import invitation
 from speedmade_p2p import events
 from speedmade_p2p.replay import load_replay
-from tests.cli.script import MIDGAME, asked, lobby, started
-from tests.cli.web.browsers import Phone, chromium
+from tests.cli.script import MIDGAME, asked, lobby, moved, started
+from tests.cli.web.browsers import TELEVISION, Phone, chromium
 from tests.cli.web.laptop import Laptop
 from tests.tables import MemoryTable
 
@@ -26,12 +27,13 @@ def photographs(folder):
     log.write_bytes(MemoryTable(4, names=NAMES).play().stores[0].log_file())
     replay = load_replay(log)
     start, *steps, end = replay.events
-    start = replace(start, players=tuple(replace(each, who=each.name) for each in start.players))
+    people = tuple(replace(each, who=each.name) for each in start.players)
+    start = replace(start, players=people, local=(0, 1, 2, 3))
     with Laptop(data_dir=folder) as laptop, chromium() as browser:
         laptop.tell(lobby("Grandpa", "Ben", here=2))
         phone = Phone(browser, laptop.page.url, WINDOW, device_scale_factor=ZOOM)
         phone("#name").fill("Mia")
-        laptop.tell(lobby("Mia", "Ben", "Grandpa", "Bot", here=2))
+        laptop.tell(lobby("Mia", "Ben", "Grandpa", "Zippy", here=2))
         laptop.hand_over("Mia")
         phone("#sit").wait_for(state="hidden")
         yield phone.page.screenshot()
@@ -44,10 +46,28 @@ def photographs(folder):
         yield phone.page.screenshot()
 
 
-def main(file=Path(__file__).parents[3] / "docs" / "phones.png"):
+def big_screen(folder):
+    """A move that pushes a rival, with an address such as a home network has."""
+    start = started(MIDGAME[:4], names=NAMES, local=(0, 1, 2, 3), people=(0, 1, 2, 3))
+    with Laptop(data_dir=folder) as laptop, chromium() as browser:
+        laptop.tell(start, moved(start.position, 4, (17,)))
+        screen = Phone(browser, laptop.page.url.replace("#", "?screen#"), TELEVISION, is_mobile=False)
+        screen(".pushed").wait_for()
+        example = invitation(
+            "http://192.168.1.20:27477/#an-example-of-a-secret",
+            "192.168.1.20:27477",
+            "maple otter river",
+            "en",
+        )
+        screen("#join").evaluate("(join, example) => { join.innerHTML = example; }", example)
+        return Image.open(io.BytesIO(screen.page.screenshot()))
+
+
+def main(docs=Path(__file__).parents[3] / "docs"):
     os.environ.update(LANGUAGE="en", SPEEDMADE_BIND="127.0.0.1")
     with tempfile.TemporaryDirectory() as folder:
         shots = [Image.open(io.BytesIO(png)) for png in photographs(Path(folder))]
+        television = big_screen(Path(folder)).resize((1280, 720), Image.Resampling.LANCZOS)
     width, height = (side + 2 * RIM for side in shots[0].size)
     picture = Image.new("RGBA", (len(shots) * (width + GAP) - GAP, height))
     corners = Image.new("L", shots[0].size)
@@ -55,8 +75,9 @@ def main(file=Path(__file__).parents[3] / "docs" / "phones.png"):
     for left, shot in zip(range(0, picture.width, width + GAP), shots, strict=True):
         ImageDraw.Draw(picture).rounded_rectangle((left, 0, left + width - 1, height - 1), 36, fill="#3d4250")
         picture.paste(shot, (left + RIM, RIM), corners)
-    picture.quantize().save(file, optimize=True)
-    print(f"Wrote {file}")
+    for image, name in ((picture, "phones.png"), (television, "big-screen.png")):
+        image.quantize(method=Image.Quantize.FASTOCTREE).save(Path(docs, name), optimize=True)
+        print(f"Wrote {Path(docs, name)}")
 
 
 if __name__ == "__main__":

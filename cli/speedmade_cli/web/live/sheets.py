@@ -93,7 +93,11 @@ def invitation(url: str, address: str, typed: str, _language: str) -> str:
     dots = "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)
     size = f"0 0 {len(rows)} {len(rows)}"
     code = tag("svg", tag("path", d=dots), viewBox=size, class_="qr", role="img", aria_label=_("QR code"))
-    lines = tag("p", _("Or open"), tag("b", address)), tag("p", _("and type"), tag("b", typed))
+    host, colon, port = address.rpartition(":")
+    lines = (
+        tag("p", _("Or open"), tag("b", tag("span", host), tag("span", colon + port))),
+        tag("p", _("and type"), tag("b", typed)),
+    )
     return html(tag("h2", _("Scan to join")), code, tag("div", *lines, class_="by-hand"))
 
 

@@ -45,8 +45,8 @@ import { startle } from "./taps.js";
 const ROLL_MILLISECONDS = 380;
 const DRAW_MILLISECONDS = 3500;
 const SPLASH_MILLISECONDS = 7000;
-// "Start the game" appears where "Play again" was, which two people may tap at about the same time.
-const NEW_LOBBY_MILLISECONDS = 1000;
+// "Play again" appears where the die was tapped, and "Start the game" where two may just be tapping that.
+const SETTLING_MILLISECONDS = { opening: 0, lobby: 1000, podium: 1600 };
 
 const tray = one("#tray");
 const die = one(".die", tray);
@@ -136,7 +136,7 @@ function showTable(table) {
   patch(one("#dock"), table.dock);
   if (stage !== before?.stage) {
     one("#room").scrollTop = 0;
-    if (before && stage !== "race") startle(stage === "lobby" ? NEW_LOBBY_MILLISECONDS : 0);
+    if (before && stage !== "race") startle(SETTLING_MILLISECONDS[stage]);
   }
   updateSeating(table);
   updateSheets(table);
