@@ -21,7 +21,16 @@ from speedmade_protocol.entries import decode_entry, encode_entry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.judge import judge
 from speedmade_protocol.limits import PULSE_SECONDS
-from speedmade_protocol.messages import Batch, News, Status, Want, decode_message, encode_message
+from speedmade_protocol.messages import (
+    Batch,
+    News,
+    Remind,
+    Reminder,
+    Status,
+    Want,
+    decode_message,
+    encode_message,
+)
 from speedmade_protocol.statements import AttemptNumber, Head, Pulse, Statement
 from speedmade_protocol.table import Table
 from speedmade_protocol.witness import Proof
@@ -83,6 +92,7 @@ def _endings(link):
         [next_roll[1], Status(link.head, (ANN,), (bytes(8),)), Want(after.head, (TABLE.head,))],
         [Status(after.head, (ANN, CEM), ()), Batch(after.head, tuple(step.entry for step in after.since()))],
         vote(),
+        [Remind(), News(statements=(FORGE.resign(link, ANN),)), Reminder(link.head, (pulse(ANN),))],
         [news(FORGE.yes(link, CEM, everyone)), news(FORGE.yes(link, BEN, everyone))],
         [news(pulse(BEN)), Status(link.head, (CEM,), ())],
         [news(resign), *vote(resigns=[resign], carry=True)],

@@ -5,7 +5,7 @@ from itertools import count
 from speedmade_protocol import limits
 from speedmade_protocol.entries import Regroup
 from speedmade_protocol.judge import judge
-from speedmade_protocol.messages import News, Status, Want
+from speedmade_protocol.messages import News, Remind, Status, Want
 from speedmade_protocol.statements import Attempt, AttemptNumber, Pulse, Resign, Yes
 
 SCRIPTS = {}
@@ -125,6 +125,7 @@ def floods(mal, seconds=1, at_once=200):
         "yeses": lambda: News((), (mal.yes(out=[mal.ben]),)),
         "false": lambda: News((), (Resign(link.table.game, mal.ben, link.head, signature=bytes(64)),) * 64),
         "wants": lambda: Want(link.head, ()),
+        "reminds": Remind,
         "statuses": lambda: Status(link.head, (), ()),
     }
     chosen = mal.random.choice([list(kinds), [mal.random.choice(list(kinds))]])
@@ -202,14 +203,19 @@ def takes_all_its_time(mal):
     """At every roll it waits, there or away, until the others' clocks show that it must play."""
     seat, act, due = mal.seat, mal.seat._act, [None]
     seat._act = lambda: mal.link is due[0] and act()
+
+    def seconds_left():
+        return min(seat.presence.given_seconds.values(), default=0)
+
     while True:
         link, mal.plays = mal.link, False
-        if mal.random.random() < 0.5:
+        yield from mal.sleep(1)
+        if seconds_left() > 10 and mal.random.random() < 0.5:
             mal.leave()
             yield from mal.sleep(limits.ABSENT_SECONDS)
             mal.heard_by = set(mal.others)
-        yield from mal.sleep(1.5)
-        yield from mal.until(lambda: min(seat.presence.given_seconds.values(), default=0) < 4)
+            yield from mal.sleep(1)
+        yield from mal.until(lambda: seconds_left() < 4)
         due[0], mal.plays = mal.link, True
         yield from mal.until(lambda link=link: mal.link is not link)
 
