@@ -56,6 +56,8 @@ class Member:
     """The point on which this member's cones begin, or 0 for home."""
     letter: str = ""
     """The capital on this member's cones."""
+    computer: int = 0
+    """The same number for those who sit at one computer, as the host tells it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from speedmade_cli.output import warn
 from speedmade_cli.wording.i18n import explain
@@ -24,7 +23,7 @@ def on_error_in_thread(handle: Callable[[BaseException], object]) -> Iterator[No
 
 
 @contextlib.contextmanager
-def ending_at_any_error(data_dir: Path | None) -> Iterator[None]:
+def ending_at_any_error(data_dir: str | None) -> Iterator[None]:
     def end(error: BaseException) -> None:
         from speedmade_p2p.storage import DataFolder
         from speedmade_p2p.storage.tracebacks import unexpected

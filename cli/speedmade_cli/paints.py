@@ -9,6 +9,7 @@ from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p.names import letters
 from speedmade_p2p.rules import Board
+from speedmade_p2p.rules.bay_colours import as_written
 
 BLACK = "#16181d"
 WHITE = "#ffffff"
@@ -35,7 +36,7 @@ def blend(colour: str, other: str, share: float) -> str:
 def bay_colour(name: str, index: int) -> str:
     """The colour that a bay is named after, light enough for the road, or any if its name is not one."""
     try:
-        colour = Color.parse(_NAMED_BAYS.get(name, name))
+        colour = Color.parse(_NAMED_BAYS.get(name, name.replace(" ", "")))
     except ColorParseError:
         colour = None
     if colour is None or colour.is_transparent:
@@ -53,6 +54,6 @@ def _bay_looks(board: Board, language: str) -> dict[str, BayLook]:
     """`language` only keeps those of two languages apart."""
     names = [words.colour(bay.colour) for bay in board.bays]
     return {
-        bay.place: BayLook(name, tag.lower(), bay_colour(bay.colour, index))
-        for index, (bay, name, tag) in enumerate(zip(board.bays, names, letters(names), strict=True))
+        bay.place: BayLook(name, tag.lower(), bay_colour(as_written(bay.colour), names.index(name)))
+        for bay, name, tag in zip(board.bays, names, letters(names), strict=True)
     }

@@ -21,7 +21,9 @@ from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.series import Bookmark, open_table, play_series
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.roster import RosterLike, load_roster
-from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, BoardLike, load_board
+from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS, BoardLike
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.boards import find_board
 
 _BOTS_FOR_ONE_PERSON = 2
 
@@ -48,7 +50,7 @@ def play(
     if bots is None and not (levels or against):
         bots = _BOTS_FOR_ONE_PERSON if people == 1 and not lobby else 0
     rivals = arguments.rivals(bots, levels, against, people, MAX_SEATS)
-    state = _set_table(board, rules, head_starts, None if lobby else people + len(rivals), "")
+    state = _set_table(options, board, rules, head_starts, None if lobby else people + len(rivals), "")
     if state.head_starts and not lobby:
         wishes = list(names or [usual_name(options)])
         for rival in rivals:
@@ -88,7 +90,7 @@ def host(
             "On autopilot nobody can say when to start. Give the number of seats with --seats."
         )
     names, words = arguments.names(players), new_code(language) if code is None else parse_code(code)
-    lobby = _set_table(board, rules, head_starts, seats, words.text)
+    lobby = _set_table(options, board, rules, head_starts, seats, words.text)
     lobby.roster = None if roster is None else load_roster(roster)
     rivals = arguments.rivals(bots or None, levels, against, len(names) or 1, seats or MAX_SEATS)
     if port is not None and not 0 <= port <= 65535:
@@ -113,6 +115,7 @@ def host(
 
 
 def _set_table(
+    options: Options,
     board: BoardLike | None,
     rules: str | Sequence[str],
     head_starts: Mapping[str, int] | None,
@@ -121,7 +124,9 @@ def _set_table(
 ) -> Lobby:
     if seats is not None:
         arguments.check_seats(seats)
-    lobby = Lobby(load_board(board or "garden"), seats, code, secrets.token_bytes)
+    lobby = Lobby(
+        find_board(DataFolder(options.data_dir).path, board or "garden"), seats, code, secrets.token_bytes
+    )
     ruled = lobby.board.with_rules([*lobby.board.rules, *arguments.listed(rules)])
     lobby.choose(ruled, {check_name(name): point for name, point in (head_starts or {}).items()})
     return lobby

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.rules.bay_colours import spelled
 from speedmade_p2p.rules.board import Board
 from speedmade_p2p.rules.errors import BoardError, quoted, refuse, together
-from speedmade_p2p.rules.limits import Faults, board_faults
+from speedmade_p2p.rules.limits import Faults, board_faults, is_colour
 from speedmade_p2p.rules.slips import key_lines, on_line, respelled, slips
 from speedmade_p2p.text import decode, read_text
 
@@ -74,8 +75,13 @@ def _parse(text: str) -> Board:
     fields, lines = _parse_toml(text), key_lines(text)
     faults = list(_respell(fields, 0))
     bays = fields.get("bay")
+    colours: set[str] = set()
     for number, bay in enumerate(bays if isinstance(bays, list) else [bays], 1):
-        faults += _respell(bay, number) if isinstance(bay, dict) else ()
+        if isinstance(bay, dict):
+            faults += _respell(bay, number)
+            if isinstance(bay.get("colour"), str) and is_colour("-".join(bay["colour"].split())):
+                bay["colour"] = spelled(bay["colour"], colours)
+                colours.add(bay["colour"])
     faults += board_faults(fields)
     faults.sort(key=lambda fault: lines.get(fault.where, 0))
     refuse(on_line(lines.get(fault.where), fault) for fault in faults)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
 
+from speedmade_p2p.rules.bay_colours import MAX_COLOUR_LENGTH, as_written
 from speedmade_p2p.rules.errors import BoardError, quoted
 
 MAX_NAME_LENGTH = 32
-MAX_COLOUR_LENGTH = 16
 MIN_FINISH = 20
 """On a much shorter track three cones can block each other, so that no move is legal."""
 MAX_FINISH = 200
@@ -64,9 +64,10 @@ def bay_faults(bay: object, number: int = 1, finish: int = MAX_FINISH) -> Faults
                 "{key} stands below a [[bay]], where it cannot be: move it above the first [[bay]].", key=key
             ).at(number, key)
     yield from _key_faults([key for key in bay if key not in BOARD_KEYS], number, BAY_KEYS, BAY_KEYS)
-    if "colour" in bay and not _is_colour(bay["colour"]):
+    if "colour" in bay and not is_colour(bay["colour"]):
         yield BoardError(
-            "A bay's colour must be 1 to {most} Latin letters, digits or hyphens in quotes, not {value}.",
+            "A bay's colour must be 1 to {most} Latin letters, digits, hyphens or spaces, in quotes, "
+            "not {value}.",
             most=MAX_COLOUR_LENGTH,
             value=quoted(bay["colour"]),
         ).at(number, "colour")
@@ -110,10 +111,11 @@ def _track_faults(data: Mapping[Any, Any]) -> Faults:
 
 def _setback_faults(number: int, colour: str, rejoin: int, first: int, last: int) -> Faults:
     least, most = max(1, last - MAX_SETBACK), first + 1
+    allowed = most if least == most else BoardError("a point from {least} to {most}", least=least, most=most)
     if least > most:
         yield BoardError(
             "The obstacles {first} and {last} are too far apart for the {colour} bay: "
-            "keep them within {span} points, or give one a bay of its own.",
+            "keep them within {span} points, or give one a bay of its own, which may have the same colour.",
             first=first,
             last=last,
             colour=colour,
@@ -122,22 +124,20 @@ def _setback_faults(number: int, colour: str, rejoin: int, first: int, last: int
     elif rejoin > most:
         yield BoardError(
             "The {colour} bay rejoins at {rejoin}, too far beyond its obstacle on {point}: "
-            "set rejoin to a point from {least} to {most}.",
+            "set rejoin to {allowed}.",
             colour=colour,
             rejoin=rejoin,
             point=first,
-            least=least,
-            most=most,
+            allowed=allowed,
         ).at(number, "rejoin")
     elif rejoin < least:
         yield BoardError(
             "The board gives {point} for bay.obstacles ({colour}), over {setback} points beyond rejoin: "
-            "move it back, or set rejoin to a point from {least} to {most}.",
+            "move it back, or set rejoin to {allowed}.",
             point=last,
             colour=colour,
             setback=MAX_SETBACK,
-            least=least,
-            most=most,
+            allowed=allowed,
         ).at(number, "obstacles")
 
 
@@ -147,11 +147,12 @@ def _repeats(data: Mapping[Any, Any], bays: Sequence[object]) -> Faults:
     lists = [(0, "boosters", "boosters", data.get("boosters"))]
     for number, bay in enumerate(bays, 1):
         if isinstance(bay, Mapping):
-            if (colour := _label(bay, number)) in colours:
+            colour, written = _label(bay, number), bay.get("colour")
+            if (held := written.lower() if is_colour(written) else number) in colours:
                 yield BoardError("Two bays have the colour {colour}: give each its own.", colour=colour).at(
                     number, "colour"
                 )
-            colours.add(colour)
+            colours.add(held)
             lists.append((number, "obstacles", f"bay.obstacles ({colour})", bay.get("obstacles")))
     listed: dict[int, str] = {}
     for number, key, shown, points in lists:
@@ -233,7 +234,7 @@ def _finish(data: Mapping[Any, Any]) -> int:
 def _label(bay: Mapping[Any, Any], number: int) -> str:
     """What a message calls a bay: its colour, or its number if the colour is at fault."""
     colour = bay.get("colour")
-    return colour.lower() if _is_colour(colour) else f"#{number}"
+    return as_written(colour.lower()) if is_colour(colour) else f"#{number}"
 
 
 def _points(values: object, finish: int) -> list[int]:
@@ -241,7 +242,7 @@ def _points(values: object, finish: int) -> list[int]:
     return [value for value in values if _is_point(value, finish)] if isinstance(values, list | tuple) else []
 
 
-def _is_colour(value: object) -> TypeGuard[str]:
+def is_colour(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and bool(_COLOUR.fullmatch(value))
 
 

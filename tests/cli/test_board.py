@@ -6,7 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
+from speedmade_cli.paints import bay_looks
 from speedmade_p2p.rules import load_board
+from speedmade_p2p.storage.boards import all_boards
 from tests.p2p.rules.boards import LARGEST
 
 MANUAL = Path(__file__).parents[2] / "docs" / "boards.md"
@@ -83,3 +85,62 @@ def test_the_trial_games_follow_a_house_rule():
     assert ruled["survey"]["rolls"] > standard["survey"]["rolls"]
     assert "House rule one-spare: Spare pips" in board("sprint", "--games", 0, "--rule", "one-spare").stdout
     assert board("garden", "--rule", "jump").exit_code == 2
+
+
+PRINTED = """name = "Unser Brett"
+finish = 50
+[[bay]]
+colour = "Red"
+rejoin = 8
+obstacles = [11]
+[[bay]]
+colour = "light blue"
+rejoin = 20
+obstacles = [24]
+[[bay]]
+colour = "red"
+rejoin = 30
+obstacles = [36]
+"""
+
+
+def speedmade(*words):
+    return CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+def test_an_owner_types_in_the_printed_board_once_and_plays_it_by_name(tmp_path):
+    (file := tmp_path / "printed.toml").write_text(PRINTED)
+    said = speedmade("board", file, "--games", 0).stdout
+    assert said.count("The red bay takes") == 2 and "The light blue bay takes cones from 24" in said
+    red, blue, second_red = bay_looks(load_board(file)).values()
+    assert (red.colour, blue.colour) == (second_red.colour, "#ADD8E6") and red.tag != second_red.tag
+    file.unlink()
+    assert "Unser Brett: 50 points" in speedmade("board").stdout
+    played = speedmade("play", "--board", "unser brett", "--bots", 1, "--autopilot", "--json")
+    bays = json.loads(played.stdout.splitlines()[0])["board"]["bay"]
+    assert [bay["colour"] for bay in bays] == ["red", "light--blue", "red-2-"]
+    assert speedmade("audit").exit_code == 0
+    assert "garden, sprint, Unser Brett" in speedmade("play", "--board", "pond").stderr
+
+
+def test_a_new_draft_replaces_its_board_and_another_of_that_name_stays_apart(tmp_path, data_dir):
+    def check(file, name, finish):
+        (tmp_path / file).write_text(f'name = "{name}"\nfinish = {finish}')
+        speedmade("board", tmp_path / file, "--games", 0)
+
+    for draft in (
+        ("a", "pond", 30),
+        ("b", "Pond", 40),
+        ("a", "pond", 31),
+        ("c", "pond", 31),
+        ("a", "garden", 22),
+    ):
+        check(*draft)
+    (data_dir / "boards" / "damaged.json").write_text('{"format": 1, "name": "x", "board": 7}')
+    finishes = {name: board.finish for name, board in all_boards(data_dir).items()}
+    assert finishes == {"garden": 48, "sprint": 24, "garden 2": 22, "pond": 31, "Pond 2": 40}
+
+
+def test_advice_with_one_possible_point_names_that_point(tmp_path):
+    (file := tmp_path / "b.toml").write_text(PRINTED.replace("[36]", "[29, 42]").replace("= 30", "= 33"))
+    assert speedmade("board", file).stderr.endswith("set rejoin to 30.\n")

@@ -13,9 +13,9 @@ from speedmade_p2p.rules import (
     MIN_SEATS,
     Board,
     BoardError,
-    builtin_boards,
-    load_board,
 )
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.boards import all_boards, find_board
 
 
 @options.command(
@@ -39,13 +39,13 @@ from speedmade_p2p.rules import (
 def command(name: str | None, seats: int, games: int | None, rules: tuple[str, ...]) -> None:
     """Check a board, draw it, and try it out: how long is a game, and does going first help?
 
-    Without NAME or FILE it lists the built-in boards.
+    Without NAME or FILE it lists the boards: those built in, and those played or checked here.
     """
     if name is None:
         _list_boards()
         return
     try:
-        board = load_board(name).with_rules(rules)
+        board = find_board(DataFolder(options.data_dir()).path, name).with_rules(rules)
     except BoardError as error:
         for fault in error.faults:
             warn(explain(fault))
@@ -54,7 +54,7 @@ def command(name: str | None, seats: int, games: int | None, rules: tuple[str, .
         survey = None if games == 0 else survey_board(board, seats, games)
         say_json(board.to_json() | {"rules": list(board.rules), "survey": survey and asdict(survey)})
         return
-    say(_("This board can be played.") + " " + _summary(board))
+    say(_("This board can be played.") + " " + _summary(board.name, board))
     say()
     _draw(board)
     say()
@@ -69,18 +69,18 @@ def command(name: str | None, seats: int, games: int | None, rules: tuple[str, .
 
 
 def _list_boards() -> None:
-    for board in map(load_board, builtin_boards()):
+    for name, board in all_boards(DataFolder(options.data_dir()).path).items():
         if options.wants_json():
-            say_json(board.to_json())
+            say_json(board.to_json() | ({} if name == board.name else {"kept_as": name}))
         else:
-            say(_summary(board))
+            say(_summary(name, board))
     if not options.wants_json():
         say(_("'speedmade board NAME' draws one. A TOML file of your own works in place of a name."))
 
 
-def _summary(board: Board) -> str:
+def _summary(name: str, board: Board) -> str:
     return _("{name}: {points} points; boosters: {boosters}; bays: {bays}.").format(
-        name=board.name, points=board.finish, boosters=len(board.boosters), bays=len(board.bays)
+        name=name, points=board.finish, boosters=len(board.boosters), bays=len(board.bays)
     )
 
 

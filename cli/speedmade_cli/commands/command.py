@@ -28,10 +28,9 @@ class Command(click.Command):
         self.add_help_option = False
 
     def invoke(self, ctx: click.Context) -> Any:
-        from speedmade_cli.commands.options import data_dir
         from speedmade_cli.crashes import ending_at_any_error
 
-        with ending_at_any_error(data_dir()):
+        with ending_at_any_error(given("data_dir")):
             return super().invoke(ctx)
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -112,6 +111,8 @@ _options_for_all = stack(
         type=click.Path(readable=False),
         metavar="FOLDER",
         envvar="SPEEDMADE_DATA_DIR",
+        # --board looks in it.
+        is_eager=True,
         help="Where keys, settings and games are kept (SPEEDMADE_DATA_DIR).",
     ),
     eager(

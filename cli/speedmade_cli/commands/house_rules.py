@@ -5,22 +5,17 @@ from collections.abc import Mapping, Sequence
 import click
 
 from speedmade_cli.commands.options import checking_usage
-from speedmade_cli.wording.i18n import _
+from speedmade_cli.model.head_starts import read_head_starts
+from speedmade_cli.wording.i18n import explain
+from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import HOUSE_RULES, Board
 
 
 def _by_name(ctx: click.Context, parameter: click.Parameter, given: Sequence[str]) -> dict[str, int]:
-    head_starts: dict[str, int] = {}
-    for text in () if ctx.resilient_parsing else given:
-        name, _equals, point = map(str.strip, text.rpartition("="))
-        if not (name and point.isdecimal() and len(point) < 10):
-            raise click.BadParameter(
-                _("{value!r} is not a name and a point, such as Mia=10.").format(value=text)
-            )
-        if name.casefold() in map(str.casefold, head_starts):
-            raise click.BadParameter(_("{name!r} is given twice: keep one head start.").format(name=name))
-        head_starts[name] = int(point)
-    return head_starts
+    try:
+        return read_head_starts(() if ctx.resilient_parsing else given)
+    except SpeedmadeError as error:
+        raise click.BadParameter(explain(error)) from None
 
 
 rule = click.option(

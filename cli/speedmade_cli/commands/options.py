@@ -16,7 +16,9 @@ from speedmade_cli.commands.command import Command, Decorator, given, stack
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import COLOURS, Board, builtin_boards, load_board
+from speedmade_p2p.rules import COLOURS, Board
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.boards import all_boards, find_board
 
 # Beyond a year a wait is surely a slip, and the system's timers overflow not far above it.
 _LONGEST_WAIT_SECONDS = 365 * 24 * 60 * 60
@@ -34,7 +36,6 @@ def data_dir() -> Path | None:
 
 def last_game() -> str:
     """The id of the stored game that was played last, for a command that was given no log."""
-    from speedmade_p2p.storage import DataFolder
 
     for game in DataFolder(data_dir()).games():
         if game.log:
@@ -96,13 +97,14 @@ def seconds(*names: str, above_zero: bool = False, **settings: Any) -> Decorator
 
 
 def complete_boards(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
-    names = [CompletionItem(name) for name in builtin_boards() if name.startswith(start)]
+    with ctx.scope(cleanup=False):
+        boards = all_boards(DataFolder(data_dir()).path)
+    names = [CompletionItem(name) for name in boards if name.startswith(start)]
     return names or [CompletionItem(start, type="file")]
 
 
 def complete_games(ctx: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
     from speedmade_cli.wording.words import GAME_ID_LENGTH
-    from speedmade_p2p.storage import DataFolder
 
     try:
         with ctx.scope(cleanup=False):
@@ -122,7 +124,7 @@ def complete_logs(ctx: click.Context, parameter: click.Parameter, start: str) ->
 
 def _load_board(ctx: click.Context, parameter: click.Parameter, name: str) -> Board | None:
     ctx.meta["speedmade.board"] = name
-    return None if ctx.resilient_parsing else load_board(name)
+    return None if ctx.resilient_parsing else find_board(DataFolder(data_dir()).path, name)
 
 
 board = click.option(
@@ -131,7 +133,7 @@ board = click.option(
     metavar="NAME|FILE",
     callback=_load_board,
     shell_complete=complete_boards,
-    help="A built-in board, or a file of your own. By default garden.",
+    help="A board's name, or a file of your own. By default garden.",
 )
 level = click.option(
     "--level",

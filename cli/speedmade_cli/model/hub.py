@@ -19,6 +19,8 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.net.tasks import alongside, from_any_thread, in_thread, run, spawn
 from speedmade_p2p.node import Session
 from speedmade_p2p.standings import evening
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.boards import all_boards
 
 Listener = Callable[[TableState], object]
 
@@ -44,7 +46,7 @@ class Hub:
         tasks: Sequence[Callable[["Hub"], Awaitable[object]]] = (),
         had_phones: Callable[[str], bool] = lambda _game: False,
     ) -> None:
-        self.state = TableState()
+        self.state = TableState(boards=all_boards(DataFolder(data_dir).path))
         self._session, self._auditing, self._data_dir = session, auditing, data_dir
         self._tasks, self._had_phones = tasks, had_phones
         self._closing: Future[None] = Future()

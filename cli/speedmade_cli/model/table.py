@@ -58,8 +58,8 @@ class TableState:
     """How often this computer's browser was asked for."""
     scoreboard: Scoreboard | None = None
     lobby: events.LobbyChanged | None = None
-    first_board: Board | None = None
-    """The one with which the table opened. It may be a file's."""
+    boards: Mapping[str, Board] = field(default_factory=dict)
+    """Those that this computer can offer, by name."""
     booked: tuple[str, ...] = ()
     """The people here who wait for a seat at the next game."""
     last_choices: events.ChoicesOffered | None = None
@@ -168,7 +168,7 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.LobbyChanged():
             lobby = replace(event, members=looks.lettered(event.members, state.letters))
             state = state if state.stage == "lobby" else _begin(state, "lobby")
-            return _lettered(replace(state, lobby=lobby, first_board=state.first_board or lobby.board))
+            return _lettered(replace(state, lobby=lobby))
         case events.Booked():
             return replace(state, booked=event.who)
         case events.ChoicesOffered():
@@ -250,7 +250,7 @@ def _begin(state: TableState, stage: Stage) -> TableState:
         state.phones_wanted,
         state.big_screens,
         state.scoreboard,
-        first_board=state.first_board,
+        boards=state.boards,
         booked=state.booked,
         last_choices=state.last_choices if stage == "lobby" else None,
         games_ended=state.games_ended,

@@ -1,5 +1,6 @@
 """What every view says about a state of the table, in the present language."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from speedmade_cli.model.game import Game
@@ -8,6 +9,7 @@ from speedmade_cli.wording import scores, verdict, words
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import Member, Moved
 from speedmade_p2p.log.variant import Variant
+from speedmade_p2p.rules import MIN_SEATS
 from speedmade_p2p.storage import StoredGame
 from speedmade_protocol.limits import CLOCK_SECONDS, TOP_UP_SECONDS
 
@@ -72,6 +74,26 @@ def time_left(state: TableState, who: str) -> str:
         return ""
     line = ngettext("{name} has {count} second left.", "{name} has {count} seconds left.", seconds)
     return line.format(name=state.name_of(who), count=seconds)
+
+
+def shared_computer(state: TableState) -> list[str]:
+    """One sentence, if a computer in the lobby holds enough seats to outvote or to stop the others."""
+    members = state.lobby.members if state.lobby else ()
+    computers = Counter(member.computer for member in members)
+    if len(members) <= MIN_SEATS or len(computers) == 1:
+        return []
+    [(largest, seats)] = computers.most_common(1)
+    if 2 * seats > len(members):
+        line = _("One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.")
+    elif 2 * seats < len(members):
+        return []
+    elif len(computers) == 2:
+        line = _("Each computer has half of the seats, so neither can go on without the other.")
+    else:
+        line = _(
+            "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it."
+        )
+    return [line.format(names=words.listed(each.name for each in members if each.computer == largest))]
 
 
 def waits(state: TableState) -> list[str]:

@@ -1,15 +1,17 @@
 """The menu as numbered lines. It works out the command that does what was picked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from speedmade_cli.model import texts
+from speedmade_cli.model import menu, texts
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording import scores, words
 from speedmade_cli.wording.i18n import _
-from speedmade_p2p.rules import HOUSE_RULES, builtin_boards
+from speedmade_p2p.node.lobby.choices import LastTable
+from speedmade_p2p.rules import HOUSE_RULES
 from speedmade_p2p.standings import standings
 from speedmade_p2p.storage import DataFolder, StoredGame
+from speedmade_p2p.storage.boards import all_boards
 
 _GAMES_LISTED = 15
 _say = Reporter().tell
@@ -17,21 +19,30 @@ _say = Reporter().tell
 
 def choose_command(folder: DataFolder) -> list[str]:
     """Ask until there is a command to run, and return its words. None are returned for `quit`."""
-    entries: dict[str, Callable[[], list[str] | None]] = {
-        _("Play here"): lambda: ["play", *_people(folder), *_bots(), *_table()],
-        _("Play with phones"): lambda: ["play", "--phones", *_people(None), *_board()],
-        _("Host a table"): lambda: ["host", *_people(folder), *_board()],
-        _("Join a table"): lambda: ["join", *_people(folder)],
-        _("Resume"): lambda: _game("resume", [game for game in folder.resumable() if game.racing]),
-        _("Past games"): lambda: _game("replay", folder.games()),
-        _("Standings"): lambda: _say(*scores.table(standings(data_dir=folder.path))),
-        _("How to play"): lambda: _say(*words.rules()),
-        _("Quit"): list,
+    deeds: dict[str, Callable[[], list[str] | None]] = {
+        "here": lambda: ["play", *_table(folder, "here")],
+        "phones": lambda: ["play", "--phones", *_table(folder, "phones")],
+        "host": lambda: ["host", *_table(folder, "host")],
+        "join": lambda: ["join", *_people(folder)],
+        "resume": lambda: (game := _game(menu.paused_games(folder))) and ["resume", *game],
+        "past": lambda: (game := _game(folder.games())) and _use(game),
+        "standings": lambda: _say(*scores.table(standings(data_dir=folder.path))),
+        "rules": lambda: _say(*words.rules()),
+        "quit": list,
     }
+    entries = {key: name for key, (name, _remark) in menu.entries().items()} | {"quit": _("Quit")}
+    paused = menu.paused_games(folder)
+    question = (
+        _("A game is paused. Press Enter to go on with it, or choose:")
+        if paused
+        else _("What would you like to do?")
+    )
     try:
         while True:
-            picked = _pick(_("What would you like to do?"), list(entries))
-            if picked is not None and (command := list(entries.values())[picked]()) is not None:
+            picked = _pick(question, entries)
+            if picked is None and paused:
+                return ["resume", paused[0].game]
+            if picked and (command := deeds[picked]()) is not None:
                 return command
     except EOFError:
         return []
@@ -51,38 +62,53 @@ def _bots() -> list[str]:
     return ["--bots" if levels.isdecimal() else "--levels", levels] if levels else []
 
 
-def _board() -> list[str]:
-    boards = list(builtin_boards())
-    picked = _pick(_("Which board?"), boards)
-    return [] if picked is None else ["--board", boards[picked]]
-
-
-def _table() -> list[str]:
-    command = _board()
-    _say(*(f"  {name}: {_(meaning)}" for name, meaning in HOUSE_RULES.items()))
-    typed = _ask(_("House rules and head starts, such as 'stop-short, Mia=10'. Press Enter for none."))
-    for item in filter(None, map(str.strip, typed.split(","))):
-        command += ["--head-start" if "=" in item else "--rule", item]
+def _table(folder: DataFolder, way: menu.Way) -> list[str]:
+    last, boards = menu.offered_table(folder, way), all_boards(folder.path)
+    if last.people:
+        again = _("As last time: {choices}").format(choices=", ".join(_described(last)))
+        if _pick(_("Which table?"), {"again": again, "new": _("A new one")}) != "new":
+            return last.flags() + ["--bots", "0"] * (not last.bots)
+    command = _people(None if way == "phones" else folder) + (_bots() if way == "here" else [])
+    lengths = {name: f"{name}. {menu.duration(board, 4, 0)}" for name, board in boards.items()}
+    if board := _pick(_("Which board?"), lengths):
+        command += ["--board", board]
+    if way == "here":
+        _say(*(f"  {rule}, {menu.explained(rule)}" for rule in HOUSE_RULES))
+        typed = _ask(_("House rules and head starts, such as 'stop-short, Mia=10'. Press Enter for none."))
+        for item in menu.items(typed):
+            command += ["--head-start" if "=" in item else "--rule", item]
     return command
 
 
-def _game(command: str, games: list[StoredGame]) -> list[str] | None:
+def _described(last: LastTable) -> Iterator[str]:
+    yield from last.named
+    yield from (f"{name} ({words.level(level)})" for name, level in last.bots.items())
+    yield last.board
+    if last.rules or last.head_starts:
+        yield words.choices(last.rules, last.head_starts)
+
+
+def _game(games: list[StoredGame]) -> list[str] | None:
+    """The id of the one that is picked, as a command's last word."""
     if not games:
         _say(_("There is no such game on this computer yet."))
         return None
-    listed = map(texts.stored_game, games[:_GAMES_LISTED])
-    picked = _pick(_("Which game?"), [f"{played}  {outcome} {names}" for played, outcome, names in listed])
-    return None if picked is None else [command, games[picked].game]
+    listed = {game.game: "{}  {} {}".format(*texts.stored_game(game)) for game in games[:_GAMES_LISTED]}
+    return [picked] if (picked := _pick(_("Which game?"), listed)) else None
 
 
-def _pick(question: str, choices: list[str]) -> int | None:
-    """The index of the choice whose number is typed, or None for an empty line."""
-    _say(question, *(f"  {number}. {choice}" for number, choice in enumerate(choices, 1)))
-    numbers = [str(number) for number in range(1, len(choices) + 1)]
+def _use(game: list[str]) -> list[str]:
+    return [_pick(_("What would you like to do?"), menu.uses_of_a_game()) or "replay", *game]
+
+
+def _pick(question: str, choices: dict[str, str]) -> str | None:
+    """The key of the choice whose number is typed, or None for an empty line."""
+    keys = {str(number): key for number, key in enumerate(choices, 1)}
+    _say(question, *(f"  {number}. {choices[key]}" for number, key in keys.items()))
     prompt = _("Type a number from 1 to {count}.").format(count=len(choices))
-    while (line := _ask(prompt)) and line not in numbers:
+    while (line := _ask(prompt)) and line not in keys:
         pass
-    return numbers.index(line) if line else None
+    return keys.get(line)
 
 
 def _ask(question: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from speedmade_cli import output
+from speedmade_cli.model.steps import Steps
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording import verdict, words
@@ -36,33 +37,31 @@ def show_die(replay: Replay, entry: int, *, as_json: bool) -> None:
 
 def _step_through(replay: Replay, reporter: Reporter) -> bool:
     """Return whether the end was reached."""
-    steps = [event for event in replay.events if isinstance(event, Moved | Removed)]
+    steps = Steps(replay)
     reporter.report(replay.events[0])
-    if steps:
+    if steps.last:
         prompt = _(
             "Press Enter to step on, or type an entry from {first} to {last}, 'back', 'board', 'dice', 'all' "
             "or 'quit'."
-        ).format(first=steps[0].entry, last=steps[-1].entry)
+        ).format(first=steps.entries[1], last=steps.entries[-1])
         reporter.tell(prompt)
-    shown = 0
-    while shown < len(steps):
+    while steps.at < steps.last:
         line = read_line().lower()
         if line in (END, "q", "quit"):
             return False
         if line == "all":
-            reporter.tell(*(_numbered(step, replay) for step in steps[shown:]))
+            reporter.tell(*(_numbered(event, replay) for event in steps.events[steps.at :]))
             break
-        jump = {"": shown + 1, "back": shown - 1}.get(line, 0)
-        if line.isdecimal() and int(line) <= steps[-1].entry:
-            jump = sum(step.entry <= int(line) for step in steps)
-        last = steps[shown - 1] if shown else None
-        if jump > 0:
-            shown = jump
-            reporter.tell(_numbered(steps[shown - 1], replay))
-        elif line in ("b", "board") and last:
-            reporter.tell(*words.overview(last.after, replay.report.players))
-        elif line in ("d", "dice") and isinstance(last, Moved) and last.reveals:
-            reporter.tell(*_dice(last, replay))
+        wanted = {"": steps.at + 1, "back": steps.at - 1}.get(line, 0)
+        if line.isdecimal() and int(line) <= steps.entries[-1]:
+            wanted = steps.of_entry(int(line))
+        if wanted > 0:
+            steps.go_to(wanted)
+            reporter.tell(_numbered(steps.events[wanted - 1], replay))
+        elif line in ("b", "board") and steps.event:
+            reporter.tell(*words.overview(steps.event.after, replay.report.players))
+        elif line in ("d", "dice") and steps.roll:
+            reporter.tell(*_dice(steps.roll, replay))
         else:
             reporter.tell(prompt)
     reporter.report(replay.events[-1])

@@ -154,4 +154,5 @@ def _lobby(state: TableState) -> list[str]:
     for number, member in enumerate(lobby.members, 1):
         colour, key = words.colour(member.colour), _("key {key}").format(key=member.fingerprint)
         lines.append(f"  {number}. {member.name} ({colour}, {texts.role(state, member)}, {key})")
-    return [*lines, *texts.variant(state), *texts.clock(state), *filter(None, [texts.lobby_status(state)])]
+    lines += [*texts.variant(state), *texts.clock(state), *texts.shared_computer(state)]
+    return [*lines, *filter(None, [texts.lobby_status(state)])]

@@ -102,6 +102,7 @@ def _advice(state: TableState, size: Size) -> Content:
         parts.append(Content.styled(_status(state), "bold $accent"))
         parts.append(_to_type(_("Guests type: {line}"), table.join_line, size.width).stylize("bold"))
     parts += [Content.styled(line, "bold") for line in (*texts.variant(state), *texts.clock(state))]
+    parts += map(Content, texts.shared_computer(state))
     for notice in state.notices[: -2 if invitation else -4 : -1]:
         parts.append(Content.styled(explain(notice), "$warning" if notice.warning else ""))
     if table:

@@ -1,16 +1,14 @@
 """A verified game, to step through."""
 
-from bisect import bisect_right
 from functools import partial
-from itertools import accumulate
 
 from textual import events as ui
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.geometry import Size, clamp
+from textual.geometry import Size
 from textual.timer import Timer
 
-from speedmade_cli.model.table import TableState
+from speedmade_cli.model.steps import Steps
 from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
 from speedmade_cli.screen.game.prompt import feed
@@ -30,12 +28,7 @@ class ReplayScreen(RaceScreen):
     def __init__(self, replay: Replay, look: Look) -> None:
         super().__init__(look)
         self._report = replay.report
-        steps = [event for event in replay.events if isinstance(event, events.Moved | events.Removed)]
-        self._states = list(accumulate(steps, TableState.after, initial=TableState().after(replay.events[0])))
-        self._entries = [0, *(step.entry for step in steps)]
-        """The number in the log of each state's entry. The Table is entry 0."""
-        self.done, self._last = 0, len(steps)
-        """How many steps have been taken, and how many there are."""
+        self.steps = Steps(replay)
         self._player: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -47,7 +40,7 @@ class ReplayScreen(RaceScreen):
     def paint(self) -> None:
         if scene := self.director.scene:
             line = _("Replay: entry {entry} of {last}")
-            headline = line.format(entry=self._entries[self.done], last=self._entries[-1])
+            headline = line.format(entry=self.steps.entries[self.steps.at], last=self.steps.entries[-1])
             self.draw(scene, headline, lambda size: self._aside(scene, size))
         self.keys.show(
             [
@@ -67,21 +60,21 @@ class ReplayScreen(RaceScreen):
             case _ if not on_top(self):
                 pass
             case "home" | "end":
-                self._go_to(0 if event.key == "home" else self._last)
+                self._go_to(0 if event.key == "home" else self.steps.last)
             case key if key in _STEPS:
-                self._go_to(self.done + _STEPS[key])
+                self._go_to(self.steps.at + _STEPS[key])
             case "space" if self._player:
                 self._player.stop()
                 self._player = None
                 self.paint()
             case "space":
-                self._go_to(self.done % max(self._last, 1) + 1, playing=True)
+                self._go_to(self.steps.at % max(self.steps.last, 1) + 1, playing=True)
             case "g":
-                self._go_to(self.done)
-                example = _("0 to {most}").format(most=self._entries[-1])
+                self._go_to(self.steps.at)
+                example = _("0 to {most}").format(most=self.steps.entries[-1])
                 self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}"))
             case "d" | "enter":
-                self._go_to(self.done)
+                self._go_to(self.steps.at)
                 self._show_secrets()
             case "question_mark" | "f1":
                 self._show_rules()
@@ -89,8 +82,7 @@ class ReplayScreen(RaceScreen):
                 self.dismiss()
 
     def _show_secrets(self) -> None:
-        scene, turn = self.director.scene, self._states[self.done].cause
-        if scene and isinstance(turn, events.Moved) and turn.reveals:
+        if (scene := self.director.scene) and (turn := self.steps.roll):
             secrets = _secrets(turn, scene, self._report.game or "")
             self.app.push_screen(Page(_("How this die was made"), [secrets]))
         else:
@@ -104,35 +96,38 @@ class ReplayScreen(RaceScreen):
             ("g", "g", _("Jump to an entry by its number. So does a click on the bar.")),
             ("d", "d", _("The commitments and secrets that made this die")),
         ]
-        self.app.push_screen(rules_page(keys, self._states[0].board))
+        self.app.push_screen(rules_page(keys, self.steps.states[0].board))
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
             self._go_to(step)
 
     def _jump(self, digits: str) -> None:
-        self._go_to(bisect_right(self._entries, int(digits)) - 1)
+        self._go_to(self.steps.of_entry(int(digits)))
 
     def _go_to(self, step: int, *, playing: bool = False) -> None:
         """Show this step, and stay there unless `playing`."""
-        before, self.done = self.done, clamp(step, 0, self._last)
+        before = self.steps.at
+        self.steps.go_to(step)
         if self._player:
             self._player.stop()
-        play_on = partial(self._go_to, self.done + 1, playing=True)
-        self._player = self.set_timer(PLAY_SECONDS, play_on) if playing and self.done < self._last else None
+        play_on = partial(self._go_to, self.steps.at + 1, playing=True)
+        self._player = (
+            self.set_timer(PLAY_SECONDS, play_on) if playing and self.steps.at < self.steps.last else None
+        )
         self.hurry()
-        if self.done != before + 1:
+        if self.steps.at != before + 1:
             # A jump is not animated, since no scene leads up to it.
             self.director.scene = None
-        self.director.add([self._states[self.done]])
+        self.director.add([self.steps.states[self.steps.at]])
         self.play()
 
     def _aside(self, scene: Scene, size: Size) -> Content:
-        parts, turn = [self._bar(size.width)], self._states[self.done].cause
-        if self.done in (0, self._last):
+        parts, turn = [self._bar(size.width)], self.steps.roll
+        if self.steps.at in (0, self.steps.last):
             sentence = verdict.sentence(self._report)
             parts.append(Content.styled(sentence, "bold $success" if self._report.fair else "bold"))
-        elif isinstance(turn, events.Moved) and self.feed.display:
+        elif turn and self.feed.display:
             digits = max((size.width - 8) // 2, 4)
             parts.append(Content.styled(_("Commitment → secret"), "$muted"))
             for part in turn.reveals:
@@ -143,8 +138,8 @@ class ReplayScreen(RaceScreen):
         return lines(parts)
 
     def _bar(self, width: int) -> Content:
-        last, count = max(width - 1, 1), self._last
-        knob = self.done * last // max(count, 1)
+        last, count = max(width - 1, 1), self.steps.last
+        knob = self.steps.at * last // max(count, 1)
         cells = (("●" if x == knob else "━", "$accent" if x <= knob else "$muted") for x in range(width))
         return Content().join(
             tagged(Content.styled(*cell), step=round(x * count / last)) for x, cell in enumerate(cells)

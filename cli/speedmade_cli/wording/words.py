@@ -8,6 +8,7 @@ from speedmade_p2p import events
 from speedmade_p2p.events import Absence, Player
 from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.rules import HOME, HOUSE_RULES, PARKED, Blocked, Board, Move, Place, Position, Step
+from speedmade_p2p.rules.bay_colours import as_written
 from speedmade_p2p.rules.terms import ONE_SPARE, STOP_SHORT
 from speedmade_p2p.text import printable
 
@@ -19,6 +20,7 @@ GAME_ID_LENGTH = 8
 
 def colour(name: str) -> str:
     """A cone's or a bay's colour. One that a board made up stays as it is written."""
+    name = as_written(name)
     return {
         "red": _("red"),
         "blue": _("blue"),

@@ -87,6 +87,8 @@ class WireMember(NamedTuple):
     colour: str
     bot: bool
     key: bytes
+    computer: int = 0
+    """The same number for those who sit at one computer, as far as the host can tell."""
 
 
 class Seated(NamedTuple):
@@ -262,7 +264,7 @@ _FIELDS: dict[type, tuple[Callable[[object], object], ...]] = {
     Refused: (_why,),
     Hold: (),
     Here: (_up_to(MAX_SEATS, _row_and_port),),
-    WireMember: (codec.number, _name, _colour, _flag, codec.bytes32),
+    WireMember: (codec.number, _name, _colour, _flag, codec.bytes32, codec.number),
     Seated: (
         codec.text,
         codec.number,

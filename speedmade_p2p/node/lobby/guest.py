@@ -19,9 +19,10 @@ from speedmade_p2p.net.tasks import cancel, either, now
 from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.seen import Seen
-from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
+from speedmade_p2p.node.lobby.signing import Signing, terms_of
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.search import Search
+from speedmade_p2p.storage.boards import keep_board
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.faults import Fault
 from speedmade_protocol.limits import MAX_SEATS, PULSE_SECONDS
@@ -54,6 +55,8 @@ class Guests:
         """Return the signed Table, with the seats of those who are in it added to `seats`."""
         with self._session.acting(self._confirm, ConfirmTable):
             entry = await self._until_signed()
+        if self._lobby and self._players.people:
+            keep_board(self._session.folder.path, terms_of(self._lobby)[0])
         rows = {row.key: row for row in entry.table.rows}
         for player in self._players.all:
             row = rows.get(player.signer.key)
@@ -154,7 +157,6 @@ class Guests:
                 case messages.Start(signatures) if signing.table:
                     Tree(entry := TableEntry(signing.table, signatures), referee)
                     self._entry = entry
-                    self._session.start_notices += one_computer_warning(entry.table, signing.offers)
                     self._session.changes.tell()
                     return
                 case messages.Prepare() if self._must_ask(player):

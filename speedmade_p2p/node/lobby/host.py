@@ -24,9 +24,9 @@ from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.door.handshake import DoorError
 from speedmade_p2p.net.door.messages import Hold, Refused, Seated, Sit, receive, send, sit_payload
 from speedmade_p2p.net.tasks import either, now
-from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_choices
+from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_table
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
-from speedmade_p2p.node.lobby.signing import Signing, one_computer_warning
+from speedmade_p2p.node.lobby.signing import Signing
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.router import Router
@@ -43,6 +43,7 @@ class Host:
 
     def __init__(self, players: Players, lobby: Lobby, router: Router | None) -> None:
         self.session, self.players, self.lobby, self.router = players.session, players, lobby, router
+        self._named = tuple(players.people)
         self._offered = not self.session.options.attended
         lobby.makes_room = self.session.options.attended
         clocks = [self.session.options.clock_seconds, *(each.settings.clock_seconds for each in players.all)]
@@ -80,8 +81,9 @@ class Host:
                 inviting.cancel()
 
     def start(self, entry: TableEntry) -> None:
-        offers = next(signing.offers for _, signing in self._own.values() if signing.table)
-        self.session.start_notices += [*one_computer_warning(entry.table, offers), *self.lobby.unused()]
+        self.session.start_notices += self.lobby.unused()
+        signed = next(signing.lobby for _, signing in self._own.values() if signing.table and signing.lobby)
+        remember_table(self.session.options, self.players.describe(signed, hosting=True), self._named)
         for player, (visitor, _) in self._own.items():
             if visitor in self.lobby.members:
                 player.colour = self.lobby.members[visitor].colour
@@ -89,7 +91,6 @@ class Host:
         # One for whom there was no room asks again at the rematch, like the others.
         self.lobby.remove(*(visitor for visitor, _ in self._own.values()))
         self._deliver()
-        remember_choices(self.session.options, self.lobby.board.rules, self.lobby.head_starts)
 
     def close(self) -> None:
         self.lobby.close()
@@ -179,7 +180,7 @@ class Host:
         chosen = lobby.board.rules or lobby.head_starts
         if not (offered or chosen) and (last := last_choices(self.session.options)):
             self._deliver()
-            self.session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(last))
+            self.session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(self.session.folder))
 
     def _act(self, action: Action) -> None:
         lobby = self.lobby

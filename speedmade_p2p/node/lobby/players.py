@@ -133,14 +133,24 @@ class Players:
         here = {player.signer.key: player.settings for player in self.all}
         board, head_starts = read_settings(lobby.board, lobby.settings, len(lobby.members))
         members, marks = [], letters(member.name for member in lobby.members)
-        for (number, name, colour, bot, key), point, letter in zip(
+        for (number, name, colour, bot, key, computer), point, letter in zip(
             lobby.members, head_starts, marks, strict=True
         ):
             own = here.get(key, Settings())
             level = (own.level or DEFAULT_LEVEL) if own.bot and not own.engine else None
             members.append(
                 Member(
-                    number, name, colour, bot, key in here, fingerprint(key), own.who, level, point, letter
+                    number,
+                    name,
+                    colour,
+                    bot,
+                    key in here,
+                    fingerprint(key),
+                    own.who,
+                    level,
+                    point,
+                    letter,
+                    computer,
                 )
             )
         return LobbyChanged(tuple(members), lobby.seats or None, hosting, board, *lobby.clock)

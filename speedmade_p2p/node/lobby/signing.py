@@ -1,21 +1,18 @@
 """One player's part in signing a Table, at the host or as a guest. A lie of the host's is a `Fault`."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from speedmade_p2p.events import Notice
 from speedmade_p2p.log.referee import make_table, read_settings, referee
 from speedmade_p2p.names import stems_from
-from speedmade_p2p.net.addresses import dialable, format_address, is_loopback, local_addresses
+from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
 from speedmade_p2p.net.door.messages import Message, Offer, Prepare, Propose, Seated, Signed
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.lobby.players import LocalPlayer
 from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.rules import Board
 from speedmade_p2p.storage import Settings
-from speedmade_p2p.text import N_
 from speedmade_protocol.dice import Seed, commit
 from speedmade_protocol.faults import Fault, Reason
 from speedmade_protocol.judge import check_table
@@ -34,7 +31,6 @@ class Signing:
         self.lobby: Seated | None = None
         self.table: Table | None = None
         """Set once it is stored and signed."""
-        self.offers: Sequence[Offer] = ()
         self._player, self._seats, self._door_port, self._host = player, seats, door_port, host
         self._attempt: tuple[bytes, Endpoint, Offer] | None = None
 
@@ -63,7 +59,7 @@ class Signing:
         own = next((member for member in lobby.members if member.id == lobby.you), None)
         if own is None or own.key != self._player.signer.key or not stems_from(own.name, self._player.name):
             raise Fault(Reason.BAD_SEATS, "our own chair has another name or key")
-        ids, names, colours, _, keys = zip(*lobby.members, strict=True)
+        ids, names, colours, _, keys, _ = zip(*lobby.members, strict=True)
         if any(len(set(column)) < len(column) for column in (ids, names, colours, keys)):
             raise Fault(Reason.BAD_SEATS, "two chairs are alike")
         return lobby
@@ -97,7 +93,7 @@ class Signing:
             table_body=table.payload,
             settings=replace(settings, table_seats=lobby.seats),
         )
-        self.table, self.offers = table, offers
+        self.table = table
         return Signed(own.nonce, player.signer.sign(table.payload))
 
     def _reachable(self, lobby: Seated, own: Offer, offers: Sequence[Offer], own_row: int) -> Settings:
@@ -134,27 +130,6 @@ def table_of(lobby: Seated, nonce: bytes, offers: Sequence[Offer]) -> Table:
 def terms_of(lobby: Seated) -> tuple[Board, tuple[int, ...]]:
     """The board with its house rules, and each member's head start."""
     return read_settings(lobby.board, lobby.settings, len(lobby.members))
-
-
-def one_computer_warning(table: Table, offers: Sequence[Offer]) -> list[Notice]:
-    """What follows if one computer holds half of the seats or more, among three or more on several nodes."""
-    computers = defaultdict(list)
-    for row, offer in zip(table.rows, offers, strict=True):
-        # The host puts first the address that it sees. Nodes that have only loopback go by their doors.
-        hosts = (host for host in offer.hosts if not is_loopback(host))
-        computers[next(hosts, offer.door_port)].append(row.name)
-    seats = len(offers)
-    if seats < 3 or (len(computers) == 1 and len({it.door_port for it in offers}) == 1):
-        return []
-    more = N_("One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.")
-    half = N_(
-        "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it."
-    )
-    return [
-        Notice(more if 2 * len(names) > seats else half, {"names": ", ".join(names)}, warning=True)
-        for names in computers.values()
-        if 2 * len(names) >= seats
-    ]
 
 
 def seen_at(offer: Offer, host: str | None) -> Offer:

@@ -16,6 +16,7 @@ from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
 from speedmade_p2p.log.referee import board_value, read_settings, settings_value
 from speedmade_p2p.names import look
+from speedmade_p2p.net.addresses import LOOPBACK, is_loopback
 from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
 from speedmade_p2p.node.lobby.newcomers import Seating
@@ -280,7 +281,12 @@ class Lobby:
         self._queue = [other for other in self._queue if other is not visitor]
 
     def _seated(self, you: int) -> Seated:
-        members = tuple(self.members.values())
+        # A guest on loopback runs on the host's computer.
+        hosts = [None if is_loopback(it.address or LOOPBACK) else it.address for it in self.members]
+        members = tuple(
+            member._replace(computer=hosts.index(host))
+            for member, host in zip(self.members.values(), hosts, strict=True)
+        )
         points = {look(name): point for name, point in self.head_starts.items()}
         settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
         return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings, self.clock)

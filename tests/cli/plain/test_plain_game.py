@@ -225,3 +225,9 @@ def test_the_numbered_menu_starts_a_game(terminal):
         person.expect(prompt)
         person.sendline(line)
     assert exit_code(person) == 0
+    again = terminal()
+    again.expect("A game is paused")
+    again.sendline("1")
+    again.expect(r"As last time: Ann, Mia, Zippy \(easy\), sprint")
+    again.sendline("")
+    again.expect("Mia starts on point 4")

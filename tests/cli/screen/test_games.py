@@ -71,7 +71,7 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         assert (profile.name, profile.colour) == ("Ann", "blue")
 
         await stage.press(
-            "enter", "up", "up", "up", "right", *["up"] * 3, "left", "left", "up", *",Ben", "up", "enter"
+            "enter", *["up"] * 4, "right", *["up"] * 3, "left", "left", "up", *",Ben", "up", "enter"
         )
         await stage.shows("it is your turn!")
         scene = stage.app.screen.scene
@@ -83,7 +83,9 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.press("q", "down", "enter")
         await stage.shows("Hello, Ann!")
 
-        await stage.click("Resume")
+    async with menu() as stage:
+        await stage.shows("► Resume")
+        await stage.press("enter")
         await stage.shows("Unfinished")
         await stage.press("enter")
         await stage.shows(asked)
@@ -95,14 +97,18 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.click("Standings")
         await stage.shows("1 verified game counts.")
         await stage.press("escape")
-        await stage.click("Past games")
-        await stage.shows(" won.")
-        await stage.press("enter")
-        await stage.shows("Replay: entry 0")
-        await stage.press("q")
-        await stage.shows("Hello, Ann!")
+        uses = {"Watch it again": "Replay: entry 0", "Check it": "checks out", "luck or skill": "Luck: "}
+        for use, shown in uses.items():
+            await stage.click("Past games")
+            await stage.shows(" won.")
+            await stage.press("enter")
+            await stage.shows(use)
+            await stage.click(use)
+            await stage.shows(shown)
+            await stage.press("q")
+            await stage.shows("Hello, Ann!")
         assert stage.app.return_code is None
-    assert [hub.state.game.ended.verdict for hub in stage.hubs] == ["unfinished", "finished"]
+    assert [hub.state.game.ended.verdict for hub in stage.hubs] == ["finished"]
 
 
 @in_loop
@@ -141,22 +147,26 @@ async def test_the_menu_sets_levels_rules_and_a_head_start_and_offers_them_next_
     async with menu(name="Ann") as stage:
         await stage.press("enter", "up", *"Ann=9", "down", "enter")
         await stage.shows("obstacle")
-        await stage.press(
-            "up", "end", "backspace", *"10", "up", "right", "right", "up", "up", "right", "up", "left"
-        )
+        await stage.press("up", "end", "backspace", *"10", "up", "right")
+        await stage.shows("Stop short: A cone that would pass")
+        await stage.press("up", "up", "up", "right", "up", "left", "up", "up", "end", *",Mia")
         await stage.click("Start the game")
         await stage.shows("Autopilot")
         game = stage.hubs[-1].state.game
         assert game.position.board.rules == ("stop-short",)
         assert game.started.position.cones[game.racing_people["Ann"]] == (10, 10, 10)
         levels = {player.name: player.level for player in game.started.players}
-        assert levels == {"Ann": None, "Zippy": "easy", "Wuzzy": "expert"}
+        assert levels == {"Ann": None, "Mia": None, "Zippy": "easy", "Wuzzy": "expert"}
         await stage.press("q", "down", "enter")
         await stage.shows("Hello, Ann!")
         await stage.click("Play here")
-        await stage.shows('As last time: "Stop short" and Ann starts on point 10')
-        await stage.press("down", "enter")
-        assert "Ann=10" in stage.text
+        await stage.shows("With 4 players, a game takes about")
+        await stage.press("enter")
+        await stage.until(lambda: len(stage.hubs) == 2 and stage.hubs[1].state.game)
+        again = stage.hubs[1].state.game
+        assert {player.name: player.level for player in again.started.players} == levels
+        assert again.position.board == game.position.board
+        assert again.started.position.cones[again.racing_people["Ann"]] == (10, 10, 10)
 
 
 @in_loop

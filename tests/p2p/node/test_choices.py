@@ -28,12 +28,12 @@ from speedmade_p2p.events import (
     RematchOffered,
     Started,
     TableOpened,
-    TurnBegan,
 )
 from speedmade_p2p.net.door.wordlist import WORDS
 from speedmade_p2p.node import Options
 from speedmade_p2p.records import to_json
 from speedmade_p2p.roster import roster_line
+from speedmade_p2p.storage.boards import all_boards
 from tests.p2p.node.parties import ANN, AUTOPILOT, CODE, SCOTLAND, TINY
 
 ATTENDED = replace(ANN, attended=True)
@@ -71,7 +71,11 @@ def test_choices_are_shown_to_guests_signed_kept_for_the_rematch_and_offered_nex
     assert again.until(ChoicesOffered) == ChoicesOffered(("stop-short",), {"Ben": 7})
     again.do(UseChoices())
     assert [member.head_start for member in again.until(LobbyChanged).members] == [0, 7]
-    party.start(node.play(ATTENDED, board=TINY)).notice("--rule stop-short --head-start Ben=7")
+    again.do(Begin())
+    again.until(Started)
+    party.start(node.play(ATTENDED, board=TINY)).notice(
+        'speedmade play --players "Ann,Ben" --board tiny --rule stop-short --head-start "Ben=7"'
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,30 +180,11 @@ def test_a_name_may_have_the_scottish_flag(party):
         Options(name="Isla" + SCOTLAND[1:])
 
 
-@pytest.mark.parametrize(
-    ("own", "guests", "consequence"),
-    [
-        (2, 1, "can vote anyone else out"),
-        (2, 2, "cannot go on without it"),
-        (1, 2, None),
-        (1, 1, None),
-        (3, 0, None),
-    ],
-)
-def test_everyone_is_told_when_one_computer_holds_half_of_the_seats(party, own, guests, consequence):
-    everyone = [party.host(seats=own + guests, bots=own - 1), *(party.bot() for _ in range(guests))]
-    for each in everyone:
-        each.until(Started)
-        # A view clears the lobby's news at the start, so this must come after it.
-        each.events.clear()
-        each.until(TurnBegan)
-        told = [str(notice) for notice in each.all(Notice)]
-        assert [consequence in it and "Ann, Zippy" in it for it in told] == [True] * bool(consequence)
-
-
-def test_two_computers_with_half_of_the_seats_each_are_both_named(party):
-    host = party.host(seats=4, bots=1)
-    party.start(node.join(Options(), party.code, address=party.address, players=["Ben", "Cem"]))
-    host.notice("One computer plays for Ann, Zippy:")
-    second = host.notice("One computer plays for")
-    assert "Ben" in str(second) and "Cem" in str(second)
+def test_a_guest_keeps_the_board_of_anothers_table(party, tmp_path):
+    party.host(seats=2)
+    party.join("Ben", data_dir=tmp_path / "ben").until(Started)
+    assert all_boards(tmp_path / "ben")["tiny"] == TINY
+    assert (
+        party.start(node.play(Options(data_dir=tmp_path / "ben"), board="Tiny")).until(Started).position.board
+        == TINY
+    )

@@ -189,3 +189,12 @@ def test_whatever_happens_the_lobby_keeps_its_invariants():
             for shown in (message for message in visitor.outbox if isinstance(message, m.Seated)):
                 assert m.decode(m.encode(shown)) == shown
     assert games > 50
+
+
+def test_members_at_one_address_are_said_to_share_a_computer():
+    lobby = opened()
+    for name, address in zip(
+        "ABCDE", [None, "192.0.2.1", "127.0.0.1", "192.0.2.2", "192.0.2.1"], strict=True
+    ):
+        lobby.knock(visitor := Visitor(m.Sit(name, "", False, True, key_of(name).key, b""), address))
+    assert [member.computer for member in last(visitor, m.Seated).members] == [0, 1, 0, 3, 1]

@@ -89,7 +89,7 @@ def test_other_spellings_read_the_same(old, new):
         ('"Wiese für alle"', "“Wiese”", "Line 2 of the board has curly quotes"),
         ("[[bay]]", "[bay]", "double brackets"),
         ("grün", "a×b", "colour must be"),
-        ("grün", "light green", "colour must be"),
+        ("grün", "light/green", "colour must be"),
         ("rejoin = 6", "rejoin = 0", "0 for bay.rejoin (grün)"),
         ("rejoin = 6", "", "lacks the key 'rejoin' ([[bay]] 1)"),
         ("[9, 12]", "[]", "no obstacles"),
@@ -101,7 +101,6 @@ def test_other_spellings_read_the_same(old, new):
             "20\nobstacles = [24]",
             "24 for bay.obstacles (grün): use a whole number from 1 to 23",
         ),
-        ("[9, 12]", '[9]\n[[bay]]\ncolor = "Grün"\nrejoin = 1\nobstacles = [2]', "Two bays"),
     ],
     ids=lambda value: ascii(value[:20]),
 )
@@ -238,3 +237,14 @@ def test_a_peer_s_junk_is_refused_in_one_line_or_is_a_board(key, junk, in_bay):
         assert str(error).isprintable()
     else:
         assert Board.from_json(board.to_json()) == board
+
+
+def test_only_a_file_may_give_two_bays_one_colour():
+    bays = [{"colour": "cornflower blue", "rejoin": point, "obstacles": [point]} for point in (3, 9)]
+    written = "".join(
+        "[[bay]]\n" + "".join(f"{key} = {value!r}\n" for key, value in bay.items()) for bay in bays
+    )
+    board = parse_board(f'name = "two"\nfinish = 20\n{written}')
+    assert Board.from_json(board.to_json()) == board and len({bay.place for bay in board.bays}) == 2
+    with pytest.raises(BoardError, match="Two bays"):
+        Board("two", 20, (), (Bay("red", 3, (3,)), Bay("Red", 9, (9,))))

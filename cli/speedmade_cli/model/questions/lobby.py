@@ -9,7 +9,7 @@ from speedmade_cli.wording.i18n import _
 from speedmade_p2p import actions
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.events import LobbyChanged
-from speedmade_p2p.rules import HOUSE_RULES, MIN_SEATS, Board, builtin_boards, load_board
+from speedmade_p2p.rules import HOUSE_RULES, MIN_SEATS, Board
 
 
 def questions(state: TableState, people: Collection[str] | None) -> Iterator[Question]:
@@ -24,20 +24,11 @@ def questions(state: TableState, people: Collection[str] | None) -> Iterator[Que
             usual = Answer("", _("The usual level"), (actions.AddBot(),))
             yield Question("bot", _("Add a bot"), [usual, *levels])
         if people is not None:
-            yield Question("board", _("Board"), [_board(each) for each in boards(state)])
+            boards = [Answer(name, name, (actions.SetBoard(board),)) for name, board in state.boards.items()]
+            yield Question("board", _("Board"), boards)
         yield _rules(state, lobby.board)
         yield _head_starts(lobby)
     yield _remove(state, lobby, keyboard=people is None)
-
-
-def boards(state: TableState) -> list[Board]:
-    """Those that a phone may choose from, the shortest first."""
-    found = [*map(load_board, builtin_boards()), *filter(None, [state.first_board])]
-    return sorted({board.with_rules(()) for board in found}, key=lambda board: (board.finish, board.name))
-
-
-def _board(board: Board) -> Answer:
-    return Answer(board.name, board.name, (actions.SetBoard(board),))
 
 
 def _rules(state: TableState, board: Board) -> Question:

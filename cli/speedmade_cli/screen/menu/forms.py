@@ -3,29 +3,31 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
-from typing import Any, Literal
+from itertools import chain, repeat
+from typing import Any
 
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from speedmade_cli.model import menu
+from speedmade_cli.model.head_starts import read_head_starts
+from speedmade_cli.model.menu import Way
 from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
-from speedmade_cli.screen.widgets import Choices, Entry, on_top
+from speedmade_cli.screen.widgets import Choices, on_top
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, language
 from speedmade_p2p import node
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import HOUSE_RULES, MAX_SEATS, builtin_boards
+from speedmade_p2p.rules import HOUSE_RULES, MAX_SEATS
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.boards import all_boards
 
 _LOOK_AGAIN_SECONDS = 1.0
 
 SitDown = Callable[..., None]
 """Makes a session and shows it, with or without `phones`, and then calls back with its error or None."""
-
-Way = Literal["here", "phones", "host"]
-"""A game on this computer, the same with phones, or a table for other computers."""
 
 
 class SessionForm(Sheet[None]):
@@ -38,7 +40,7 @@ class SessionForm(Sheet[None]):
     @property
     def players(self) -> list[str]:
         """None are named while the field holds only this computer's usual person."""
-        return [] if self.names.value == self.options.name else _items(self.names)
+        return [] if self.names.value == self.options.name else menu.items(self.names.value)
 
     def add_names(self) -> None:
         self.field(_("Who plays"), self.names)
@@ -52,69 +54,69 @@ class SessionForm(Sheet[None]):
 
 
 class GameForm(SessionForm):
+    """It opens as the last table was set."""
+
     def __init__(self, heading: str, look: Look, options: node.Options, sit_down: SitDown, way: Way) -> None:
         super().__init__(heading, look, options, sit_down)
-        self._way = way
+        folder = DataFolder(options.data_dir)
+        self._way, self._boards, last = way, all_boards(folder.path), menu.offered_table(folder, way)
         self.names.placeholder = _("nobody at this keyboard") if way == "phones" else ""
+        if last.named or (last.people and way == "phones"):
+            self.names.value = ", ".join(last.named)
         self.add_names()
-        counts = {count: str(count) for count in range(MAX_SEATS)}
-        self._bots = self.field(_("Bots"), Dial(counts, 2 if way == "here" else 0))
-        levels, usual = {level: words.level(level) for level in LEVELS}, options.level or "normal"
+        bots = len(last.bots) if last.people else 2 if way == "here" else 0
+        self._bots = self.field(_("Bots"), Dial({count: str(count) for count in range(MAX_SEATS)}, bots))
+        levels = {level: words.level(level) for level in LEVELS}
+        chosen = chain(last.bots.values(), repeat(options.level or "normal"))
         self._levels = [
-            self.field(_("Level of bot {number}").format(number=number), Dial(levels, usual))
+            self.field(_("Level of bot {number}").format(number=number), Dial(levels, next(chosen)))
             for number in range(1, MAX_SEATS)
         ]
         self._level_rows = self.rows[-len(self._levels) :]
-        self._board = self.field(_("Board"), Dial({name: name for name in builtin_boards()}, "garden"))
-        sets = (each for count in range(len(HOUSE_RULES) + 1) for each in combinations(HOUSE_RULES, count))
-        rules = {each: " + ".join(map(words.rule, each)) or _("none") for each in sets}
-        self._rules = self.field(_("House rules"), Dial(rules, ()))
-        self._head_starts = self.field(_("Head start"), Input(placeholder=_("for example Mia=10")))
+        self._board = self.field(_("Board"), Dial({name: name for name in self._boards}, last.board))
+        switch = {False: _("no"), True: _("yes")}
+        self._rules = {
+            rule: self.field(words.rule(rule), Dial(switch, rule in last.rules)) for rule in HOUSE_RULES
+        }
+        typed = ", ".join(f"{name}={point}" for name, point in last.head_starts.items())
+        self._head_starts = self.field(_("Head start"), Input(typed, placeholder=_("for example Mia=10")))
         start = partial(self.open, self._session, phones=way == "phones")
-        entries: list[Entry] = [(_("Start the game") if way == "here" else _("Open the table"), start)]
-        if last := node.last_choices(options):
-            label = _("As last time: {choices}").format(choices=words.choices(last.rules, last.head_starts))
-            entries.append((label, partial(self._fill_in, last.rules, last.head_starts)))
-        self.rows.append(Choices(entries))
+        self._note = Static(classes="note")
+        self.rows += [
+            Choices([(_("Start the game") if way == "here" else _("Open the table"), start)]),
+            self._note,
+        ]
 
     def on_mount(self) -> None:
-        self.watch(self._bots, "value", self._show_levels)
+        for dial in self._bots, self._board:
+            self.watch(dial, "value", self._update)
+        self.watch(self, "focused", self._update)
 
     def on_input_submitted(self) -> None:
         self.focus_next()
 
-    def _show_levels(self) -> None:
+    def _update(self) -> None:
+        """The note explains the house rule at which the cursor stands, and otherwise the length of a game."""
         for index, row in enumerate(self._level_rows):
             row.display = index < self._bots.value
-
-    def _fill_in(self, rules: tuple[str, ...], head_starts: dict[str, int]) -> None:
-        self._rules.value = rules
-        self._head_starts.value = ", ".join(f"{name}={point}" for name, point in head_starts.items())
-        self.query_one(Choices).highlighted = 0
+        rules = [menu.explained(rule) for rule, dial in self._rules.items() if dial is self.focused]
+        board, people = self._boards[self._board.value], len(menu.items(self.names.value))
+        note = rules[0] if rules else menu.duration(board, people, self._bots.value, self._way)
+        self._note.update(Content.styled(note, "$muted"))
 
     def _session(self) -> node.Session:
-        head_starts = {}
-        for item in _items(self._head_starts):
-            name, _equals, point = map(str.strip, item.rpartition("="))
-            if not (name and point.isdecimal() and len(point) < 10):
-                raise SpeedmadeError("{value!r} is not a name and a point, such as Mia=10.", value=item)
-            head_starts[name] = int(point)
         settings: dict[str, Any] = {
             "players": self.players,
             "bots": self._bots.value,
             "levels": [dial.value for dial in self._levels[: self._bots.value]],
-            "board": self._board.value,
-            "rules": self._rules.value,
-            "head_starts": head_starts,
+            "board": self._boards[self._board.value],
+            "rules": [rule for rule, dial in self._rules.items() if dial.value],
+            "head_starts": read_head_starts(menu.items(self._head_starts.value)),
         }
         if self._way == "host":
             return node.host(self.options, language=language(), **settings)
-        options = self.options if _items(self.names) else replace(self.options, name=None)
+        options = self.options if menu.items(self.names.value) else replace(self.options, name=None)
         return node.play(options, lobby=self._way == "phones", **settings)
-
-
-def _items(typed: Input) -> list[str]:
-    return [item for part in typed.value.split(",") if (item := part.strip())]
 
 
 class JoinForm(SessionForm):

@@ -1,21 +1,21 @@
 """The first page of the menu, to which every other leads back, and the pages about this computer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
-from speedmade_cli.model import texts
+from speedmade_cli.model import menu, texts
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.appearance import Look
 from speedmade_cli.screen.dialogs import Page, rules_page
 from speedmade_cli.screen.game.controls import all_keys
-from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm, Way
+from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
@@ -41,15 +41,16 @@ class MenuScreen(Sheet[None]):
         self.way_out = "q", "q", _("Quit")
         self._options, self._make_hub = options, make_hub
         self._folder = DataFolder(options.data_dir)
+        deeds: dict[str, Callable[[str], object]] = {
+            **{way: partial(self._form, GameForm, way=way) for way in get_args(menu.Way)},
+            "join": partial(self._form, JoinForm),
+            "resume": partial(self._games, partial(menu.paused_games, self._folder), self._resume),
+            "past": partial(self._games, self._folder.games, self._offer_uses),
+            "standings": self._show_standings,
+            "rules": lambda _name: self.action_rules(),
+        }
         entries: list[Entry] = [
-            self._form(_("Play here"), _("against bots, or with others at this keyboard"), GameForm, "here"),
-            self._form(_("Play with phones"), _("they scan a code on this screen"), GameForm, "phones"),
-            self._form(_("Host a table"), _("for other computers in this network"), GameForm, "host"),
-            self._form(_("Join a table"), _("with the host's three words"), JoinForm),
-            self._games(_("Resume"), _("go on with a paused game"), self._paused, self._resume),
-            self._games(_("Past games"), _("watch one again"), self._folder.games, self._replay),
-            (_("Standings"), _("who is ahead"), self._show_standings),
-            (_("How to play"), "", self.action_rules),
+            *((name, remark, partial(deeds[key], name)) for key, (name, remark) in menu.entries().items()),
             (_("Name and colour"), "", self._ask_name),
             (_("Quit"), "", self.dismiss),
         ]
@@ -62,6 +63,8 @@ class MenuScreen(Sheet[None]):
         try:
             known = self._folder.profile()
             options = replace(options, name=options.name or known.name, colour=options.colour or known.colour)
+            if menu.paused_games(self._folder):
+                self.query_one(Choices).highlighted = list(menu.entries()).index("resume")
         except SpeedmadeError as error:
             self.complain(error)
         self._greet(options)
@@ -87,26 +90,27 @@ class MenuScreen(Sheet[None]):
             self.complain(None)
             self.app.push_screen(page, then)
 
-    def _form(self, name: str, remark: str, kind: Callable[..., SessionForm], *way: Way) -> Entry:
-        return name, remark, lambda: self._open(kind(name, self.look, self._options, self._sit_down, *way))
+    def _form(self, kind: Callable[..., SessionForm], name: str, **way: str) -> None:
+        try:
+            self._open(kind(name, self.look, self._options, self._sit_down, **way))
+        except SpeedmadeError as error:
+            self.complain(error)
 
-    def _games(
-        self, name: str, remark: str, find: Callable[[], list[StoredGame]], take: Callable[[str], None]
-    ) -> Entry:
-        """An entry that lists the games which it finds, and takes the id of the one that is picked."""
+    def _pick(self, name: str, choices: Mapping[str, Content], take: Callable[[str], None]) -> None:
+        page = Sheet[str](name, self.look)
+        entries = [(line, partial(page.dismiss, key)) for key, line in choices.items()]
+        nothing = Content(_("There is no such game on this computer yet."))
+        page.rows.append(Choices(entries) if entries else Static(nothing))
+        self._open(page, lambda key: take(key) if key else None)
 
-        def offer(games: list[StoredGame]) -> None:
-            page = Sheet[str](name, self.look)
-            entries = []
-            for game in games:
-                played, outcome, names = texts.stored_game(game)
-                line = Content.assemble(f"{played}  ", (outcome, "bold"), f"  {names}")
-                entries.append((line, partial(page.dismiss, game.game)))
-            nothing = Content(_("There is no such game on this computer yet."))
-            page.rows.append(Choices(entries) if entries else Static(nothing))
-            self._open(page, lambda game: take(game) if game else None)
+    def _games(self, find: Callable[[], list[StoredGame]], take: Callable[[str], None], name: str) -> None:
+        """List the games that are found, and take the id of the one that is picked."""
 
-        return name, remark, partial(self.in_background, find, offer)
+        def line(game: StoredGame) -> Content:
+            played, outcome, names = texts.stored_game(game)
+            return Content.assemble(f"{played}  ", (outcome, "bold"), f"  {names}")
+
+        self.in_background(find, lambda games: self._pick(name, {it.game: line(it) for it in games}, take))
 
     def _sit_down(
         self, session: Callable[[], node.Session], then: Callable[[SpeedmadeError | None], None], **page: bool
@@ -122,25 +126,29 @@ class MenuScreen(Sheet[None]):
         else:
             self.app.push_screen(TableScreen(hub, self.look), left)
 
-    def _paused(self) -> list[StoredGame]:
-        return [game for game in self._folder.resumable() if game.racing]
-
     def _resume(self, game: str) -> None:
         # A resumed seat keeps the name and the pace that it had.
         options = node.Options(data_dir=self._options.data_dir, bind=self._options.bind, attended=True)
         self._sit_down(partial(node.resume, options, game), self.complain, resuming=True)
 
-    def _replay(self, game: str) -> None:
-        self.in_background(
-            lambda: load_replay(self._folder.find_log(game)),
-            lambda replay: self._open(ReplayScreen(replay, self.look)),
-        )
+    def _offer_uses(self, game: str) -> None:
+        uses = {command: Content(label) for command, label in menu.uses_of_a_game().items()}
+        self.call_later(self._pick, _("Past games"), uses, partial(self._use, game))
 
-    def _show_standings(self) -> None:
-        self.in_background(
-            lambda: scores.table(standings(data_dir=self._options.data_dir)),
-            lambda table: self._open(Page(_("Standings"), [Content(line) for line in table])),
-        )
+    def _use(self, game: str, command: str) -> None:
+        if command == "replay":
+            self.in_background(
+                lambda: load_replay(self._folder.find_log(game)),
+                lambda replay: self._open(ReplayScreen(replay, self.look)),
+            )
+        else:
+            self._show(menu.uses_of_a_game()[command], partial(menu.report, command, self._folder, game))
+
+    def _show_standings(self, name: str) -> None:
+        self._show(name, lambda: scores.table(standings(data_dir=self._options.data_dir)))
+
+    def _show(self, name: str, find: Callable[[], list[str]]) -> None:
+        self.in_background(find, lambda lines: self._open(Page(name, list(map(Content, lines)))))
 
 
 class NamePage(Sheet[node.Options | None]):

@@ -72,7 +72,7 @@ def _lobby(view: Viewer, lobby: LobbyChanged) -> Iterator[Element]:
     line = _("The board is {board}, with {count} points.")
     said = [tag("p", line.format(board=lobby.board.name, count=lobby.board.finish))]
     said += (tag("p", tag("b", words.rule(each)), f": {_(HOUSE_RULES[each])}") for each in lobby.board.rules)
-    said += (tag("p", line) for line in texts.clock(view.state))
+    said += (tag("p", line) for line in (*texts.clock(view.state), *texts.shared_computer(view.state)))
     if booked := view.state.booked:
         said.append(tag("p", _("In the next game: {names}.").format(names=words.listed(booked))))
     yield tag("section", *said, *_notices(view.state), class_="card terms")

@@ -149,7 +149,7 @@ def _button(state: TableState, question: Question, answer: Answer) -> Element:
             return ticked(answer.word in chosen, words.rule(answer.word), _(HOUSE_RULES[answer.word]))
         case "board", [SetBoard(Board() as board)], Board() as present:
             size = _("{count} points").format(count=board.finish)
-            return ticked(board == present.with_rules(()), board.name, size)
+            return ticked(board == present.with_rules(()), answer.label, size)
         case "point", _deeds, _board if answer.word != "0":
             return answering(state, answer, answer.word, class_="point")
     return answering(state, answer, class_="main" if answer.harmless else None)

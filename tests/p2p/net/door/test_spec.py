@@ -62,4 +62,4 @@ def test_a_guest_written_from_the_spec_is_seated():
                 answer, count = opening.decrypt(count.to_bytes(12, "big"), frame, None), count + 1
     tag, code, you, seats, board, chairs, _settings, _clock = msgpack.unpackb(answer)
     assert (tag, code, seats, board) == ("seated", "maple otter über", 0, ["tiny", 20, [], []])
-    assert chairs[1] == [you, "Ben", "white", 0, public]
+    assert chairs[1] == [you, "Ben", "white", 0, public, 0]
