@@ -43,7 +43,7 @@ def _news(state: TableState, people: Collection[str] | None, choice: Choice | No
         return Banner(line.format(name=roller.name), roller.colour, calls=True)
     if state.waiting.absent:
         return Banner(words.awaited(state.waiting.absent))
-    if state.awaited_phone:
+    if state.awaited_phone or game.position.seat in state.away_elsewhere:
         return Banner(_("Waiting for {name}, whose phone is away.").format(name=roller.name), roller.colour)
     if state.rolled:
         return Banner(

@@ -81,6 +81,8 @@ class TableState:
     """The people who are asked whether to go on without the awaited."""
     voted: frozenset[str] = frozenset()
     """The people who want to."""
+    away_elsewhere: tuple[int, ...] = ()
+    """The seats of other nodes whose phones are away."""
     going_on: frozenset[str] = frozenset()
     """The people who would go on without the `awaited_phone`."""
     may_leave: bool = False
@@ -189,6 +191,8 @@ def _heard(state: TableState, event: Event) -> TableState:
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
             return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
+        case events.Away(seats):
+            return replace(state, away_elsewhere=seats)
         case events.TimeLeft(who, seconds):
             others = {name: left for name, left in state.seconds_left.items() if name != who}
             return replace(state, seconds_left=others if seconds is None else others | {who: seconds})

@@ -160,4 +160,5 @@ def phone_invitation(state: TableState) -> list[str]:
 
 def away_phones(state: TableState) -> list[str]:
     line = _("The phone of {name} is not connected.")
-    return [line.format(name=state.name_of(who)) for who in state.away]
+    elsewhere = [state.game.players[seat].name for seat in state.away_elsewhere] if state.game else []
+    return [line.format(name=name) for name in (*map(state.name_of, state.away), *elsewhere)]

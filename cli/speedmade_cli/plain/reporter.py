@@ -92,8 +92,9 @@ class Reporter:
         match cause:
             case events.TableOpened():
                 return words.invitation(cause)
-            case PhonesChanged() if game:
-                return texts.away_phones(state) if self._is_new("phones", state.away) else []
+            case PhonesChanged() | events.Away() if game:
+                away = texts.away_phones(state)
+                return away if self._is_new("phones", away) else []
             case events.LobbyChanged():
                 return _lobby(state) if self._is_new("lobby", _lobby(state)) else []
             case events.TurnBegan() if game and self._is_new("roller", cause.seat):

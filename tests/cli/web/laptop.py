@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import HandOver, OpenPhones, PhoneAction
 from speedmade_cli.web.phones import serve_phones
-from speedmade_p2p.actions import Action
+from speedmade_p2p.actions import Action, SetAway
 from tests.cli.script import Script, asked, started
 from tests.processes import PATIENCE_SECONDS
 
@@ -34,7 +34,7 @@ class Laptop:
 
     def _notify(self, state):
         with self._changed:
-            if isinstance(state.cause, Action) and not isinstance(state.cause, PhoneAction):
+            if isinstance(state.cause, Action) and not isinstance(state.cause, PhoneAction | SetAway):
                 self.done.append(state.cause)
             self._changed.notify_all()
 

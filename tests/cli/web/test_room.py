@@ -2,11 +2,13 @@
 
 import re
 import socket
+from dataclasses import replace
 
 import pytest
 
 from speedmade_cli.model.phones import HandOver, NextAddress, TurnAwayDevice
 from speedmade_cli.model.questions import questions
+from speedmade_cli.model.texts import away_phones
 from speedmade_cli.web.live import limits, server, stored
 from speedmade_cli.web.live.stored import had_phones
 from speedmade_p2p import actions, node
@@ -14,6 +16,7 @@ from speedmade_p2p.net import addresses
 from speedmade_p2p.net.interfaces import Interface
 from tests.cli.script import lobby, started
 from tests.cli.web.laptop import Client, Laptop
+from tests.processes import CODE
 
 
 @pytest.fixture
@@ -209,3 +212,19 @@ def test_after_everyone_has_left_the_table_goes_on_with_a_newcomer(home):
     dock = late.table(lambda table: answer_again.search(table["dock"]))["dock"]
     late.post("answer", answer=answer_again.search(dock)[1])
     assert [each.name for each in home.until(lambda state: state.lobby).members] == ["Cem"]
+
+
+def test_another_laptop_sees_that_a_phone_is_away_and_back(options, tmp_path):
+    with Laptop(node.host(replace(options, name="Dad"), code=CODE, port=0)) as host:
+        address = f"127.0.0.1:{host.until(lambda state: state.invitation).port}"
+        elsewhere = replace(options, name="Mum", data_dir=tmp_path / "guest")
+        with Laptop(node.join(elsewhere, CODE, address=address), data_dir=elsewhere.data_dir) as guest:
+            mia, television = seat(host, "Mia"), seat(guest)
+            host.until(lambda state: len(state.seated) == 3)
+            mia.hang_up()
+            guest.until(lambda state: len(state.seated) == 3)
+            host.keyboard.do(actions.Begin())
+            television.race(lambda race: "away" in race["seats"])
+            assert away_phones(guest.hub.state) == ["The phone of Mia is not connected."]
+            mia.enter()
+            television.race(lambda race: "away" not in race["seats"])

@@ -78,6 +78,7 @@ def _said(event: Event, game: Game) -> str:
 
 def _seat_notes(state: TableState, game: Game) -> dict[int, str]:
     notes: dict[int, str] = {each.seat: _("away") for each in state.waiting.absent if not each.idle}
+    notes |= dict.fromkeys(state.away_elsewhere, _("away"))
     for who, seat in game.racing_people.items():
         if who in state.autopilot:
             notes[seat] = _("autopilot")

@@ -16,8 +16,9 @@ from speedmade_cli.web.live import limits, stored
 from speedmade_cli.web.live.devices import Room
 from speedmade_cli.web.live.guards import Doorway, Guards
 from speedmade_cli.web.live.routes import Routes
+from speedmade_p2p.actions import SetAway
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import Notice
+from speedmade_p2p.events import Notice, Started
 from speedmade_p2p.net import addresses, ports
 from speedmade_p2p.net.tasks import either, in_thread, now
 from speedmade_p2p.standings import standings
@@ -53,6 +54,7 @@ class Server:
         self._port = self._listener.getsockname()[1]
         self._room = Room(hub, before, watching=watching)
         self._guards = Guards(self._room, report)
+        self._told_away: set[str] = set()
         self._saved: tuple[str, stored.StoredPage] | None = None
         seated = any(each.people for each in before.devices)
         self._moved = seated and (before.host, before.port) != (self._host, self._port)
@@ -95,6 +97,17 @@ class Server:
         if isinstance(state.cause, NextAddress):
             self._chosen = self._hosts[(self._hosts.index(self._host) + 1) % len(self._hosts)]
         self._room.follow(state)
+        self._tell_who_is_away(state)
+
+    def _tell_who_is_away(self, state: TableState) -> None:
+        """So that other laptops can say why the game waits. Each game begins with nobody away."""
+        if isinstance(state.cause, Started):
+            self._told_away = set()
+        racing = state.game.racing_people if state.game and not state.game.ended else {}
+        away = set(state.away) - state.autopilot
+        for who in (away ^ self._told_away).intersection(racing):
+            self._hub.do(SetAway(who in away, who=who))
+        self._told_away = away.intersection(racing)
 
     async def _tell_changes(self) -> None:
         while await self._room.changed.wait():

@@ -69,8 +69,7 @@ def _menu(view: Viewer) -> str:
     if state.game:
         menu.append(opening("standings", _("Where everyone stands")))
     menu += [opening("scores", _("Scoreboard")), opening("invite", _("Invite"))]
-    if "vote" in asked:
-        menu.append(opening("vote", asked["vote"].title))
+    menu += (opening(kind, asked[kind].title) for kind in ("confirm", "claim", "vote") if kind in asked)
     for question in filter(None, map(asked.get, ("autopilot", "leave"))):
         menu += (_button(state, question, answer) for answer in question.answers)
     if view.may_sit:
