@@ -117,6 +117,7 @@ def loaded_bytes(board):
         client = Client(laptop.page.url).enter()
         laptop.hand_over("Ann")
         client.race(lambda race: race["moves"])
-        with client.send("GET", "/") as page, client.send("POST", "/board", Accept_Encoding="gzip") as lawn:
+        gzip = {"Accept_Encoding": "gzip"}
+        with client.send("GET", "/", **gzip) as page, client.send("POST", "/board", **gzip) as lawn:
             assert page.status == lawn.status == 200
             return len(page.read() + lawn.read() + client.heard.encode())

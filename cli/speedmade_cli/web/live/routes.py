@@ -47,7 +47,9 @@ class Routes:
     async def _page(self, _request: web.Request) -> web.Response:
         text, policy = shell.render(language())
         headers = {"Content-Security-Policy": f"{policy}; frame-ancestors 'none'"}
-        return web.Response(text=text, content_type="text/html", headers=headers)
+        response = web.Response(text=text, content_type="text/html", headers=headers)
+        response.enable_compression()
+        return response
 
     async def _enter(self, request: web.Request) -> web.Response:
         """Let a device in if it has been in before, or knows the QR code's secret or the words."""
