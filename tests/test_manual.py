@@ -1,6 +1,7 @@
 """The README and the manual, held against the product: their examples run and their links lead somewhere."""
 
 import doctest
+import importlib
 import os
 import re
 import subprocess
@@ -8,6 +9,8 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+
+from speedmade_p2p import actions, events
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("protocol/*.md"))]
@@ -71,3 +74,22 @@ def test_the_readme_lists_every_page():
 def test_ci_runs_the_readmes_test_command():
     (command,) = (block for block in blocks(PAGES[0], "sh") if "pytest" in block)
     assert command in text(ROOT / ".ci" / "quick")
+
+
+def test_the_api_page_names_all_that_is_public():
+    page = text(ROOT / "docs" / "api.md")
+    public = []
+    for name in "rules", "bots", "engine", "league", "learning", "audit", "standings", "analysis", "node":
+        public += importlib.import_module(f"speedmade_p2p.{name}").__all__
+    for module in events, actions:
+        public += [
+            name for name, it in vars(module).items() if getattr(it, "__module__", "") == module.__name__
+        ]
+    assert {name for name in public if f"`{name}`" not in page} == {"Event", "Action"}
+
+
+@pytest.mark.parametrize("name", ["start", "rules", "trouble"])
+def test_a_familys_page_has_a_picture_and_no_term_of_the_protocol(name):
+    page = text(ROOT / "docs" / f"{name}.md")
+    terms = r"\b(?:nodes?|journal|commitment|Regroup|Yes|signature|hash|mesh|door|multicast|proof|-m tests)\b"
+    assert "![" in page and re.findall(terms, page) == []
