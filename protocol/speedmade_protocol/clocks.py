@@ -52,6 +52,8 @@ class Clock:
         self._stood: dict[float, float] = {}
         """For how long each kind of debt has stood, by the seconds after which that kind counts."""
         self._uncounted = 0.0
+        self._silent = 0.0
+        """Since its last Pulse. Only the next, or the lack of one, shows whether the seat was there."""
 
     def begin_roll(self, *, own: bool) -> None:
         usual_left = min(max(self._usual.left, 0.0) + TOP_UP_SECONDS * own, CLOCK_SECONDS)
@@ -59,17 +61,19 @@ class Clock:
         self._usual.left, self.owed_seconds = usual_left, 0.0
 
     def run_while_absent(self, seconds: float) -> None:
-        self.absent.left -= self._uncounted + seconds
-        self._stood, self._uncounted = {}, 0.0
+        self.absent.left -= self._silent + seconds
+        self._silent = 0.0
 
     def run(self, seconds: float, counts_after: float | None, head: Head, *, heard: bool) -> None:
-        """`counts_after` is None unless the seat owes. Until it is `heard` again, it may have left."""
+        """`counts_after` is None unless the seat owes. `heard`: it has sent a Pulse in these `seconds`."""
+        self._silent += seconds
         if counts_after is None or head != self._head:
             self._head, self._stood, self._uncounted = head, {}, 0.0
-        if self._stood:
-            self._stood = {kind: stood + seconds for kind, stood in self._stood.items()}
-            self._uncounted += seconds
-        if counts_after is not None and self._stood.setdefault(counts_after, 0.0) >= counts_after and heard:
+        if heard:
+            self._stood = {kind: stood + self._silent for kind, stood in self._stood.items()}
+            self._uncounted += self._silent if self._stood else 0.0
+            self._silent = 0.0
+        if counts_after is not None and self._stood.setdefault(counts_after, 0.0) >= counts_after:
             self.owing.left -= self._uncounted
             self.owed_seconds, self._uncounted = self.owed_seconds + self._uncounted, 0.0
 

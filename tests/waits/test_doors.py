@@ -12,22 +12,21 @@ pytestmark = posix
 
 
 @pytest.mark.slow
-def test_people_wait_for_a_host_that_sleeps_in_the_lobby_and_bots_do_not(nodes):
+def test_people_and_bots_wait_for_a_host_that_sleeps_in_the_lobby(nodes):
     ann, address = nodes.host("--seats", 4, "--autopilot", "--name", "Ann", "--board", "sprint")
     ben = nodes.start("join", CODE, "--json", "--name", "Ben", "--address", address)
     spectator, bot = nodes.start("watch", CODE, "--json", "--address", address), nodes.bot(address)
     ben.line("Waiting for 1 more player")
     spectator.line("has not begun")
     ann.signal(signal.SIGSTOP)
-    assert bot.wait() == 1
-    for person in ben, spectator:
-        person.line("may be asleep")
+    for guest in ben, spectator, bot:
+        guest.line("may be asleep")
     ann.signal(signal.SIGCONT)
     spectator.line("has not begun", 2)
-    nodes.bot(address), nodes.bot(address)
+    nodes.bot(address)
     ben.event("start")
     ben.type("autopilot")
-    assert ann.finish()["head"] == ben.finish()["head"] == spectator.finish()["head"]
+    assert ann.finish()["head"] == ben.finish()["head"] == spectator.finish()["head"] == bot.finish()["head"]
 
 
 def test_a_spectator_learns_who_is_awaited_and_that_the_game_is_paused(nodes, tmp_path):

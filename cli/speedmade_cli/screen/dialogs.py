@@ -125,7 +125,7 @@ class Ask(Dialog):
             self._renew(now)
         elif not (now and now.answers == self._root.answers and now.text == self._root.text):
             self.withdraw()
-        elif state.waiting != before.waiting:
+        elif (state.waiting, state.seconds_left) != (before.waiting, before.seconds_left):
             self.refresh()
 
     def _renew(self, root: Question) -> None:
@@ -146,7 +146,9 @@ class Ask(Dialog):
     def rows(self, width: int, height: int) -> list[Content]:
         waits = " ".join(texts.waits(self._state)) if self._question.kind == "vote" else ""
         rows = [Content()]
-        for text in filter(None, (waits, self._question.text)):
+        # A dialog hides the top line, which has the seconds.
+        warnings = (texts.time_left(self._state, who) for who in self._state.at_keyboard)
+        for text in filter(None, (*warnings, waits, self._question.text)):
             rows += [*Content(text).wrap(width), Content()]
         for index, answer in enumerate(self._answers):
             marked = index == self._marked

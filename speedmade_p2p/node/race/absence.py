@@ -1,12 +1,14 @@
 """Tells who is awaited and whose time is running out, and asks the people here whether to go on."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from speedmade_p2p.events import Absence, Away, Event, TimeLeft, VoteWanted, Waiting
 from speedmade_p2p.log.narrator import players_of, seat_of, seats_of
 from speedmade_p2p.node.race.local_seat import LocalSeat
 from speedmade_protocol import vote
 from speedmade_protocol.clocks import Clocks
+from speedmade_protocol.limits import DEBT_SECONDS
 from speedmade_protocol.seat import Seat
 
 ASK_AFTER_SECONDS = 15.0
@@ -30,9 +32,9 @@ class Absences(Clocks[LocalSeat]):
         self.stalled = False
         """Seats are awaited, and those that are here are too few to go on without them."""
         self._emit = emit
-        self._told: tuple[object, ...] = ((), (), ())
+        self._told: tuple[object, ...] = ((), (), (), ())
         self._asked: tuple[tuple[int, ...], bool] = (), False
-        self._remind_at = 0.0
+        self._remind_at, self._wished_at = 0.0, math.inf
         self._time_left: dict[str, int] = {}
         self._away = Away(())
 
@@ -45,11 +47,17 @@ class Absences(Clocks[LocalSeat]):
     def _tell_awaited(self, seat: Seat, now: float) -> None:
         link, awaited = seat.held, self.awaited
         undecided = [local for local in self.voters if not self.votes[local.row] >= awaited.keys()]
-        wishes = seat.voter.wishes if awaited else {}
+        here: dict[int, Collection[int]] = {
+            local.row: local.seat.wishes for local in self._players if local.seat
+        }
+        wishes = {**seat.voter.wishes, **here} if awaited else {}
         resigned = seat.pool.resigns_on(link)
         stay = vote.going(link, [*awaited, *resigned])
         wishing = [row for row in stay if awaited.keys() <= set(wishes.get(row, ()))] if awaited else []
-        state = tuple(awaited), tuple(wishing), tuple(sorted(self.idle))
+        # Bots' clocks run out a moment apart, and such a moment is no missing vote.
+        self._wished_at = min(self._wished_at, now) if wishing else math.inf
+        missing = [row for row in stay if row not in wishing] if now >= self._wished_at + DEBT_SECONDS else []
+        state = tuple(awaited), tuple(wishing), tuple(sorted(self.idle)), tuple(missing)
         if state == self._told and not (awaited and now >= self._remind_at):
             return
         self._told, self._remind_at = state, now + REMIND_SECONDS
@@ -64,8 +72,7 @@ class Absences(Clocks[LocalSeat]):
         def names(rows: Iterable[int]) -> tuple[str, ...]:
             return tuple(players[number].name for number in seats_of(link, rows))
 
-        missing = set(stay).difference(wishing) if wishing and not self.stalled else ()
-        self._emit(Waiting(absences, can_vote, names(wishing), names(missing)))
+        self._emit(Waiting(absences, can_vote, names(wishing), names(() if self.stalled else missing)))
         overdue = all(row in self.idle or seconds >= ASK_AFTER_SECONDS for row, seconds in awaited.items())
         if tuple(awaited) != self._asked[0]:
             self._asked = (), False

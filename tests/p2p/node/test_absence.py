@@ -146,9 +146,7 @@ def test_a_person_who_ignores_the_vote_is_named_sees_her_seconds_and_is_put_out_
     rest.add([deaf], person=True)
     table.stop(dead)
     rest.wait(12)
-    told = {
-        event.undecided for event in rest.events if isinstance(event, Waiting) and len(event.wishing) == 3
-    }
+    told = {event.undecided for event in rest.events if isinstance(event, Waiting) and event.undecided}
     assert told == {(NAMES[deaf],)} and rest.last(VoteWanted).who == (NAMES[deaf],)
     assert rest.last(TimeLeft).who == NAMES[deaf] and 0 < rest.last(TimeLeft).seconds < 10
     rest.wait(12)
