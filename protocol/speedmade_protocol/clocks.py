@@ -44,6 +44,8 @@ class Clock:
 
     def __init__(self, clock_seconds: float | None, grace_seconds: float | None) -> None:
         self._usual = Time(CLOCK_SECONDS, CLOCK_SECONDS)
+        # With less, one late message could put an honest seat out of time.
+        clock_seconds = None if clock_seconds is None else max(clock_seconds, DEBT_SECONDS)
         self.owing = self._usual if clock_seconds is None else Time(clock_seconds, clock_seconds)
         self.absent = self._usual if grace_seconds is None else Time(grace_seconds, grace_seconds)
         self.owed_seconds = 0.0

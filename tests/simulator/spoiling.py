@@ -139,8 +139,9 @@ class Spoiling:
         demand(world.now < self._restarted_at + self._longest_game_seconds(), "G8", "the game takes too long")
         if self.script in (scripts.dodges_the_vote, scripts.outbids_the_vote):
             # One attempt may reach a seat just before it learns that all agree.
-            allowed = 1 + self._resigns + 2 * (self.script is scripts.outbids_the_vote)
-            undone = len(self.honest[0].seat.best.openers) > allowed
+            allowed = self._resigns + 2 * (self.script is scripts.outbids_the_vote)
+            regroups = self.honest[0].seat.best.regroups()
+            undone = sum(self.mal.row in regroup.attempt.stay for _, regroup in regroups) > allowed
             demand(not undone or self._restarts or world.loss, "G8", "the spoiler slips away from a vote")
 
     def _deadline_seconds(self):
