@@ -1,5 +1,7 @@
 import inspect
 import os
+import signal
+import sys
 from functools import partial
 
 import pytest
@@ -12,6 +14,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# Without bytecode, each worker and each process of a test would compile every module again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# The threads of numpy's library spin for a while, which other workers would pay for.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# A shell's background job ignores Ctrl-C, and the processes of a test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

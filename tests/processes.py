@@ -14,6 +14,8 @@ import subprocess
 import sys
 import threading
 
+from tests.forked import Forked
+
 SPEEDMADE = (sys.executable, "-m", "speedmade_cli")
 CODE = "maple otter river"
 # Only a guard against a hang on a loaded machine: no test measures time.
@@ -23,22 +25,23 @@ PATIENCE_SECONDS = 180
 class Node:
     """One running process. `out` and `err` hold the lines that it has printed so far."""
 
-    def __init__(self, *args, program=SPEEDMADE, prefix=(), env=None, **popen):
-        self.command = [*prefix, *program, *map(str, args)]
+    def __init__(self, *args, program=SPEEDMADE, namespace=None, env=None, forks=False, **popen):
+        args, env = list(map(str, args)), env or {}
+        self.command = [*(namespace.prefix if namespace else ()), *program, *args]
         self.out, self.err = [], []
         self._changed = threading.Condition()
         self._open_streams = 2
-        self.process = subprocess.Popen(
-            self.command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            # Compiling every module anew would double the cost of each process.
-            env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})},
-            encoding="utf-8",
-            errors="replace",
-            **popen,
-        )
+        # Python reads some of the other variables only as it starts.
+        is_plain = program is SPEEDMADE and not popen and all(name.startswith("SPEEDMADE_") for name in env)
+        # Compiling every module anew would double the cost of each process.
+        env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **env}
+        if forks and is_plain and sys.platform == "linux":
+            self.process = Forked(args, env, beside=namespace and namespace.pid)
+        else:
+            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            self.process = subprocess.Popen(
+                self.command, env=env, encoding="utf-8", errors="replace", **pipes, **popen
+            )
         for stream, lines in ((self.process.stdout, self.out), (self.process.stderr, self.err)):
             threading.Thread(target=self._collect, args=(stream, lines), daemon=True).start()
 
@@ -108,10 +111,13 @@ class Node:
 
 
 class Nodes:
-    """Starts processes, and kills those that are left at the end of the `with` block."""
+    """Starts processes, and kills those that are left at the end of the `with` block.
 
-    def __init__(self):
-        self.started = []
+    With `forks` it saves their start-up where it can, so benchmarks do without.
+    """
+
+    def __init__(self, *, forks=False):
+        self.started, self.forks = [], forks
 
     def __enter__(self):
         return self
@@ -122,8 +128,8 @@ class Nodes:
             node.end_input()
 
     def start(self, *args, **settings):
-        """`prefix` goes before the program, `env` adds variables, and the rest is `Popen`'s."""
-        self.started.append(Node(*args, **settings))
+        """It runs in a Lan's `namespace`, `env` adds variables, and the rest is `Popen`'s."""
+        self.started.append(Node(*args, **{"forks": self.forks} | settings))
         return self.started[-1]
 
     def run(self, *args, typed=(), **settings):
@@ -146,7 +152,7 @@ class Nodes:
 
 def audited(*logs):
     """What `speedmade audit --json` says of each log."""
-    with Nodes() as nodes:
+    with Nodes(forks=True) as nodes:
         return nodes.run("audit", "--json", *logs).events()
 
 

@@ -5,5 +5,5 @@ from tests.processes import Nodes
 
 @pytest.fixture
 def nodes():
-    with Nodes() as started:
+    with Nodes(forks=True) as started:
         yield started

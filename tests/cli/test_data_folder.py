@@ -8,7 +8,7 @@ import pytest
 
 from speedmade_p2p.storage import DataFolder
 from speedmade_protocol import files
-from tests.processes import audited
+from tests.processes import SPEEDMADE, audited
 from tests.vectors.forge import BEN, Forge, log_file, proof_file
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete a file that is open")
@@ -109,7 +109,7 @@ def test_memory_follows_the_entries_that_hold(nodes, tmp_path):
     with DataFolder().spectator_log(forge.game) as stored:
         stored.append_log(files.parse(whole).records)
     os.link(tmp_path / "records", stored.log_path.with_name("padded.smlog"))
-    limited = {"prefix": ["bash", "-c", 'ulimit -v 150000; exec "$@"', "bash"], "cwd": tmp_path}
+    limited = {"program": ["bash", "-c", 'ulimit -v 150000; exec "$@"', "bash", *SPEEDMADE], "cwd": tmp_path}
 
     reports = nodes.run(
         "audit", "--json", "zeros", "records", "proof", "page", forge.game.hex(), **limited

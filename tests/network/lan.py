@@ -113,15 +113,15 @@ class Computer(Namespace):
         return self.lan.nodes.run(*args, **self._settings(), **settings)
 
     def _settings(self):
-        defaults = {"SPEEDMADE_BIND": "", "SPEEDMADE_PORTS": "", "LANGUAGE": "en"}
-        return {"prefix": self.prefix, "env": defaults | {"SPEEDMADE_DATA_DIR": str(self.folder / "data")}}
+        defaults = {"SPEEDMADE_BIND": "", "SPEEDMADE_PORTS": ""}
+        return {"namespace": self, "env": defaults | {"SPEEDMADE_DATA_DIR": str(self.folder / "data")}}
 
 
 class Lan:
     """Use it in a `with` block. Its computers keep their files under `folder`."""
 
-    def __init__(self, folder):
-        self.folder = Path(folder)
+    def __init__(self, folder, *, forks=False):
+        self.folder, self.forks = Path(folder), forks
         self.computers = []
 
     def __enter__(self):
@@ -134,7 +134,7 @@ class Lan:
                 )
             except (OSError, AssertionError) as error:
                 raise Unavailable(error) from error
-            self.nodes = Nodes()
+            self.nodes = Nodes(forks=self.forks)
             self.stack = self.stack.pop_all()
         return self
 

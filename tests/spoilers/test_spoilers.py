@@ -79,7 +79,7 @@ def row(script, patience, *, yeses=0, regroups=0, slow=True, **arguments):
     ],
 )
 def test_the_honest_seats_finish_and_only_the_spoiler_is_out(tmp_path, script, patience, yeses, regroups):
-    with ExitStack() as stack, Nodes() as nodes:
+    with ExitStack() as stack, Nodes(forks=True) as nodes:
         ann, address = nodes.host(
             "--seats", 3, "--board", "sprint", "--autopilot", "--name", "Ann", *patience
         )
