@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from speedmade_cli.commands.command import Command, eager, look_options
+from speedmade_cli.commands.command import Command, eager, screen_options
 from speedmade_cli.output import forgive_encodings, move_piped_input, say, warn
 from speedmade_cli.wording.i18n import LANGUAGES, _, explain, set_language
 
@@ -152,7 +152,7 @@ def _show_version(ctx: click.Context, parameter: click.Parameter, wanted: bool) 
     invoke_without_command=True,
     examples=["play", "host --seats 3", "join maple otter river", "audit --help"],
 )
-@look_options
+@screen_options
 @eager("--version", is_flag=True, callback=_show_version, help="Show the version.")
 @click.pass_context
 def main(ctx: click.Context) -> None:

@@ -17,7 +17,7 @@ from speedmade_p2p.net.addresses import (
     network_warning,
     parse_address,
 )
-from speedmade_p2p.net.discovery.records import FoundTable, Heard
+from speedmade_p2p.net.discovery.announcements import FoundTable, Heard
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.discovery.survey import survey
 from speedmade_p2p.net.interfaces import Interface, interfaces

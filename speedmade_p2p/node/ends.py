@@ -14,7 +14,7 @@ from typing import NoReturn
 from speedmade_p2p.disk import reading
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event, Notice
-from speedmade_p2p.net.discovery.records import seat_tag
+from speedmade_p2p.net.discovery.announcements import seat_tag
 from speedmade_p2p.net.tasks import cancel, spawn
 from speedmade_p2p.node.race.delivery import END_ARRIVED
 from speedmade_p2p.node.race.departure import notice

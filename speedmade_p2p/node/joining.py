@@ -13,7 +13,7 @@ from speedmade_p2p.actions import Leave, WatchUntilRematch
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice, WatchOffered
 from speedmade_p2p.names import BOT_NAME
-from speedmade_p2p.net.discovery.records import FoundTable
+from speedmade_p2p.net.discovery.announcements import FoundTable
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.net.door.codes import Code, clean
 from speedmade_p2p.net.door.handshake import DoorError
@@ -25,8 +25,8 @@ from speedmade_p2p.node.lobby.guest import CutOff, Guests
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players, free_the_last_game
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.paused import NeverBegan, PausedGame, poll
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.reopening import open_rows
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.node.search import Entrance, Search

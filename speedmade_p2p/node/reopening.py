@@ -8,8 +8,8 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Event
 from speedmade_p2p.net.addresses import LOOPBACK
 from speedmade_p2p.node.race.departure import RETURN_SECONDS
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.session import Session
 from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import SeatStore, StoredGame, undelivered

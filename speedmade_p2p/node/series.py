@@ -13,8 +13,8 @@ from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players, free_the_last_game
 from speedmade_p2p.node.lobby.state import Lobby
 from speedmade_p2p.node.paused import NeverBegan, PausedGame
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.node.reopening import open_rows
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.storage import DataFolder, undelivered

@@ -3,9 +3,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from speedmade_cli.analysis.chart import race_chart
-from speedmade_cli.analysis.text import how_often
 from speedmade_cli.main import main
+from speedmade_cli.wording.analysis import how_often
+from speedmade_cli.wording.chart import race_chart
 from speedmade_protocol import files
 from tests.tables import MemoryTable
 from tests.vectors.make import FOLDER

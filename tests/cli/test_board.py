@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
-from speedmade_cli.paints import bay_looks
+from speedmade_cli.paints import bay_paints
 from speedmade_p2p.rules import load_board
 from speedmade_p2p.storage.boards import all_boards
 from tests.p2p.rules.boards import LARGEST
@@ -112,7 +112,7 @@ def test_an_owner_types_in_the_printed_board_once_and_plays_it_by_name(tmp_path)
     (file := tmp_path / "printed.toml").write_text(PRINTED)
     said = speedmade("board", file, "--games", 0).stdout
     assert said.count("The red bay takes") == 2 and "The light blue bay takes cones from 24" in said
-    red, blue, second_red = bay_looks(load_board(file)).values()
+    red, blue, second_red = bay_paints(load_board(file)).values()
     assert (red.colour, blue.colour) == (second_red.colour, "#ADD8E6") and red.tag != second_red.tag
     file.unlink()
     assert "Unser Brett: 50 points" in speedmade("board").stdout

@@ -40,7 +40,10 @@ def test_help_loads_no_command_and_no_library():
     }
     assert foreign == {
         "speedmade_cli",
-        *(f"speedmade_cli.{name}" for name in ("main", "output", "commands", "commands.command")),
+        *(
+            f"speedmade_cli.{name}"
+            for name in ("main", "output", "command_line", "commands", "commands.command")
+        ),
         *(f"speedmade_cli.{name}" for name in ("wording", "wording.i18n")),
     }
 

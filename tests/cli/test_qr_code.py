@@ -48,8 +48,8 @@ def scan(ansi, *, dark=True, gap=0):
 def test_the_code_decodes_to_the_pages_address(tmp_path, command, before):
     with Terminal(tmp_path, *command.split(), before=before) as terminal:
         address = re.search(r"127\.0\.0\.1:\d+", terminal.shows("The page then asks for:"))[0]
-        look = {"dark": "light" not in command, "gap": 0 if before else 4}
-        (url,) = terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), **look))
+        appearance = {"dark": "light" not in command, "gap": 0 if before else 4}
+        (url,) = terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), **appearance))
     assert url.startswith(f"http://{address}/#")
 
 

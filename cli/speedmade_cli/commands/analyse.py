@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from speedmade_cli.analysis import text
+from speedmade_cli.command_line import data_dir_as_typed
 from speedmade_cli.commands import options
 from speedmade_cli.commands.audit import jobs_for
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
-from speedmade_cli.wording import verdict
+from speedmade_cli.wording import analysis, verdict
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.analysis import GameReview, records, review_game
 from speedmade_p2p.audit import Report, audit, find_files
@@ -47,7 +47,7 @@ def command(logs: tuple[str, ...]) -> None:
         players = [record.to_json() for record in records(reviews)]
         say_json({"games": [review.to_json() for review in reviews], "players": players})
     elif reviews:
-        for line in text.lines(reviews, records(reviews), options.data_dir_as_typed()):
+        for line in analysis.lines(reviews, records(reviews), data_dir_as_typed()):
             say(line)
     if not all(review.signed for review in reviews):
         (warn if options.wants_json() else say)(verdict.not_signed())

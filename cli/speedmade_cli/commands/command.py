@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from speedmade_cli.command_line import given
 from speedmade_cli.output import say
 from speedmade_cli.wording.i18n import LANGUAGES, _, set_language
 
@@ -56,12 +57,6 @@ def shared(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=_keep, **settings)
 
 
-def given(name: str) -> Any:
-    """The value of a `shared` option, or None."""
-    ctx = click.get_current_context(silent=True)
-    return ctx.meta.get(f"speedmade.{name}") if ctx else None
-
-
 def _keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
     # What was typed before the command's name outranks the command's own default and variable.
     key = f"speedmade.{parameter.name}"
@@ -86,7 +81,7 @@ def eager(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, is_eager=True, expose_value=False, **settings)
 
 
-look_options = stack(
+screen_options = stack(
     shared("--bell/--no-bell", default=True, envvar="SPEEDMADE_BELL", help="Ring when it is your turn."),
     shared(
         "--animation/--no-animation",

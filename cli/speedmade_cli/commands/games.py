@@ -1,6 +1,7 @@
 import json
 from collections.abc import Iterator
 
+from speedmade_cli.command_line import data_dir_as_typed
 from speedmade_cli.commands import options
 from speedmade_cli.output import say
 from speedmade_cli.wording import verdict, words
@@ -39,7 +40,7 @@ def heading(game: StoredGame) -> str:
 def _lines(game: StoredGame) -> Iterator[str]:
     yield heading(game)
     if game.racing and not game.finished:
-        start = game.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
+        start = game.game[: words.GAME_ID_LENGTH] + data_dir_as_typed()
         yield "  " + _("To go on with it: speedmade resume {game}").format(game=start)
     if game.log:
         yield f"  {printable(str(game.log))}"

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from speedmade_cli.commands import house_rules, options, player_options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p import node
 from speedmade_p2p.roster import load_roster
@@ -55,7 +55,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 @options.think
 @options.start
 @options.bind
-@look_options
+@screen_options
 def command(**settings: Any) -> None:
     """Open a table, and show the three words that let guests in.
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from speedmade_cli.commands import options, player_options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording import words
@@ -26,7 +26,7 @@ from speedmade_p2p.node import arguments
 @options.seat
 @options.autopilot
 @options.bind
-@look_options
+@screen_options
 def command(code: tuple[str, ...], address: str | None, players: list[str], **settings: Any) -> None:
     """Find the table with this CODE, the three words that its host reads out, and take a seat.
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
+from speedmade_cli.command_line import given
 from speedmade_cli.commands import house_rules, options
-from speedmade_cli.league import text
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
+from speedmade_cli.wording import league
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.engine import DEFAULT_START_SECONDS, DEFAULT_THINK_SECONDS
@@ -113,7 +114,7 @@ def command(
     # Being told to end is handled like Ctrl-C, so that no engine is left running.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        for line in text.plan(season.terms, season.resumed):
+        for line in league.plan(season.terms, season.resumed):
             warn(line)
         _play(season)
     except KeyboardInterrupt:
@@ -130,7 +131,7 @@ def _play(season: Season) -> None:
     def on_fault(entrant: int, fault: EngineFault) -> None:
         faults[entrant] += 1
         if faults[entrant] <= _SHOWN_FAULTS:
-            for line in text.fault(season.terms, fault, _replaying(season.terms, fault.game)):
+            for line in league.fault(season.terms, fault, _replaying(season.terms, fault.game)):
                 warn(line)
 
     with progress_bar(_("Games"), season.terms.planned) as show:
@@ -145,16 +146,16 @@ def _play(season: Season) -> None:
 
 def _replaying(terms: Terms, game: int) -> list[str]:
     """The words of a command that plays just this game again, with a trace."""
-    given = click.get_current_context().params
+    typed = click.get_current_context().params
     flags = {"--entrants": "entrants", "--seats": "seats", "--level": "level"}
     flags |= {"--think": "think_seconds", "--start": "start_seconds"}
-    settings = [(flag, given[name]) for flag, name in flags.items() if given[name]]
-    settings += [("--board", board)] if (board := options.board_as_typed()) != "garden" else []
-    settings += [("--rule", rule) for rule in given["rules"]]
-    settings += [("--head-start", f"{name}={point}") for name, point in given["head_starts"].items()]
-    settings += [("--seed", terms.seed), ("--only", game), ("--trace", given["trace"] or "trace")]
-    switches = [f"--{name}" for name in ("paired", "forfeit") if given[name]]
-    bots, rest = given["bots"], [*switches, *(str(word) for pair in settings for word in pair)]
+    settings = [(flag, typed[name]) for flag, name in flags.items() if typed[name]]
+    settings += [("--board", board)] if (board := given("board")) != "garden" else []
+    settings += [("--rule", rule) for rule in typed["rules"]]
+    settings += [("--head-start", f"{name}={point}") for name, point in typed["head_starts"].items()]
+    settings += [("--seed", terms.seed), ("--only", game), ("--trace", typed["trace"] or "trace")]
+    switches = [f"--{name}" for name in ("paired", "forfeit") if typed[name]]
+    bots, rest = typed["bots"], [*switches, *(str(word) for pair in settings for word in pair)]
     if any(bot.startswith("-") for bot in bots):  # It would be taken for an option.
         return ["speedmade", "league", *rest, "--", *bots]
     return ["speedmade", "league", *bots, *rest]
@@ -165,5 +166,5 @@ def _report(season: Season) -> None:
     if options.wants_json():
         say_json(standings.to_json())
     else:
-        for line in text.results(season.terms, standings):
+        for line in league.results(season.terms, standings):
             say(line)

@@ -2,9 +2,6 @@
 
 import contextlib
 import math
-import os
-import shlex
-import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +9,8 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
-from speedmade_cli.commands.command import Command, Decorator, given, stack
+from speedmade_cli.command_line import given
+from speedmade_cli.commands.command import Command, Decorator, stack
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
@@ -36,28 +34,10 @@ def data_dir() -> Path | None:
 
 def last_game() -> str:
     """The id of the stored game that was played last, for a command that was given no log."""
-
     for game in DataFolder(data_dir()).games():
         if game.log:
             return game.game
     raise SpeedmadeError("No game has been played here yet. Give the path of a log.")
-
-
-def data_dir_as_typed() -> str:
-    """What a suggested command needs after it, if this one's data folder was not the usual one."""
-    folder = given("data_dir") if click.get_current_context(silent=True) else None
-    if not folder or folder == os.environ.get("SPEEDMADE_DATA_DIR"):
-        return ""
-    return " --data-dir " + as_typed([folder])
-
-
-def board_as_typed() -> str:
-    return str(given("board"))
-
-
-def as_typed(words: list[str]) -> str:
-    """The words as this system's shell needs them."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def wants_json() -> bool:

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from speedmade_cli.commands import house_rules, options, player_options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS
 
@@ -37,7 +37,7 @@ from speedmade_p2p.rules import MAX_SEATS
 @options.seat
 @options.autopilot
 @options.bind
-@look_options
+@screen_options
 def command(**settings: Any) -> None:
     """Play on this computer, with no network: by default you and two bots.
 

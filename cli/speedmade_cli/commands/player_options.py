@@ -2,7 +2,8 @@
 
 import click
 
-from speedmade_cli.commands.command import given, shared, stack
+from speedmade_cli.command_line import given
+from speedmade_cli.commands.command import shared, stack
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.bots import LEVELS
 

@@ -3,7 +3,7 @@
 from rich.console import Console
 
 from speedmade_cli.output import say
-from speedmade_cli.screen.appearance import Look, to_ascii
+from speedmade_cli.screen.appearance import Appearance, to_ascii
 from speedmade_cli.screen.art.layout import lay_out
 from speedmade_cli.screen.art.palette import Paints
 from speedmade_cli.screen.art.track import draw_track
@@ -18,7 +18,7 @@ _ASCII_CELLS_PER_POINT = 14
 
 def print_board(board: Board, *, plain: bool) -> None:
     console = Console()
-    paints = Look().paints() if console.is_terminal and not plain else Paints(outlined=True, ascii=True)
+    paints = Appearance().paints() if console.is_terminal and not plain else Paints(outlined=True, ascii=True)
     width = min(console.width, _MOST_COLUMNS)
     cells = (board.finish + 2) * (_ASCII_CELLS_PER_POINT if paints.ascii else _CELLS_PER_POINT)
     layout = lay_out(board, width, cells // width + 4)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from speedmade_cli.commands import options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_cli.plain.replay import show_die
 from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording.i18n import _
@@ -25,7 +25,7 @@ from speedmade_p2p.storage import DataFolder
 @click.option(
     "--die", "entry", type=int, metavar="ENTRY", help="Show how to work out that entry's die yourself."
 )
-@look_options
+@screen_options
 def command(log: str | None, page: Path | None, entry: int | None) -> None:
     """Check a game and step through it. LOG is a file, or the start of a stored game's id.
 

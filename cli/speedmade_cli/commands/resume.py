@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from speedmade_cli.commands import options, player_options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 
 
@@ -23,7 +23,7 @@ from speedmade_p2p import node
 @options.clock
 @options.autopilot
 @options.bind
-@look_options
+@screen_options
 def command(game: str | None, addresses: tuple[str, ...], **settings: Any) -> None:
     """Go on with the game whose id begins with GAME, or else the latest that needs this computer.
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from speedmade_cli import output
+from speedmade_cli.command_line import given
 from speedmade_cli.commands import options
-from speedmade_cli.commands.command import given
 from speedmade_cli.signals import INTERRUPTED, TERMINATED, on_hangup, on_signals
 from speedmade_cli.wording.i18n import _, explain
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from speedmade_cli.model.game import Game
     from speedmade_cli.model.hub import Hub
     from speedmade_cli.model.table import TableState
-    from speedmade_cli.screen import Look
+    from speedmade_cli.screen import Appearance
     from speedmade_p2p.node import Options, Session
     from speedmade_p2p.replay import Replay
 
@@ -52,7 +52,7 @@ def show_session(session: "Session", settings: Mapping[str, Any], **page: Any) -
         from speedmade_cli.screen import run_session
 
         with _hubs(summing_up=True) as make_hub:
-            _exit_with(run_session(hub := make_hub(session, **page), _look(), linger=not autopilot))
+            _exit_with(run_session(hub := make_hub(session, **page), _appearance(), linger=not autopilot))
         if hub.state.closed and hub.state.closed.error:
             raise hub.state.closed.error
     else:
@@ -87,7 +87,7 @@ def show_replay(replay: "Replay") -> None:
         from speedmade_cli.wording import verdict
 
         with on_hangup(lambda: None):
-            _exit_with(run_replay(replay, _look()))
+            _exit_with(run_replay(replay, _appearance()))
         output.say(verdict.sentence(replay.report))
     else:
         from speedmade_cli.plain.replay import show_replay
@@ -100,7 +100,7 @@ def show_menu(ctx: click.Context) -> None:
         from speedmade_cli.screen import run_menu
 
         with _hubs(summing_up=True) as make_hub:
-            _exit_with(run_menu(node_options(), _look(), make_hub))
+            _exit_with(run_menu(node_options(), _appearance(), make_hub))
     elif output.on_terminal() and not options.wants_json():
         _show_plain_menu(ctx)
     else:
@@ -194,9 +194,9 @@ def _has_screen() -> bool:
     return output.on_terminal() and not wants_lines and os.environ.get("TERM") != "dumb"
 
 
-def _look() -> "Look":
-    from speedmade_cli.screen import Look
+def _appearance() -> "Appearance":
+    from speedmade_cli.screen import Appearance
 
-    return Look(
+    return Appearance(
         bell=given("bell"), animate=given("animation"), ascii=given("ascii") or None, theme=given("theme")
     )

@@ -1,7 +1,7 @@
 from typing import Any
 
 from speedmade_cli.commands import options, player_options, views
-from speedmade_cli.commands.command import look_options
+from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 
 
@@ -12,7 +12,7 @@ from speedmade_p2p import node
 @options.address
 @player_options.phones
 @options.bind
-@look_options
+@screen_options
 def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:
     """Watch the game at the table with this CODE, from any moment on.
 

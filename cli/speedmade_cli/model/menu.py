@@ -44,14 +44,14 @@ def uses_of_a_game() -> dict[str, str]:
 
 def report(command: str, folder: DataFolder, game: str) -> list[str]:
     """What `audit` or `analyse` says of a stored game."""
-    from speedmade_cli.analysis import text
+    from speedmade_cli.wording import analysis
     from speedmade_p2p.analysis import records, review_game
 
     if command == "audit":
         checked = audit_stored(folder.find_log(game))
         return [verdict.sentence(checked), *verdict.details(checked)]
     review = review_game(folder.find_log(game))
-    return list(text.lines([review], records(review)))
+    return list(analysis.lines([review], records(review)))
 
 
 def offered_table(folder: DataFolder, way: Way) -> LastTable:

@@ -1,18 +1,20 @@
 """The table as it stands. This is the only place in which the views' events are folded into state."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
-from speedmade_cli.model import looks
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import AgreeToGoOn, Device, OpenBigScreen, OpenPhones, PhonesChanged
 from speedmade_p2p import actions, events
 from speedmade_p2p.actions import Action
 from speedmade_p2p.audit import Report
 from speedmade_p2p.events import Event
+from speedmade_p2p.names import letters
 from speedmade_p2p.rules import MAX_SEATS, Board
 from speedmade_p2p.standings import Scoreboard
+
+_Seated = TypeVar("_Seated", events.Member, events.Player)
 
 NEWS_KEPT = 20
 NOBODY_AWAITED = events.Waiting((), can_vote=False, wishing=())
@@ -168,7 +170,7 @@ def _heard(state: TableState, event: Event) -> TableState:
         case Scored():
             return replace(state, scoreboard=event.scoreboard)
         case events.LobbyChanged():
-            lobby = replace(event, members=looks.lettered(event.members, state.letters))
+            lobby = replace(event, members=_with_letters(event.members, state.letters))
             state = state if state.stage == "lobby" else _begin(state, "lobby")
             return _lettered(replace(state, lobby=lobby))
         case events.Booked():
@@ -180,7 +182,7 @@ def _heard(state: TableState, event: Event) -> TableState:
         case events.TableChanged() | events.CodeSuggested() | events.WatchOffered() | events.ForgetOffered():
             return replace(state, offer=event)
         case events.Started():
-            game = Game(replace(event, players=looks.lettered(event.players, state.letters)))
+            game = Game(replace(event, players=_with_letters(event.players, state.letters)))
             return _lettered(replace(_begin(state, "race"), game=game, lobby=None))
         case events.Waiting():
             # A vote is about exactly those who were awaited when it was cast.
@@ -314,6 +316,14 @@ def _with_news(before: TableState, state: TableState) -> TableState:
     if isinstance(event, Event) and (back or isinstance(event, told | events.AutopilotChanged)):
         return replace(state, news=(*state.news[1 - NEWS_KEPT :], event))
     return state
+
+
+def _with_letters(players: Sequence[_Seated], held: Mapping[str, str]) -> tuple[_Seated, ...]:
+    """The players, each with the letter that she has `held` so far, else her own, else a free one."""
+    kept = {each.name: held[each.name] for each in players if each.name in held}
+    own = {each.name: each.letter for each in players if each.letter not in kept.values()}
+    given = letters((each.name for each in players), own | kept)
+    return tuple(replace(each, letter=letter) for each, letter in zip(players, given, strict=True))
 
 
 def _lettered(state: TableState) -> TableState:

@@ -5,8 +5,7 @@ from bisect import bisect_left
 from itertools import zip_longest
 
 from speedmade_cli import output
-from speedmade_cli.commands import options
-from speedmade_cli.commands.command import given
+from speedmade_cli.command_line import data_dir_as_typed, given
 from speedmade_cli.model import texts
 from speedmade_cli.model.banner import turn_of
 from speedmade_cli.model.game import Game
@@ -139,7 +138,7 @@ def _ending(game: Game) -> list[str]:
     if not end.head:
         return lines
     lines.append(_("The log is {path}").format(path=end.log))
-    named = end.game[: words.GAME_ID_LENGTH] + options.data_dir_as_typed()
+    named = end.game[: words.GAME_ID_LENGTH] + data_dir_as_typed()
     if end.verdict == "finished":
         lines.append(_("To check the game: speedmade audit {game}").format(game=named))
     elif game.worth_resuming:

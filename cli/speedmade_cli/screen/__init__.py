@@ -1,6 +1,6 @@
 """The full-screen view. It turns a session's events into pictures, and keys into actions."""
 
 from speedmade_cli.screen.app import run_menu, run_replay, run_session
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 
-__all__ = ["Look", "run_menu", "run_replay", "run_session"]
+__all__ = ["Appearance", "run_menu", "run_replay", "run_session"]

@@ -16,7 +16,7 @@ from textual.widgets import Input
 
 from speedmade_cli.crashes import on_error_in_thread
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.screen.appearance import AsciiOnly, Look, theme, wants_no_colour
+from speedmade_cli.screen.appearance import Appearance, AsciiOnly, theme, wants_no_colour
 from speedmade_cli.screen.lobby import TITLE
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import INTERRUPTED, on_signals
@@ -51,10 +51,10 @@ class SpeedmadeApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-low"), (21, "-usual"), (34, "-tall"), (46, "-towering")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
-    def __init__(self, first: Callable[[], Screen[Any]], look: Look) -> None:
+    def __init__(self, first: Callable[[], Screen[Any]], appearance: Appearance) -> None:
         # With ANSI colours, NO_COLOR means the terminal's own two colours rather than shades of grey.
         super().__init__(ansi_color=wants_no_colour() or None)
-        self._first, paints = first, look.paints()
+        self._first, paints = first, appearance.paints()
         self._own_filters: list[LineFilter] = [AsciiOnly()] if paints.ascii else []
         self.register_theme(colours := theme(dark=paints.dark))
         self.theme = colours.name
@@ -86,25 +86,25 @@ class SpeedmadeApp(App[None]):
             self.exit(return_code=INTERRUPTED)
 
 
-def run_session(hub: Hub, look: Look, *, linger: bool = True) -> int:
+def run_session(hub: Hub, appearance: Appearance, *, linger: bool = True) -> int:
     """Return the exit code, as all of these do. Without `linger` nobody has to dismiss the podium."""
-    return _run(lambda: TableScreen(hub, look, linger=linger), look)
+    return _run(lambda: TableScreen(hub, appearance, linger=linger), appearance)
 
 
-def run_replay(replay: Replay, look: Look) -> int:
+def run_replay(replay: Replay, appearance: Appearance) -> int:
     from speedmade_cli.screen.replay import ReplayScreen
 
-    return _run(lambda: ReplayScreen(replay, look), look)
+    return _run(lambda: ReplayScreen(replay, appearance), appearance)
 
 
-def run_menu(options: Options, look: Look, make_hub: Callable[..., Hub]) -> int:
+def run_menu(options: Options, appearance: Appearance, make_hub: Callable[..., Hub]) -> int:
     from speedmade_cli.screen.menu.main import MenuScreen
 
-    return _run(lambda: MenuScreen(options, look, make_hub), look)
+    return _run(lambda: MenuScreen(options, appearance, make_hub), appearance)
 
 
-def _run(first: Callable[[], Screen[Any]], look: Look) -> int:
-    app = SpeedmadeApp(first, look)
+def _run(first: Callable[[], Screen[Any]], appearance: Appearance) -> int:
+    app = SpeedmadeApp(first, appearance)
     # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()

@@ -35,7 +35,7 @@ def theme(*, dark: bool) -> Theme:
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     """What is left at None follows the terminal."""
 
     bell: bool = True

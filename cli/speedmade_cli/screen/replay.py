@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.timer import Timer
 
 from speedmade_cli.model.steps import Steps
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
@@ -25,8 +25,8 @@ _STEPS = {"right": 1, "left": -1, "down": 10, "up": -10, "pagedown": 10, "pageup
 
 
 class ReplayScreen(RaceScreen):
-    def __init__(self, replay: Replay, look: Look) -> None:
-        super().__init__(look)
+    def __init__(self, replay: Replay, appearance: Appearance) -> None:
+        super().__init__(appearance)
         self._report = replay.report
         self.steps = Steps(replay)
         self._player: Timer | None = None

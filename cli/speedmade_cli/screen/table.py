@@ -14,7 +14,7 @@ from speedmade_cli.model.hub import Hub
 from speedmade_cli.model.phones import OpenBigScreen, OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
 from speedmade_cli.screen.game import controls
 from speedmade_cli.screen.game.scene import Scene
@@ -31,10 +31,10 @@ _REST_SECONDS = 0.1
 
 
 class TableScreen(RaceScreen):
-    def __init__(self, hub: Hub, look: Look, *, linger: bool = True) -> None:
+    def __init__(self, hub: Hub, appearance: Appearance, *, linger: bool = True) -> None:
         """With `linger` the podium stays up after the session has closed, until someone leaves it."""
-        super().__init__(look)
-        self.hub, self._bell, self._linger = hub, look.bell, linger
+        super().__init__(appearance)
+        self.hub, self._bell, self._linger = hub, appearance.bell, linger
         self._lobby, self._podium = LobbyView(self.paints), PodiumView(self.paints)
         self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
-from speedmade_cli.model.looks import CONES
+from speedmade_cli.paints import CONES
 from speedmade_cli.wording.i18n import language
 
 Child = Element | str | None

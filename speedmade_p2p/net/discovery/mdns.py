@@ -22,7 +22,7 @@ from speedmade_p2p.net.addresses import (
     is_loopback,
     multicast_interfaces,
 )
-from speedmade_p2p.net.discovery.records import TAG_BYTES, Announcement, Heard, Kind
+from speedmade_p2p.net.discovery.announcements import TAG_BYTES, Announcement, Heard, Kind
 from speedmade_p2p.net.interfaces import interfaces
 from speedmade_p2p.net.tasks import now
 from speedmade_p2p.text import printable

@@ -6,7 +6,7 @@ import secrets
 from typing import Self
 
 from speedmade_p2p.net.addresses import bind_address
-from speedmade_p2p.net.discovery.records import Announcement, FoundTable, Heard, make_tag, seat_tag
+from speedmade_p2p.net.discovery.announcements import Announcement, FoundTable, Heard, make_tag, seat_tag
 from speedmade_p2p.net.tasks import Changes, cancel, in_thread, spawn
 
 _RETRY_SECONDS = 4.5

@@ -23,8 +23,8 @@ from zmq.utils import z85
 from speedmade_p2p.net import ports
 from speedmade_p2p.net.addresses import LOOPBACK, bind_address, dialable, parse_address
 from speedmade_p2p.net.mesh.inbox import Inbox, Socket
-from speedmade_p2p.net.mesh.link import Link
 from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
+from speedmade_p2p.net.mesh.tunnel import Tunnel
 from speedmade_protocol.limits import MAX_FRAME_BYTES, MAX_MESH_STRANGERS, WANTED_DESCRIPTORS
 
 _FAREWELL_SECONDS = 0.5
@@ -53,7 +53,7 @@ class Network:
         self._context = zmq.Context()
         self._loop = asyncio.get_running_loop()
         self._endpoints: dict[bytes, Endpoint] = {}
-        self._strangers: dict[Link, _Stranger] = {}
+        self._strangers: dict[Tunnel, _Stranger] = {}
         self._arrivals: Counter[str] = Counter()
         self._received: list[Received] = []
         self._tend_at = 0.0
@@ -131,14 +131,14 @@ class Network:
     def _tend(self, now: float) -> None:
         self._tend_at = now + TEND_SECONDS
         self._arrivals.clear()
-        self._drop_strangers([link for link in self._strangers if is_spent(link, now)])
+        self._drop_strangers([tunnel for tunnel in self._strangers if is_spent(tunnel, now)])
         for endpoint in self._endpoints.values():
             endpoint._tend(now)
 
-    def _drop_strangers(self, links: list[Link]) -> None:
-        for link in links:
-            del self._strangers[link]
-            link.close()
+    def _drop_strangers(self, tunnels: list[Tunnel]) -> None:
+        for tunnel in tunnels:
+            del self._strangers[tunnel]
+            tunnel.close()
 
     def _make_room(self, origin: str) -> bool:
         """Whether to take one more stranger. A crowd is hung up on, or displaces only itself."""
@@ -148,7 +148,7 @@ class Network:
         if len(self._strangers) >= MAX_MESH_STRANGERS:
             crowds = Counter(stranger.origin for stranger in self._strangers.values())
             self._drop_strangers(
-                [max(self._strangers, key=lambda link: crowds[self._strangers[link].origin])]
+                [max(self._strangers, key=lambda tunnel: crowds[self._strangers[tunnel].origin])]
             )
         return True
 
@@ -156,8 +156,8 @@ class Network:
         """Tell ZeroMQ whether the key that a stranger has proved may pass, and note whose it is."""
         version, request, domain, _address, _route, _mechanism, key = self._zap.recv_multipart()
         status = b"400"
-        for link, stranger in self._strangers.items():
-            if link.name == domain and (peer := stranger.endpoint._peers_by_key.get(key)):
+        for tunnel, stranger in self._strangers.items():
+            if tunnel.name == domain and (peer := stranger.endpoint._peers_by_key.get(key)):
                 stranger.peer, status = peer, b"200"
         self._zap.send_multipart([version, request, status, b"", b"", b""])
 
@@ -232,7 +232,7 @@ class Endpoint:
 
     def _hang_up(self) -> None:
         strangers = self._network._strangers
-        self._network._drop_strangers([link for link in strangers if strangers[link].endpoint is self])
+        self._network._drop_strangers([tunnel for tunnel in strangers if strangers[tunnel].endpoint is self])
         for peer in self._peers.values():
             peer.hang_up()
         self._peers, self._peers_by_key = {}, {}
@@ -251,7 +251,7 @@ class Endpoint:
         family, *_, target = socket.getaddrinfo(*address, flags=socket.AI_NUMERICHOST)[0]
         wire = socket.socket(family)
         secure, take = partial(self._new_dealer, peer), partial(self._take, peer)
-        peer.links[Link(wire, secure, take, dialled=True)] = address
+        peer.tunnels[Tunnel(wire, secure, take, dialled=True)] = address
         wire.connect_ex(target)
 
     def _accept(self, listener: socket.socket) -> None:
@@ -268,28 +268,28 @@ class Endpoint:
         known = {each.partition("%")[0] for peer in self._peers.values() for each, _ in peer.addresses}
         origin = host if host in known else ""
         if network._make_room(origin):
-            link = Link(wire, partial(self._new_dealer, None), self._take_accepted, dialled=False)
-            network._strangers[link] = _Stranger(self, origin)
+            tunnel = Tunnel(wire, partial(self._new_dealer, None), self._take_accepted, dialled=False)
+            network._strangers[tunnel] = _Stranger(self, origin)
         else:
             wire.close()
 
-    def _new_dealer(self, dialled: Peer | None, link: Link) -> Socket:
+    def _new_dealer(self, dialled: Peer | None, tunnel: Tunnel) -> Socket:
         dealer = self._network._context.socket(zmq.DEALER)
         dealer.curve_secretkey, dealer.curve_publickey = self._secret, self.key
         if dialled:
             dealer.curve_serverkey = dialled.key
         else:
-            dealer.curve_server, dealer.zap_domain = True, link.name
+            dealer.curve_server, dealer.zap_domain = True, tunnel.name
         return dealer
 
-    def _take_accepted(self, link: Link, data: bytes) -> None:
-        if peer := self._network._strangers[link].peer:
-            del self._network._strangers[link]
-            link.on_message = partial(self._take, peer)
-            link.on_message(link, data)
+    def _take_accepted(self, tunnel: Tunnel, data: bytes) -> None:
+        if peer := self._network._strangers[tunnel].peer:
+            del self._network._strangers[tunnel]
+            tunnel.on_message = partial(self._take, peer)
+            tunnel.on_message(tunnel, data)
 
-    def _take(self, peer: Peer, link: Link, data: bytes) -> None:
-        peer.heard(link, data)
+    def _take(self, peer: Peer, tunnel: Tunnel, data: bytes) -> None:
+        peer.heard(tunnel, data)
         if data:
             self._network._deliver((self, peer.seat, data))
 

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from itertools import zip_longest
 
-from speedmade_p2p.net.mesh.link import Link
+from speedmade_p2p.net.mesh.tunnel import Tunnel
 from speedmade_protocol.limits import (
     HANDSHAKE_SECONDS,
     MAX_ADDRESSES,
@@ -32,13 +32,13 @@ class Peer:
         self._clock = clock
         self.seat = seat
         self.key = key
-        self.links: dict[Link, Address | None] = {}
+        self.tunnels: dict[Tunnel, Address | None] = {}
         """Those that we dialled, with the address, and those that the peer dialled and has proved."""
         self._leads = leads
         self._first_addresses: list[Address] = []
         self._later_addresses: list[Address] = []
         self._turns: list[Address] = []
-        self._link: Link | None = None
+        self._tunnel: Tunnel | None = None
         self._unsent: deque[tuple[float, bytes]] = deque(maxlen=MAX_QUEUED_MESSAGES)
         self._allowance_seconds = TEND_SECONDS
 
@@ -50,11 +50,11 @@ class Peer:
 
     @property
     def was_linked(self) -> bool:
-        return self._link is not None
+        return self._tunnel is not None
 
     @property
     def sending(self) -> bool:
-        return self._link is not None and self._link.sending
+        return self._tunnel is not None and self._tunnel.sending
 
     def add_addresses(self, addresses: list[Address]) -> None:
         """The first are kept for good, so that forged announcements cannot push out the true ones."""
@@ -67,73 +67,79 @@ class Peer:
         """The next in turn, if the peer is silent. One at a time, since every link that answers is dear."""
         if not self.is_silent(now):
             return None
-        dials = [link for link, each in self.links.items() if each and not (link is self._link or link.ended)]
-        if any(link.answered and now - link.active_at < SILENT_LINK_SECONDS for link in dials):
+        dials = [
+            tunnel
+            for tunnel, each in self.tunnels.items()
+            if each and not (tunnel is self._tunnel or tunnel.ended)
+        ]
+        if any(tunnel.answered and now - tunnel.active_at < SILENT_LINK_SECONDS for tunnel in dials):
             return None
         # New addresses queue at the end, or a stream of forged ones would leave no turn for the others.
-        known, trying = self.addresses, {self.links[link] for link in dials}
+        known, trying = self.addresses, {self.tunnels[tunnel] for tunnel in dials}
         self._turns = [each for each in dict.fromkeys(self._turns + known) if each in known]
         address = next((each for each in self._turns if each not in trying), None)
         self._turns.sort(key=lambda each: each == address)
         return address
 
     def send(self, data: bytes) -> None:
-        if self._link is None or self._link.ended:
+        if self._tunnel is None or self._tunnel.ended:
             self._unsent.append((self._clock(), data))
         else:
-            self._link.send(data)
+            self._tunnel.send(data)
 
-    def heard(self, link: Link, data: bytes) -> None:
+    def heard(self, tunnel: Tunnel, data: bytes) -> None:
         """Count a message against the peer's allowance, and choose the link to send on.
 
         The leader keeps its link while that works and the other follows, so both settle on one link and
         messages stay in order. A greeting always moves us: the peer dials only when it hears nothing.
         """
-        greeting = not data and self.links.get(link) is None
-        if link is not self._link:
-            self.links.setdefault(link, None)
-            now = link.active_at = self._clock()
-            if not link.ended and (greeting or not self._leads or self.is_silent(now)):
-                self._use(link, now)
-            spare = [each for each in self.links if each.proved and each not in (link, self._link)]
+        greeting = not data and self.tunnels.get(tunnel) is None
+        if tunnel is not self._tunnel:
+            self.tunnels.setdefault(tunnel, None)
+            now = tunnel.active_at = self._clock()
+            if not tunnel.ended and (greeting or not self._leads or self.is_silent(now)):
+                self._use(tunnel, now)
+            spare = [each for each in self.tunnels if each.proved and each not in (tunnel, self._tunnel)]
             for each in sorted(spare, key=lambda each: -each.active_at)[MAX_PEER_LINKS - 2 :]:
                 self._close(each)
         if greeting:
-            link.send(b"")
+            tunnel.send(b"")
         self._allowance_seconds -= max(1 / PEER_MESSAGES_PER_SECOND, len(data) / PEER_BYTES_PER_SECOND)
         if self._allowance_seconds <= 0:
-            for each in self.links:
-                each.pause(each.proved or each is link)
+            for each in self.tunnels:
+                each.pause(each.proved or each is tunnel)
 
     def tend(self, now: float) -> None:
         """Renew the allowance, and close the links that lead nowhere."""
         self._allowance_seconds = min(0, self._allowance_seconds) + TEND_SECONDS
-        for link in list(self.links):
-            link.pause(link.proved and self._allowance_seconds <= 0)
+        for tunnel in list(self.tunnels):
+            tunnel.pause(tunnel.proved and self._allowance_seconds <= 0)
             # The link in use stays until another works: the peer may only be busy.
-            if is_spent(link, now) and (link is not self._link or link.ended or link.full):
-                self._close(link)
+            if is_spent(tunnel, now) and (tunnel is not self._tunnel or tunnel.ended or tunnel.full):
+                self._close(tunnel)
 
     def hang_up(self) -> None:
-        for link in list(self.links):
-            self._close(link)
+        for tunnel in list(self.tunnels):
+            self._close(tunnel)
 
-    def _use(self, link: Link, now: float) -> None:
-        self._link, self._turns = link, []
+    def _use(self, tunnel: Tunnel, now: float) -> None:
+        self._tunnel, self._turns = tunnel, []
         while self._unsent:
             sent_at, data = self._unsent.popleft()
             # Anything older is stale, and the seat has resent what still matters.
             if now - sent_at < SILENT_LINK_SECONDS:
-                link.send(data)
+                tunnel.send(data)
 
-    def _close(self, link: Link) -> None:
-        link.close()
-        del self.links[link]
+    def _close(self, tunnel: Tunnel) -> None:
+        tunnel.close()
+        del self.tunnels[tunnel]
 
     def is_silent(self, now: float) -> bool:
-        return self._link is None or self._link.ended or now - self._link.active_at > SILENT_LINK_SECONDS
+        return (
+            self._tunnel is None or self._tunnel.ended or now - self._tunnel.active_at > SILENT_LINK_SECONDS
+        )
 
 
-def is_spent(link: Link, now: float) -> bool:
+def is_spent(tunnel: Tunnel, now: float) -> bool:
     """Whether a link has been quiet for too long. One that ended gets a moment to deliver its last."""
-    return now - link.active_at > (TEND_SECONDS if link.ended else HANDSHAKE_SECONDS)
+    return now - tunnel.active_at > (TEND_SECONDS if tunnel.ended else HANDSHAKE_SECONDS)

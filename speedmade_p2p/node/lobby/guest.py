@@ -20,7 +20,7 @@ from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.seen import Seen
 from speedmade_p2p.node.lobby.signing import Signing, terms_of
-from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.search import Search
 from speedmade_p2p.storage.boards import keep_board
 from speedmade_protocol.entries import TableEntry

@@ -28,7 +28,7 @@ from speedmade_p2p.node.lobby.choices import as_flags, last_choices, remember_ta
 from speedmade_p2p.node.lobby.players import LocalPlayer, Players
 from speedmade_p2p.node.lobby.signing import Signing
 from speedmade_p2p.node.lobby.state import Awaiting, Lobby, Visitor
-from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.router import Router
 from speedmade_p2p.rules import MAX_SEATS, Board, load_board
 from speedmade_protocol.crypto import Verifier, is_sound_key

@@ -10,7 +10,7 @@ from speedmade_p2p.net.addresses import dialable, format_address, local_addresse
 from speedmade_p2p.net.door.messages import Message, Offer, Prepare, Propose, Seated, Signed
 from speedmade_p2p.net.mesh.network import Endpoint
 from speedmade_p2p.node.lobby.players import LocalPlayer
-from speedmade_p2p.node.race.seats import Seats
+from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.rules import Board
 from speedmade_p2p.storage import Settings
 from speedmade_protocol.dice import Seed, commit

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from speedmade_p2p.bots import Bot, make_bot
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.log.referee import referee, standing_of
-from speedmade_p2p.net.mesh.network import Endpoint
+from speedmade_p2p.net.mesh.network import Endpoint, Network
 from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.rules import Move, Position
 from speedmade_p2p.storage import SeatStore
@@ -26,6 +26,20 @@ DEFAULT_LEVEL = "normal"
 
 Turn = tuple[bytes | None, tuple[int, ...]]
 """Tells one turn of a seat from another: its open commitment, and who races."""
+
+
+class Seats(AbstractContextManager["Seats"]):
+    """The files and sockets on which a `Race` runs. Closing them keeps every seat on disk for `resume`."""
+
+    def __init__(self, bind: str | None) -> None:
+        self.bind = bind
+        self.network = Network(bind)
+        self.stores: dict[Endpoint, SeatStore] = {}
+
+    def __exit__(self, *_: object) -> None:
+        with self.network:
+            for store in self.stores.values():
+                store.close()
 
 
 class LocalSeat:

@@ -14,10 +14,9 @@ from speedmade_p2p.node.race.absence import Absences
 from speedmade_p2p.node.race.delivery import Delivery
 from speedmade_p2p.node.race.departure import Departure
 from speedmade_p2p.node.race.engines import Engines
-from speedmade_p2p.node.race.local_seat import LocalSeat
+from speedmade_p2p.node.race.local_seat import LocalSeat, Seats
 from speedmade_p2p.node.race.peers import Peers
 from speedmade_p2p.node.race.report import Reporter
-from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier

@@ -9,7 +9,7 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.screen import Look
+from speedmade_cli.screen import Appearance
 from speedmade_cli.screen.app import SpeedmadeApp
 from speedmade_cli.screen.table import TableScreen
 from speedmade_p2p import events
@@ -19,7 +19,7 @@ from tests.processes import PATIENCE_SECONDS
 # A message that passes from one widget to the next is in no queue for a few turns of the event loop.
 _QUIET_ROUNDS = 25
 
-STILL = Look(animate=False, ascii=False, theme="dark")
+STILL = Appearance(animate=False, ascii=False, theme="dark")
 
 
 def in_loop(test):
@@ -108,19 +108,19 @@ class Stage:
 
 
 @asynccontextmanager
-async def staged(first, look=STILL, size=(80, 24)):
+async def staged(first, appearance=STILL, size=(80, 24)):
     """`first()` makes the screen to begin with."""
-    async with SpeedmadeApp(first, look).run_test(size=size, notifications=True) as pilot:
+    async with SpeedmadeApp(first, appearance).run_test(size=size, notifications=True) as pilot:
         stage = Stage(pilot)
         await stage.settle()
         yield stage
 
 
 @asynccontextmanager
-async def at_table(session, look=STILL, size=(80, 24), **settings):
+async def at_table(session, appearance=STILL, size=(80, 24), **settings):
     hub = Hub(session)
     try:
-        async with staged(lambda: TableScreen(hub, look, **settings), look, size) as stage:
+        async with staged(lambda: TableScreen(hub, appearance, **settings), appearance, size) as stage:
             stage.table, stage.hub = stage.app.screen, hub
             yield stage
     finally:

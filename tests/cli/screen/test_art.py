@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from textual.geometry import Region, Size
 
-from speedmade_cli.model.looks import CONES
 from speedmade_cli.model.table import TableState
-from speedmade_cli.paints import bay_colour
-from speedmade_cli.screen.appearance import Look, to_ascii
+from speedmade_cli.paints import CONES, bay_colour
+from speedmade_cli.screen.appearance import Appearance, to_ascii
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.layout import lay_out
@@ -170,10 +169,10 @@ def test_ascii_keeps_the_width(text):
 
 
 def test_the_look_follows_the_terminal(monkeypatch):
-    assert Look(ascii=False).paints() == Paints(dark=True, outlined=False, ascii=False)
+    assert Appearance(ascii=False).paints() == Paints(dark=True, outlined=False, ascii=False)
     monkeypatch.setenv("COLORFGBG", "0;15")
     monkeypatch.setenv("LC_ALL", "C")
-    assert Look().paints() == Paints(dark=False, outlined=True, ascii=True)
-    assert Look(theme="dark", ascii=False).paints() == Paints()
+    assert Appearance().paints() == Paints(dark=False, outlined=True, ascii=True)
+    assert Appearance(theme="dark", ascii=False).paints() == Paints()
     monkeypatch.setenv("NO_COLOR", "1")
-    assert Look(ascii=False).paints().outlined
+    assert Appearance(ascii=False).paints().outlined

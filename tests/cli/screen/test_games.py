@@ -40,7 +40,7 @@ async def test_a_networked_game_from_the_lobby_to_the_podium():
     port = free_port()
     session = node.host(node.Options(name="Ann"), code=CODE, port=port, board=load_board("sprint"))
     with Nodes() as nodes:
-        async with at_table(session, look=replace(STILL, animate=True)) as stage:
+        async with at_table(session, appearance=replace(STILL, animate=True)) as stage:
             await stage.shows(f"speedmade join {CODE}")
             guest = nodes.bot(f"127.0.0.1:{port}", "--name", "Robby")
             await stage.shows("Robby")

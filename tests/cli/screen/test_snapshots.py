@@ -111,7 +111,7 @@ async def test_no_color_sends_no_colour(monkeypatch):
 
 @in_loop
 async def test_ascii_sends_nothing_else():
-    async with scripted(*CHOOSING, look=replace(STILL, ascii=True)) as stage:
+    async with scripted(*CHOOSING, appearance=replace(STILL, ascii=True)) as stage:
         compare(stage, "ascii")
         await stage.tell(*SCREENS["odd-names"][0], events.Notice("Grüße…", {}, warning=True))
         for keys in ([], ["?"], ["escape", "q"]):
@@ -145,7 +145,7 @@ async def test_texts_half_as_long_again_leave_every_move_and_the_way_out_in_sigh
 @pytest.mark.parametrize("theme", ["dark", "light"])
 @in_loop
 async def test_every_letter_and_digit_stands_out_from_its_ground(theme):
-    async with scripted(*CHOOSING, look=replace(STILL, theme=theme)) as stage:
+    async with scripted(*CHOOSING, appearance=replace(STILL, theme=theme)) as stage:
         assert stage.app.current_theme.dark == (theme == "dark")
         for text, style, _ in segments(stage):
             if any(character.isalnum() for character in text):

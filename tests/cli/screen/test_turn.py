@@ -109,7 +109,7 @@ async def test_a_key_skips_animation_but_never_answers_a_choice_that_was_not_yet
         monkeypatch.setattr(f"speedmade_cli.screen.game.director.{name}", 3600)
     start = started()
     six = moved(start.position, 6)
-    async with scripted(start, look=replace(STILL, animate=True)) as stage:
+    async with scripted(start, appearance=replace(STILL, animate=True)) as stage:
         director = stage.table.director
         stage.script.tell(six, events.RollWanted(3, 0, "Ann"))
         await stage.until(lambda: stage.table._frame and len(director._backlog) == 1)

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from zeroconf import ServiceInfo
 
 from speedmade_p2p.net.discovery import mdns as discovery_mdns
+from speedmade_p2p.net.discovery.announcements import Announcement, make_tag
 from speedmade_p2p.net.discovery.mdns import SERVICE, from_service, to_service
-from speedmade_p2p.net.discovery.records import Announcement, make_tag
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_protocol.limits import MAX_NAME_CHARACTERS
 

@@ -244,7 +244,7 @@ def test_a_crowd_is_kept_small_and_costs_no_link(table, monkeypatch):
     one, other = table.seat(0), table.seat(1)
     one.endpoint.dial(1, [other.address])
     table.talk(one, other)
-    links = set(other.endpoint._peers[0].links)
+    links = set(other.endpoint._peers[0].tunnels)
     address = ("127.0.0.1", other.endpoint.port)
     crowd = {table.stack.enter_context(socket.create_connection(address)) for _ in range(60)}
 
@@ -254,7 +254,7 @@ def test_a_crowd_is_kept_small_and_costs_no_link(table, monkeypatch):
 
     table.run_until(thinned)
     table.talk(one, other)
-    assert links <= set(other.endpoint._peers[0].links)
+    assert links <= set(other.endpoint._peers[0].tunnels)
 
 
 def hung_up(connection):
@@ -270,7 +270,7 @@ def test_a_peer_with_many_links_keeps_few(table):
         dealer, _ = table.client(seat, 1)
         dealer.send(word := b"%d" % number)
         table.run_until(lambda word=word: (1, word) in seat.inbox)
-        assert len(seat.endpoint._peers[1].links) <= MAX_PEER_LINKS
+        assert len(seat.endpoint._peers[1].tunnels) <= MAX_PEER_LINKS
 
 
 async def test_a_full_socket_is_read_in_turn_with_the_others(loop):

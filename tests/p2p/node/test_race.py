@@ -13,9 +13,8 @@ from speedmade_p2p.events import AutopilotChanged, CheatProved, Ended, Removed, 
 from speedmade_p2p.log.referee import standing_of
 from speedmade_p2p.node import Options
 from speedmade_p2p.node.race.engines import Engines
-from speedmade_p2p.node.race.local_seat import LocalSeat
+from speedmade_p2p.node.race.local_seat import LocalSeat, Seats
 from speedmade_p2p.node.race.loop import Race
-from speedmade_p2p.node.race.seats import Seats
 from speedmade_p2p.storage import DataFolder, Settings
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.messages import News, encode_message

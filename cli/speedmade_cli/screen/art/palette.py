@@ -5,8 +5,8 @@ from functools import cache
 
 from textual.color import Color
 
-from speedmade_cli.model.looks import CONES as CONES
 from speedmade_cli.paints import BLACK as BLACK
+from speedmade_cli.paints import CONES as CONES
 from speedmade_cli.paints import GOLD as GOLD
 from speedmade_cli.paints import WHITE as WHITE
 from speedmade_cli.paints import blend as blend

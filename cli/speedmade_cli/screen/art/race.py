@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region, clamp
 
-from speedmade_cli.paints import bay_looks
+from speedmade_cli.paints import bay_paints
 from speedmade_cli.screen.art.canvas import Canvas, Ink, shorten
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.maggots import Maggot, draw_crowd
@@ -96,12 +96,12 @@ def _in_bay(
     if area.height > 1:
         draw_crowd(canvas, area.shrink((0, 0, 1, 0)), crowd, paints)
         return
-    look = bay_looks(board)[bay.place]
-    sign = bay_sign(bay, layout) + look.tag
+    paint = bay_paints(board)[bay.place]
+    sign = bay_sign(bay, layout) + paint.tag
     if area.width - len(sign) < min(len(set(crowd)), 2):
-        sign = look.tag
-    canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
-    canvas.write(area.x, area.y, sign, label(look.colour))
+        sign = paint.tag
+    canvas.fill(area, blend(ROAD[0], paint.colour, 0.22))
+    canvas.write(area.x, area.y, sign, label(paint.colour))
     draw_crowd(canvas, area.shrink((0, 0, 0, len(sign))), crowd, paints)
 
 

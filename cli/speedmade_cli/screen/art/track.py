@@ -7,7 +7,7 @@ from zlib import crc32
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from speedmade_cli.paints import FLOWERS, BayLook, bay_looks
+from speedmade_cli.paints import FLOWERS, BayPaint, bay_paints
 from speedmade_cli.screen.art.canvas import Canvas, Ink
 from speedmade_cli.screen.art.layout import START, Layout
 from speedmade_cli.screen.art.palette import ALARM, BLACK, GOLD, KERB, ROAD, WHITE, Paints, blend, label
@@ -38,13 +38,13 @@ def bay_sign(bay: Bay, layout: Layout) -> str:
 def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> Canvas:
     """The canvas is shared: paint on a copy. `language` only keeps those of two languages apart."""
     canvas = Canvas(layout.width, layout.height, paints.lawn)
-    looks = bay_looks(board)
-    obstacles = {point: looks[bay.place] for bay in board.bays for point in bay.obstacles}
+    bay_colours = bay_paints(board)
+    obstacles = {point: bay_colours[bay.place] for bay in board.bays for point in bay.obstacles}
     for point in range(1, board.finish):
         tile, leftwards = layout.tile(point), layout.leftwards(point)
-        if look := obstacles.get(point):
-            _tile(canvas, layout, point, OBSTACLE + look.tag, label(look.colour), paints)
-            _ornament(canvas, tile, _TOADSTOOL, OBSTACLE * 2, look.colour, paints)
+        if paint := obstacles.get(point):
+            _tile(canvas, layout, point, OBSTACLE + paint.tag, label(paint.colour), paints)
+            _ornament(canvas, tile, _TOADSTOOL, OBSTACLE * 2, paint.colour, paints)
         elif point in board.boosters:
             _tile(canvas, layout, point, "««" if leftwards else BOOSTER, Ink(GOLD, BLACK, bold=True), paints)
             chevrons = [row[::-1] if leftwards else row for row in _CHEVRONS]
@@ -56,7 +56,7 @@ def draw_track(board: Board, layout: Layout, paints: Paints, language: str) -> C
     for row in range(layout.rows - 1):
         _bend(canvas, layout, row, paints)
     for bay in board.bays:
-        _bay(canvas, layout.area(bay.place), bay_sign(bay, layout), looks[bay.place], paints)
+        _bay(canvas, layout.area(bay.place), bay_sign(bay, layout), bay_colours[bay.place], paints)
     if not paints.outlined:
         _flowers(canvas, layout, paints)
     return canvas
@@ -135,12 +135,12 @@ def _bend(canvas: Canvas, layout: Layout, row: int, paints: Paints) -> None:
                 canvas.put(x, y, glyph, Ink(cell[1].ground, paints.lawn))
 
 
-def _bay(canvas: Canvas, area: Region, sign: str, look: BayLook, paints: Paints) -> None:
-    canvas.fill(area, blend(ROAD[0], look.colour, 0.22))
-    name = look.name if look.name.startswith(look.tag) else f"{look.tag} {look.name}"
-    text = f"{sign} {name}" if cell_len(f"{sign} {name}") < area.width else sign + look.tag
-    ink = label(look.colour)
-    canvas.fill(Region(area.x, area.bottom - 1, area.width, 1), look.colour)
+def _bay(canvas: Canvas, area: Region, sign: str, paint: BayPaint, paints: Paints) -> None:
+    canvas.fill(area, blend(ROAD[0], paint.colour, 0.22))
+    name = paint.name if paint.name.startswith(paint.tag) else f"{paint.tag} {paint.name}"
+    text = f"{sign} {name}" if cell_len(f"{sign} {name}") < area.width else sign + paint.tag
+    ink = label(paint.colour)
+    canvas.fill(Region(area.x, area.bottom - 1, area.width, 1), paint.colour)
     canvas.centre(area, area.bottom - 1, text, ink)
     if paints.outlined and cell_len(text) + 2 <= area.width:
         canvas.put(area.x, area.bottom - 1, "[", ink)

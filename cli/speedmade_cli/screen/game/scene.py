@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from speedmade_cli.model.choice import Choice
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.looks import CONES
 from speedmade_cli.model.table import TableState
+from speedmade_cli.paints import CONES
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.race import Moment, Shout
 from speedmade_p2p import events

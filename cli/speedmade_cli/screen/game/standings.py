@@ -3,7 +3,7 @@
 from textual.content import Content
 from textual.geometry import Size
 
-from speedmade_cli.paints import bay_looks
+from speedmade_cli.paints import bay_paints
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import OBSTACLE
 from speedmade_cli.screen.game.scene import Scene
@@ -56,4 +56,4 @@ def _sign(board: Board, place: Place) -> str:
         return str(place)
     if place in (HOME, PARKED):
         return "·" if place == HOME else STAR
-    return OBSTACLE + bay_looks(board)[place].tag
+    return OBSTACLE + bay_paints(board)[place].tag

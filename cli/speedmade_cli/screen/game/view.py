@@ -10,7 +10,7 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from speedmade_cli.model.table import TableState
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.art.die import draw_die
 from speedmade_cli.screen.art.palette import WHITE, Paints
 from speedmade_cli.screen.game.banner import banner
@@ -28,9 +28,9 @@ class RaceScreen(Screen[SpeedmadeError | None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self.director, self.paints = Director(self.shown, animate=look.animate), look.paints()
+        self.director, self.paints = Director(self.shown, animate=appearance.animate), appearance.paints()
         self.board, self.keys = BoardView(self.paints), KeyBar()
         self._banner, self._die, self._prompt, self.feed, self._standings = (
             Drawn(id=name) for name in ("banner", "die", "prompt", "feed", "standings")

@@ -12,7 +12,7 @@ from textual.widgets import Input, Static
 from speedmade_cli.model import menu
 from speedmade_cli.model.head_starts import read_head_starts
 from speedmade_cli.model.menu import Way
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
 from speedmade_cli.screen.widgets import Choices, on_top
 from speedmade_cli.wording import words
@@ -31,8 +31,10 @@ SitDown = Callable[..., None]
 
 
 class SessionForm(Sheet[None]):
-    def __init__(self, heading: str, look: Look, options: node.Options, sit_down: SitDown) -> None:
-        super().__init__(heading, look)
+    def __init__(
+        self, heading: str, appearance: Appearance, options: node.Options, sit_down: SitDown
+    ) -> None:
+        super().__init__(heading, appearance)
         self.options = options
         self.open = partial(sit_down, then=self._returned)
         self.names = Input(options.name, select_on_focus=False)
@@ -56,8 +58,10 @@ class SessionForm(Sheet[None]):
 class GameForm(SessionForm):
     """It opens as the last table was set."""
 
-    def __init__(self, heading: str, look: Look, options: node.Options, sit_down: SitDown, way: Way) -> None:
-        super().__init__(heading, look, options, sit_down)
+    def __init__(
+        self, heading: str, appearance: Appearance, options: node.Options, sit_down: SitDown, way: Way
+    ) -> None:
+        super().__init__(heading, appearance, options, sit_down)
         folder = DataFolder(options.data_dir)
         self._way, self._boards, last = way, all_boards(folder.path), menu.offered_table(folder, way)
         self.names.placeholder = _("nobody at this keyboard") if way == "phones" else ""
@@ -122,8 +126,10 @@ class GameForm(SessionForm):
 class JoinForm(SessionForm):
     AUTO_FOCUS = "Input"
 
-    def __init__(self, heading: str, look: Look, options: node.Options, sit_down: SitDown) -> None:
-        super().__init__(heading, look, options, sit_down)
+    def __init__(
+        self, heading: str, appearance: Appearance, options: node.Options, sit_down: SitDown
+    ) -> None:
+        super().__init__(heading, appearance, options, sit_down)
         self._code = self.field(_("Code"), Input(placeholder=_("the host's three words")))
         self._address = self.field(_("Address"), Input(placeholder=_("only if the table is not found")))
         self.add_names()

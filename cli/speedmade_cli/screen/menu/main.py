@@ -12,7 +12,7 @@ from textual.widgets import Input, Static
 
 from speedmade_cli.model import menu, texts
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.dialogs import Page, rules_page
 from speedmade_cli.screen.game.controls import all_keys
 from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm
@@ -36,8 +36,8 @@ Entry = tuple[str, str, Callable[[], object]]
 class MenuScreen(Sheet[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "dismiss"), Binding("question_mark,f1", "rules")]
 
-    def __init__(self, options: node.Options, look: Look, make_hub: Callable[..., Hub]) -> None:
-        super().__init__("", look)
+    def __init__(self, options: node.Options, appearance: Appearance, make_hub: Callable[..., Hub]) -> None:
+        super().__init__("", appearance)
         self.way_out = "q", "q", _("Quit")
         self._options, self._make_hub = options, make_hub
         self._folder = DataFolder(options.data_dir)
@@ -83,7 +83,7 @@ class MenuScreen(Sheet[None]):
         self.heading.update(Content(_("Hello, {name}!").format(name=name) if name else _("Hello!")))
 
     def _ask_name(self) -> None:
-        self.app.push_screen(NamePage(self._options, self.look), self._greet)
+        self.app.push_screen(NamePage(self._options, self.appearance), self._greet)
 
     def _open(self, page: Screen[Any], then: Callable[[Any], None] | None = None) -> None:
         if on_top(self):
@@ -92,12 +92,12 @@ class MenuScreen(Sheet[None]):
 
     def _form(self, kind: Callable[..., SessionForm], name: str, **way: str) -> None:
         try:
-            self._open(kind(name, self.look, self._options, self._sit_down, **way))
+            self._open(kind(name, self.appearance, self._options, self._sit_down, **way))
         except SpeedmadeError as error:
             self.complain(error)
 
     def _pick(self, name: str, choices: Mapping[str, Content], take: Callable[[str], None]) -> None:
-        page = Sheet[str](name, self.look)
+        page = Sheet[str](name, self.appearance)
         entries = [(line, partial(page.dismiss, key)) for key, line in choices.items()]
         nothing = Content(_("There is no such game on this computer yet."))
         page.rows.append(Choices(entries) if entries else Static(nothing))
@@ -124,7 +124,7 @@ class MenuScreen(Sheet[None]):
         except SpeedmadeError as error:
             then(error)
         else:
-            self.app.push_screen(TableScreen(hub, self.look), left)
+            self.app.push_screen(TableScreen(hub, self.appearance), left)
 
     def _resume(self, game: str) -> None:
         # A resumed seat keeps the name and the pace that it had.
@@ -139,7 +139,7 @@ class MenuScreen(Sheet[None]):
         if command == "replay":
             self.in_background(
                 lambda: load_replay(self._folder.find_log(game)),
-                lambda replay: self._open(ReplayScreen(replay, self.look)),
+                lambda replay: self._open(ReplayScreen(replay, self.appearance)),
             )
         else:
             self._show(menu.uses_of_a_game()[command], partial(menu.report, command, self._folder, game))
@@ -156,8 +156,8 @@ class NamePage(Sheet[node.Options | None]):
 
     AUTO_FOCUS = "Input"
 
-    def __init__(self, options: node.Options, look: Look) -> None:
-        super().__init__(_("Hello! What is your name?"), look)
+    def __init__(self, options: node.Options, appearance: Appearance) -> None:
+        super().__init__(_("Hello! What is your name?"), appearance)
         self._options = options
         self._typed = self.field(_("Name"), Input(options.name))
         colours = {colour: words.colour(colour) for colour in COLOURS}

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from speedmade_cli.screen.appearance import Look
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.art.maggots import Maggot
 from speedmade_cli.screen.art.palette import CONES
 from speedmade_cli.screen.lobby import TITLE, large_type, starting_line
@@ -36,9 +36,9 @@ class Sheet(Screen[Value]):
         Binding("down", "walk(1)", priority=True),
     ]
 
-    def __init__(self, heading: str, look: Look) -> None:
+    def __init__(self, heading: str, appearance: Appearance) -> None:
         super().__init__()
-        self.look = look
+        self.appearance = appearance
         self.heading, self._problem = Static(Content(heading), classes="heading"), Static(classes="problem")
         self.rows: list[Widget] = [self.heading, self._problem]
         self.way_out: Key = "escape", _("Esc"), _("Back")
@@ -49,7 +49,7 @@ class Sheet(Screen[Value]):
         return control
 
     def compose(self) -> ComposeResult:
-        paints, keys = self.look.paints(), KeyBar()
+        paints, keys = self.appearance.paints(), KeyBar()
         parade = [(Maggot(*looks), "", "") for looks in zip("SPEED!", CONES.values(), strict=True)]
         keys.show([("down", "↑↓", _("Choose")), ("enter", _("Enter"), _("Go")), self.way_out])
         yield Drawn(lambda size: large_type(TITLE, size, paints), id="title")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from xml.etree.ElementTree import Element
 
-from speedmade_cli.paints import FLOWERS, BayLook, bay_looks
+from speedmade_cli.paints import FLOWERS, BayPaint, bay_paints
 from speedmade_cli.web.board.art import Face, use
 from speedmade_cli.web.board.layout import (
     BAY_HEIGHT,
@@ -35,12 +35,12 @@ def pictures(board: Board, faces: Sequence[Face]) -> list[Element]:
 
 
 def _picture(board: Board, layout: Layout, pieces: Element | None) -> Element:
-    looks = bay_looks(board)
+    bay_colours = bay_paints(board)
     places = {
         HOME: layout.points[0],
         **{str(point): spot for point, spot in enumerate(layout.points) if point},
         PARKED: layout.points[-1],
-        **{place: spot._replace(x=spot.x + 24) for place, spot in zip(looks, layout.bays, strict=True)},
+        **{place: spot._replace(x=spot.x + 24) for place, spot in zip(bay_colours, layout.bays, strict=True)},
     }
     bays = list(zip(board.bays, layout.bays, strict=True))
     return tag(
@@ -48,9 +48,9 @@ def _picture(board: Board, layout: Layout, pieces: Element | None) -> Element:
         *_flowers(layout),
         tag("path", d=layout.road, class_="kerb", stroke_width=ROAD_WIDTH + 7),
         tag("path", d=layout.road, class_="road", stroke_width=ROAD_WIDTH),
-        *(_slip_road(spot, layout.points[bay.rejoin], looks[bay.place]) for bay, spot in bays),
-        *(_bay(spot, bay.rejoin, looks[bay.place]) for bay, spot in bays),
-        *_tiles(board, layout, looks),
+        *(_slip_road(spot, layout.points[bay.rejoin], bay_colours[bay.place]) for bay, spot in bays),
+        *(_bay(spot, bay.rejoin, bay_colours[bay.place]) for bay, spot in bays),
+        *_tiles(board, layout, bay_colours),
         pieces,
         viewBox=f"0 0 {number(layout.width)} {number(layout.height)}",
         class_="board" if pieces is None else "board shown",
@@ -72,13 +72,13 @@ def _at(spot: Spot, *children: Element | None, **attributes: str) -> Element:
     return tag("g", *children, transform=f"translate({spot.x:.0f} {spot.y:.0f})", **attributes)
 
 
-def _tiles(board: Board, layout: Layout, looks: dict[str, BayLook]) -> Iterator[Element]:
-    obstacles = {point: looks[bay.place] for bay in board.bays for point in bay.obstacles}
+def _tiles(board: Board, layout: Layout, bay_colours: dict[str, BayPaint]) -> Iterator[Element]:
+    obstacles = {point: bay_colours[bay.place] for bay in board.bays for point in bay.obstacles}
     start, *between, finish = layout.points
     for point, spot in enumerate(between, 1):
-        if look := obstacles.get(point):
-            letter = tag("text", look.tag, y=14, class_="tag")
-            marks = [use("toadstool", fill=look.colour), letter, tag("text", str(point), y=-6)]
+        if paint := obstacles.get(point):
+            letter = tag("text", paint.tag, y=14, class_="tag")
+            marks = [use("toadstool", fill=paint.colour), letter, tag("text", str(point), y=-6)]
         elif point in board.boosters:
             marks = [use("booster", transform=f"rotate({spot.heading:.0f})"), tag("text", str(point))]
         else:
@@ -100,24 +100,24 @@ def _pad(spot: Spot, label: str, fill: str, arrow: Element | None = None) -> Ele
     )
 
 
-def _slip_road(bay: Spot, rejoin: Spot, look: BayLook) -> Element | None:
+def _slip_road(bay: Spot, rejoin: Spot, paint: BayPaint) -> Element | None:
     """From a bay to the point where it rejoins the track, if that is close by."""
     reach = BAY_WIDTH / 2 - 18
     gate = min(max(rejoin.x, bay.x - reach), bay.x + reach)
     if math.hypot(rejoin.x - gate, rejoin.y - bay.y) > 90:
         return None
     way = f"M{gate:.0f} {bay.y:.0f}L{rejoin.x:.0f} {rejoin.y:.0f}"
-    return tag("path", d=way, stroke=look.colour, class_="slip")
+    return tag("path", d=way, stroke=paint.colour, class_="slip")
 
 
-def _bay(spot: Spot, rejoin: int, look: BayLook) -> Element:
+def _bay(spot: Spot, rejoin: int, paint: BayPaint) -> Element:
     left, top = -BAY_WIDTH / 2, -BAY_HEIGHT / 2
     return _at(
         spot,
-        tag("title", look.name),
-        tag("rect", x=left, y=top, width=BAY_WIDTH, height=BAY_HEIGHT, rx=12, stroke=look.colour),
-        tag("path", d=f"M{left + 48} {top}h-36q-12 0-12 12v12q0 12 12 12h36z", fill=look.colour),
-        tag("text", look.tag, x=left + 24, y=-9),
+        tag("title", paint.name),
+        tag("rect", x=left, y=top, width=BAY_WIDTH, height=BAY_HEIGHT, rx=12, stroke=paint.colour),
+        tag("path", d=f"M{left + 48} {top}h-36q-12 0-12 12v12q0 12 12 12h36z", fill=paint.colour),
+        tag("text", paint.tag, x=left + 24, y=-9),
         tag("text", f"→{rejoin}", x=left + 24, y=8),
         class_="bay",
     )

@@ -1,9 +1,9 @@
-"""One connection of the mesh, with a bound on the memory that its other end can make ZeroMQ use.
+"""One link of the mesh, with a bound on the memory that its other end can make ZeroMQ use.
 
 ZeroMQ gathers all the frames of a message before it shows any, and nothing limits their number. So it never
-gets the TCP connection. A link owns that, and passes the encrypted bytes to and from a DEALER of its own:
+gets the TCP connection. A tunnel owns that, and passes the encrypted bytes to and from a DEALER of its own:
 
-    the peer <- TCP -> Link <- local socket -> DEALER (ZMTP and CURVE) <- messages -> Link
+    the peer <- TCP -> Tunnel <- local socket -> DEALER (ZMTP and CURVE) <- messages -> Tunnel
 
 It passes on no more than one longest message ahead of what the DEALER has delivered.
 """
@@ -34,7 +34,7 @@ _LEAST_READ_BYTES = 512
 _MORE = int(zmq.RCVMORE)
 
 
-class Link:
+class Tunnel:
     """Takes over `wire`. `secure` sets the DEALER's keys, and `on_message` gets what it delivers.
 
     A link that we `dialled` costs one descriptor until the other end speaks, and any other up to five.
@@ -43,8 +43,8 @@ class Link:
     def __init__(
         self,
         wire: socket.socket,
-        secure: Callable[["Link"], Socket],
-        on_message: Callable[["Link", bytes], None],
+        secure: Callable[["Tunnel"], Socket],
+        on_message: Callable[["Tunnel", bytes], None],
         *,
         dialled: bool,
     ) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from speedmade_cli.analysis.chart import SHARED, race_chart
-from speedmade_cli.analysis.conclusion import conclusions
-from speedmade_cli.model.looks import lettered
 from speedmade_cli.wording import words
+from speedmade_cli.wording.chart import SHARED, race_chart
+from speedmade_cli.wording.conclusion import conclusions
 from speedmade_cli.wording.i18n import _, fill, ngettext
 from speedmade_p2p.analysis import GameReview, Record, RollReview
 from speedmade_p2p.log.variant import Variant
+from speedmade_p2p.names import letters
 from speedmade_p2p.rules import DICE, Move
 
 INDENT = "  "
@@ -149,7 +149,7 @@ def _move(roll: RollReview, move: Move) -> str:
 
 def _race(review: GameReview) -> Iterator[str]:
     names = [player.name for player in review.players]
-    marks = [player.letter for player in lettered(review.players, {})]
+    marks = letters(names, {player.name: player.letter for player in review.players})
     yield _("The race, roll by roll: how many turns each player was on course to need.")
     yield from race_chart(review.race, marks)
     key = [*zip(marks, names, strict=True), (SHARED, _("level"))]

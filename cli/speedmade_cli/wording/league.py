@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from speedmade_cli.commands.options import as_typed
+from speedmade_cli.command_line import as_typed
 from speedmade_cli.wording.i18n import _, explain, fill, ngettext
 from speedmade_p2p.league import EngineFault, Score, Standings
 from speedmade_p2p.league.terms import Terms

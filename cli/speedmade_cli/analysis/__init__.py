@@ -1,1 +1,0 @@
-"""An analysis in the reader's language, as plain text."""
