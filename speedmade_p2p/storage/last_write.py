@@ -5,6 +5,7 @@ each write. Windows has only a time of creation, so there a file that is overwri
 """
 
 import os
+import sys
 from pathlib import Path
 
 from speedmade_p2p.disk import writing
@@ -18,7 +19,7 @@ class LastWrite:
     def __init__(self, path: Path, secrets: Path) -> None:
         self._path = path
         with writing(path):
-            self._secrets_changed_ns = os.stat(secrets).st_ctime_ns
+            self._secrets_changed_ns = _changed_ns(os.stat(secrets))
             self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
 
     def was_to(self, journal: Path) -> bool:
@@ -43,5 +44,12 @@ class LastWrite:
             self._secrets_changed_ns,
             journal.st_ino,
             journal.st_size,
-            journal.st_ctime_ns,
+            _changed_ns(journal),
         )
+
+
+def _changed_ns(status: os.stat_result) -> int:
+    if sys.platform == "win32" and sys.version_info >= (3, 12):
+        # There `st_ctime_ns` is one time for a path and another for an open file.
+        return status.st_birthtime_ns
+    return status.st_ctime_ns

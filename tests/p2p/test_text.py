@@ -37,5 +37,5 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path):
     (tmp_path / "letter.rtf").write_bytes(rb"{\rtf1\ansi Ann}")
     with pytest.raises(SpeedmadeError, match=r"letter\.rtf is not plain text"):
         read_text(tmp_path / "letter.rtf", 1024)
-    with pytest.raises(SpeedmadeError, match=r"Cannot read .*lost\.txt \(No such file"):
+    with pytest.raises(SpeedmadeError, match=r"Cannot read .*lost\.txt \((No such file|File not found)"):
         read_text(tmp_path / "lost.txt", 1024)

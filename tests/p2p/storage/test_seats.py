@@ -127,7 +127,8 @@ def test_an_edited_setting_that_does_not_fit_falls_back_alone(stored):
         {"door_port": 70000},
         {"table_seats": 99},
         {"who": "a\nb"},
-        {"engine": "\ud800"},
+        # Windows can spell half of a character in a path.
+        *([] if os.name == "nt" else [{"engine": "\ud800"}]),
     ],
     ids=lambda odd: next(iter(odd)),
 )
