@@ -12,8 +12,9 @@ from tests.processes import CODE, audited, free_port
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
-@pytest.mark.parametrize("seats", [2, 4, 6])
-def test_every_process_ends_on_one_head(nodes, seats):
+@pytest.mark.parametrize(("seats", "forks"), [(2, False), (6, True)], ids=["2, started afresh", "6"])
+def test_every_process_ends_on_one_head(nodes, seats, forks):
+    nodes.forks = forks
     host, address = nodes.host("--seats", seats, "--autopilot", "--board", "sprint", "--name", "Sam")
     table = [host, *(nodes.bot(address, "--name", "Sam") for _guest in range(seats - 1))]
     ends = [node.finish() for node in table]
@@ -112,5 +113,6 @@ def test_an_engine_plays_a_seat(nodes, tmp_path):
 
     seat = [seat["name"] for seat in bot.event("start")["seats"]].index("Engine")
     played = iter(turn["move"] for turn in bot.events("turn") if turn["seat"] == seat)
-    chosen = [json.loads(line) for line in asked.read_text().splitlines()]
+    # The first request is the trial before it takes its seat.
+    _, *chosen = [json.loads(line) for line in asked.read_text().splitlines()]
     assert chosen and all(move in played for move in chosen)

@@ -19,6 +19,7 @@ def test_three_plain_hosts_play_and_a_guest_may_come_first(lan):
     finish_together(host(ann), early, join(cat))
 
 
+@pytest.mark.slow
 def test_a_host_with_a_container_bridge_and_a_vpn_is_listed_once(lan):
     ann, ben = lan.computer("Ann", plugged_in=False), lan.computer("Ben")
     add_interface(ann, "docker0", "172.17.0.1/16")
@@ -42,6 +43,7 @@ def test_a_host_with_a_container_bridge_and_a_vpn_is_listed_once(lan):
     table.line("Ben")
 
 
+@pytest.mark.slow
 def test_a_host_whose_name_resolves_to_loopback_gives_its_real_address(lan):
     ann, ben = map(lan.computer, ["Ann", "Ben"])
     ann.set_hosts_file("127.0.0.1 localhost\n127.0.1.1 Ann-laptop\n")
@@ -68,6 +70,7 @@ def test_a_network_with_only_ipv6(lan):
     finish_together(host(ann), join(ben), join(cat, "--address", ann.address))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "kind"), [("nordlynx", "tap"), ("office", "tun")])
 def test_a_vpn_is_not_shown_whatever_it_is_called(lan, name, kind):
     ann = lan.computer("Ann", plugged_in=False)
@@ -78,6 +81,7 @@ def test_a_vpn_is_not_shown_whatever_it_is_called(lan, name, kind):
     table.line("--address 10.0.0.7")
 
 
+@pytest.mark.slow
 def test_a_host_behind_a_virtual_machines_nat_says_why_it_shows_no_address(lan):
     ann = lan.computer("Ann", plugged_in=False).plug_in("10.0.2.15")
     table = host(ann, seats=2, view="--plain")
@@ -88,6 +92,7 @@ def test_a_host_behind_a_virtual_machines_nat_says_why_it_shows_no_address(lan):
     table.line("--address 10.0.0.7")
 
 
+@pytest.mark.slow
 def test_a_direct_cable_with_only_link_local_addresses(lan):
     ann, ben, cat = (lan.computer(name, plugged_in=False) for name in ["Ann", "Ben", "Cat"])
     for number, computer in enumerate([ann, ben, cat], 1):
@@ -101,6 +106,7 @@ def test_a_direct_cable_with_only_link_local_addresses(lan):
     finish_together(table, join(ben), join(cat, "--address", "fe80::1"))
 
 
+@pytest.mark.slow
 def test_a_table_opened_before_the_network_came_is_found(lan):
     ann, ben = lan.computer("Ann", plugged_in=False), lan.computer("Ben")
     table = host(ann, seats=2)
@@ -108,6 +114,7 @@ def test_a_table_opened_before_the_network_came_is_found(lan):
     finish_together(table, join(ben))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loopback", ["up", "down"])
 def test_with_no_interface_play_works_and_host_warns_and_stays_open(lan, loopback):
     ann = lan.computer("Ann", plugged_in=False)

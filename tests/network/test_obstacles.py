@@ -9,6 +9,7 @@ from tests.processes import CODE
 pytestmark = pytest.mark.namespace
 
 
+@pytest.mark.slow
 def test_without_multicast_a_guest_is_told_why_and_joins_by_address_or_name(lan):
     ann, ben, cat = map(lan.computer, ["Ann", "Ben", "Cat"])
     lan.drop(MULTICAST)
@@ -22,6 +23,7 @@ def test_without_multicast_a_guest_is_told_why_and_joins_by_address_or_name(lan)
     finish_together(table, join(ben, "--address", ann.address), join(cat, "--address", "anns-laptop"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dropped", ["", "meta l4proto tcp"], ids=["everything", "all but discovery"])
 def test_guest_wifi_is_named_as_a_likely_cause(lan, dropped):
     ann, ben = map(lan.computer, ["Ann", "Ben"])
@@ -46,6 +48,7 @@ def test_guests_who_block_inbound_connections_play(lan, shut):
     assert "counter packets 0" not in guests[0].shell("nft list ruleset")
 
 
+@pytest.mark.slow
 def test_the_doctor_tells_this_computers_firewall_from_a_working_network(lan):
     ann, ben, cat = map(lan.computer, ["Ann", "Ben", "Cat"])
     cat.filter("inet", "input", "udp dport 5353 drop")
@@ -57,6 +60,7 @@ def test_the_doctor_tells_this_computers_firewall_from_a_working_network(lan):
     assert ill["advice"].startswith("This computer's firewall")
 
 
+@pytest.mark.slow
 def test_a_spectator_finds_a_running_game_which_is_listed_once(lan):
     ann, ben, cat = map(lan.computer, ["Ann", "Ben", "Cat"])
     table, roll = host(ann, seats=2), HeldRoll(ben)

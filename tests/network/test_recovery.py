@@ -31,6 +31,7 @@ def game(lan):
     return Game(lan)
 
 
+@pytest.mark.slow
 def test_every_connection_is_reset(game):
     game.ben.filter("inet", "input", "meta l4proto tcp tcp flags != rst reject with tcp reset")
     game.roll.release()
@@ -52,6 +53,7 @@ def test_a_link_is_cut_for_twenty_seconds(game):
     game.finish()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sleeper", [0, 2], ids=["host", "guest"])
 def test_a_laptop_sleeps_and_wakes_with_another_address(game, sleeper):
     computer, node = game.computers[sleeper], game.nodes[sleeper]
@@ -65,6 +67,7 @@ def test_a_laptop_sleeps_and_wakes_with_another_address(game, sleeper):
     game.finish()
 
 
+@pytest.mark.slow
 def test_every_address_changes_during_the_game(game):
     for number, computer in enumerate(game.computers, 1):
         computer.set_address(f"10.0.0.{number}")
@@ -72,6 +75,7 @@ def test_every_address_changes_during_the_game(game):
     game.finish()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("multicast", [True, False], ids=["found", "by address"])
 def test_the_table_resumes_on_another_network(lan, game, multicast):
     for node in game.nodes:

@@ -42,6 +42,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 def test_a_silent_crowd_at_a_seats_port_does_not_stop_the_game(lan):
     ann, ben, eve = map(lan.computer, ["Ann", "Ben", "Eve"])
     # So the only link is one that Ann's crowded port must accept.
@@ -59,6 +60,7 @@ def test_a_silent_crowd_at_a_seats_port_does_not_stop_the_game(lan):
     finish_together(table, roll.node)
 
 
+@pytest.mark.slow
 def test_a_guesser_is_slowed_and_shown_and_guests_still_get_in(lan):
     ann, ben, eve = map(lan.computer, ["Ann", "Ben", "Eve"])
     table = host(ann, seats=2)
@@ -94,6 +96,7 @@ def test_a_capture_shows_nothing_but_the_tables_name(lan):
     assert {piece for piece in leaked if piece[2:-2] not in public} == set()
 
 
+@pytest.mark.slow
 def test_bound_to_loopback_nothing_leaves_the_computer_whatever_is_asked_or_announced(lan):
     ann, ben = map(lan.computer, ["Ann", "Ben"])
     host(ben, code="apple tiger cloud")

@@ -26,15 +26,16 @@ def secrets_of(seed, rolls):
 
 
 @pytest.mark.parametrize("fixed", [False, True], ids=["all honest", "all but one fix their secrets"])
-def test_600_000_dice_pass_a_chi_square_test(fixed):
-    honest = secrets_of(Seed(b"a" * 32), 600_000)
+@pytest.mark.parametrize("count", [12_000, pytest.param(600_000, marks=pytest.mark.slow)])
+def test_the_dice_pass_a_chi_square_test(fixed, count):
+    honest = secrets_of(Seed(b"a" * 32), count)
     if fixed:
         rolls = [roll_die(GAME, [bytes(32), secret, bytes(32), b"\xff" * 32]) for secret in honest]
     else:
         rolls = [
-            roll_die(GAME, pair) for pair in zip(honest, secrets_of(Seed(b"b" * 32), 600_000), strict=True)
+            roll_die(GAME, pair) for pair in zip(honest, secrets_of(Seed(b"b" * 32), count), strict=True)
         ]
-    assert len(rolls) == 600_000
+    assert len(rolls) == count
     assert chi_square(rolls, range(1, 7)) < CRITICAL[5]
     pairs = list(pairwise(rolls))[::2]
     assert chi_square(pairs, [(a, b) for a in range(1, 7) for b in range(1, 7)]) < CRITICAL[35]

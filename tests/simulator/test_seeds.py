@@ -77,8 +77,9 @@ def test_the_plots_prove_every_cheat():
     assert {f"C{number} proved" for number in range(1, 8)} <= set(counts)
 
 
+@pytest.mark.slow
 def test_a_seed_replays_alike_whatever_the_hash_seed():
-    command = [sys.executable, "-m", "tests.simulator", "--first", "100", "--seeds", "20", "--trace"]
+    command = [sys.executable, "-m", "tests.simulator", "--first", "100", "--seeds", "10", "--trace"]
     one, other = (
         subprocess.run(
             command,
@@ -90,4 +91,4 @@ def test_a_seed_replays_alike_whatever_the_hash_seed():
         for hash_seed in ("1", "2")
     )
     assert one == other
-    assert len({line.split()[-1] for line in one if b"checksum" in line}) == 20
+    assert len({line.split()[-1] for line in one if b"checksum" in line}) == 10

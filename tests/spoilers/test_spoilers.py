@@ -59,16 +59,17 @@ def spoil(stack, folder, game, script, is_over):
     return mal
 
 
-def row(script, patience, *, yeses=0, regroups=0, slow=True, **arguments):
+def row(script, patience, *, yeses=0, regroups=0, **arguments):
     """Mal must have signed at least so many `yeses`, and opened so many `regroups`."""
     values = partial(script, **arguments), patience, yeses, regroups
-    return pytest.param(*values, id=script.__name__, marks=[pytest.mark.slow] * slow)
+    return pytest.param(*values, id=script.__name__)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "patience", "yeses", "regroups"),
     [
-        row(scripts.frames_another_seat, BY_THE_CLOCK, yeses=1, slow=False),
+        row(scripts.frames_another_seat, BY_THE_CLOCK, yeses=1),
         row(scripts.drops_out_now_and_then, BY_THE_CLOCK),
         row(scripts.stalls_between_regroups, BY_THE_CLOCK, yeses=1, regroups=1),
         row(scripts.stalls, BY_THE_CLOCK),

@@ -29,6 +29,7 @@ def test_people_and_bots_wait_for_a_host_that_sleeps_in_the_lobby(nodes):
     assert ann.finish()["head"] == ben.finish()["head"] == spectator.finish()["head"] == bot.finish()["head"]
 
 
+@pytest.mark.slow
 def test_a_spectator_learns_who_is_awaited_and_that_the_game_is_paused(nodes, tmp_path):
     ann, ben, address = seat_two(nodes, tmp_path / "ben")
     spectator = nodes.start("watch", CODE, "--json", "--address", address)

@@ -73,6 +73,7 @@ def test_a_guest_does_not_look_for_ever_for_a_resumed_host_that_has_gone(nodes, 
     assert ben.wait() == 1 and "can no longer be reached" in ben.err[-1]
 
 
+@pytest.mark.slow
 def test_a_game_whose_host_died_while_the_table_was_signed_never_began(nodes, tmp_path):
     own, port = ("--data-dir", tmp_path / "ben"), free_port()
     table = ("host", "--seats", 2, "--code", CODE, "--port", port)
@@ -102,6 +103,7 @@ def test_a_game_at_home_opens_no_port_even_with_a_damaged_seat(nodes, data_dir):
     assert own and own.isdisjoint(line.split()[9] for line in tables.splitlines())
 
 
+@pytest.mark.slow
 def test_quitting_before_the_draw_claims_no_order(nodes):
     port = free_port()
     ann = nodes.start("host", "--seats", 2, "--code", CODE, "--port", port)

@@ -121,6 +121,7 @@ def test_ctrl_c_pauses(nodes):
     assert "speedmade resume" in game.out[-1] and game.err[-1] == "Stopped."
 
 
+@pytest.mark.slow
 def test_a_person_is_asked_before_anyone_is_put_out_and_that_seat_is_told(nodes):
     host, address = nodes.host("--seats", 3, "--bots", 1, "--grace", 0, "--board", "sprint")
     guest = nodes.start("join", "--address", address, "--name", "Ben")
