@@ -58,7 +58,8 @@ class Ends:
                 with suppress(SpeedmadeError):
                     if lasting != (lasting := earlier & heard):
                         asked = self._asked_for(lasting)
-                    wanted = (dict.fromkeys(self._lacked(), frozenset[int]()) | asked).items()
+                    # An end that is offered unasked reaches those who ask too.
+                    wanted = (asked | dict.fromkeys(self._lacked(), frozenset[int]())).items()
                     await cancel(*[giving.pop(each) for each in giving.keys() - wanted])
                     giving |= {each: spawn(self._give(*each)) for each in wanted - giving.keys()}
         finally:
@@ -71,8 +72,8 @@ class Ends:
             game = bytes.fromhex(folders.name)
             rows = frozenset(row for row in range(MAX_SEATS) if seat_tag(game, row) in tags)
             if rows and len(asked) < _ENDS_AT_ONCE and _finished_at(folders):
-                asked[folders.name] = rows
-        return asked
+                asked[folders.name] = rows.difference(folders.rows())
+        return {name: rows for name, rows in asked.items() if rows}
 
     def _lacked(self) -> list[str]:
         times = {folders.name: _finished_at(folders) for folders in undelivered.games_in(self._folder.path)}
@@ -91,12 +92,10 @@ class Ends:
 
     async def _give_from(self, game: StoredGame, stores: list[SeatStore], asking: frozenset[int]) -> None:
         with reopened(self._session, game, stores, self._tell, online=True) as race:
-            delivery = race.delivery
-            known = delivery.lacking if undelivered.is_noted(game.folders) else set()
-            delivery.lacking, delivery.offer_seconds = (
-                known | asking.difference(game.folders.rows()),
-                math.inf,
-            )
+            race.delivery.offer_seconds = math.inf
+            race.delivery.asking = asking
+            if not undelivered.is_noted(game.folders):
+                race.delivery.lacking = set()
             self.races.add(race)
             try:
                 await self._session.run_race(race, aside=True)

@@ -60,6 +60,8 @@ def reopened(
         race.delivery.lacking = undelivered.lacking(game.folders, sorted(race.delivery.lacking))
         if game.finished and up_to_date:
             race.delivery.offer_seconds = RETURN_SECONDS
+            # Nobody is known to lack this end, so whoever wants it offered knows better than the log.
+            race.delivery.asking = () if undelivered.is_noted(game.folders) else set(race.delivery.lacking)
         yield race
 
 

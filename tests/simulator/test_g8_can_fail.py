@@ -29,6 +29,7 @@ def blame_beside_a_cheat(patch):
 
 def count_every_debt(patch):
     patch.setattr(debts, "DEBT_SECONDS", 0.0)
+    patch.setattr(clocks, "DEBT_SECONDS", 0.01)
 
 
 def forgive_a_debt_that_its_own_regroups_interrupt(patch):

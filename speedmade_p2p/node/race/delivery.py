@@ -24,6 +24,8 @@ class Delivery:
     ) -> None:
         self.lacking = set(others)
         """The rows of other nodes that may lack the end."""
+        self.asking: Collection[int] = ()
+        """Rows that lack it even if the log says otherwise, as after their folder was restored."""
         self.last_racers: set[int] = set()
         """Those of them that signed the last entry, and so believe that the game is still on."""
         self.in_reach = False
@@ -38,7 +40,7 @@ class Delivery:
         link, presence = seat.held, seat.presence
         if self._end is None or self._end.head != link.head:
             self._end, self._over_at, self._needed_at = link, now, now
-            self.lacking -= _in_no_need(link)
+            self.lacking = (self.lacking - _in_no_need(link)).union(self.asking)
         served = {row for row, pulse in presence.pulses.items() if pulse.head == link.head}
         if self.offer_seconds is not None and (news := served & self.lacking):
             self._emit(notice(END_ARRIVED, link.table, news))

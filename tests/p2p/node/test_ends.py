@@ -45,7 +45,9 @@ def test_a_bare_resume_gives_the_end_however_often_it_was_run_in_vain(party, tmp
 
 
 def test_a_node_at_another_table_gives_an_end_that_nobody_was_known_to_lack(party, tmp_path):
-    host, ben = party.host(AUTOPILOT, seats=2), party.join("Ben", data_dir=tmp_path / "ben")
+    """Ben is all but sure to make the last Turn, so only his asking shows that he lacks it."""
+    host = party.host(AUTOPILOT, seats=2, head_starts={"Ben": TINY.head_start_points[-1]})
+    ben = party.join("Ben", data_dir=tmp_path / "ben")
     ben.until(RollWanted)
     shutil.copytree(tmp_path / "ben", tmp_path / "backup")
     ben.do(SetAutopilot(True))
