@@ -1,3 +1,4 @@
+import gc
 import inspect
 import os
 import signal
@@ -22,6 +23,12 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # A shell's background job ignores Ctrl-C, and the processes of a test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# The garbage collector would spend a tenth of the run on modules and collected tests.
+gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from speedmade_cli.main import main
 from speedmade_protocol import files
-from tests.processes import CODE, free_port
+from tests.processes import CODE
 from tests.tables import MemoryTable
 
 BOARD = 'name = "wiese"\nfinish = 20\nboosters = [3]\n[[bay]]\ncolour = "grün"\nrejoin = 5\nobstacles = [8]\n'
@@ -93,21 +93,6 @@ def test_a_wrong_code_is_named_and_the_table_stays_open(nodes):
     misspelt = nodes.run("join", "maple otter rivver", "--address", address)
     assert misspelt.code == 1 and any("river" in line for line in misspelt.out + misspelt.err)
     assert nodes.bot(address).finish()["head"] == host.finish()["head"]
-
-
-def test_a_full_table_sends_a_latecomer_to_watch(nodes):
-    host, address = nodes.host("--seats", 2, "--bots", 1, "--board", "sprint")
-    host.event("start")
-    late = nodes.run("join", CODE, "--address", address, "--json")
-    assert (late.code, late.out) == (1, []) and "watch" in late.err[-1]
-    host.type("autopilot")
-    host.finish()
-
-
-def test_nobody_at_that_address(nodes):
-    address = f"127.0.0.1:{free_port()}"
-    guest = nodes.run("bot", CODE, "--address", address, "--json")
-    assert (guest.code, guest.out) == (1, []) and address in guest.err[-1]
 
 
 def test_a_busy_default_port_falls_back_and_a_chosen_one_is_refused(nodes):

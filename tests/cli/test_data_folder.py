@@ -96,6 +96,7 @@ def test_of_two_resumes_at_once_one_plays_and_the_other_says_why_not(nodes):
     winner.finish()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
 def test_memory_follows_the_entries_that_hold(nodes, tmp_path):
     forge = Forge(2)

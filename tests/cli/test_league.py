@@ -163,14 +163,14 @@ def test_bad_input_gets_one_line(arguments, code):
 
 
 @posix
-@pytest.mark.parametrize(("jobs", "number"), [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM)])
-def test_ctrl_c_gives_the_results_so_far_and_leaves_no_engine(tmp_path, jobs, number):
+@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])
+def test_ctrl_c_gives_the_results_so_far_and_leaves_no_engine(tmp_path, number):
     engine = "exec:" + engine_command(tmp_path, answering("if os.path.exists('hang'): time.sleep(600)"))
     records = tmp_path / "records"
     with Nodes() as nodes:
-        options = ("--games", 10**6, "--jobs", jobs, "--think", 500, "--record", records, "--json")
+        options = ("--games", 10**6, "--jobs", 2, "--think", 500, "--record", records, "--json")
         node = nodes.start("league", engine, "easy", *options, start_new_session=True)
-        wait_until(lambda: len(list(records.glob("*"))) > 100 and len(pids(tmp_path)) == jobs)
+        wait_until(lambda: len(list(records.glob("*"))) > 10 and len(pids(tmp_path)) == 2)
         (tmp_path / "hang").touch()
         os.killpg(node.process.pid, number)
         assert node.wait() == 130
@@ -193,6 +193,7 @@ def test_a_first_fault_is_told_before_its_game_ends_and_counts_at_ctrl_c(tmp_pat
     assert_none_is_left(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_league_that_is_killed_outright_leaves_no_worker_and_ends_as_it_would_have(tmp_path):
     source = answering("n += 1\n    if n > 1000 and os.path.exists('hang'): time.sleep(600)", first="n = 0")
     engine = "exec:" + engine_command(tmp_path, source)

@@ -46,6 +46,7 @@ def finish_together(table):
     return reports[0]
 
 
+@pytest.mark.slow
 def test_each_node_is_killed_in_turn_and_nobody_is_removed(nodes):
     table = open_table(nodes, [], [])
     for victim in range(3):

@@ -42,6 +42,7 @@ def answer_until(laptop, last, start=0):
     raise AssertionError
 
 
+@pytest.mark.slow
 def test_in_the_plain_view(nodes, tmp_path):
     laptop = nodes.start("host", *HOST, "--port", port := free_port())
     cem = second_laptop(nodes, tmp_path / "cem", port)

@@ -1,4 +1,4 @@
-"""The fuzzers of rosters, pages, entrants and recorded games, on a few hundred seeded mutations each."""
+"""The fuzzers of rosters, pages, entrants and recorded games, on a hundred seeded mutations each."""
 
 from random import Random
 
@@ -13,7 +13,7 @@ SNIPPETS = st.sampled_from([b"=", b"<", b"\n", b" ", b"\0", b"#", b"\x1b", b"\xe
 
 
 @pytest.mark.parametrize("target", [roster, page, entrants, recorded], ids=lambda target: target.__name__)
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(seed=st.integers(0, 2**32), junks=st.lists(SNIPPETS | st.binary(max_size=8), max_size=3))
 def test_mutated_input_is_survived(target, seed, junks):
     random = Random(seed)

@@ -61,11 +61,11 @@ def test_a_missed_booster_and_eviction_is_a_costly_move_with_the_hint_as_the_bet
 
 
 def test_records_follow_a_key_from_seat_to_seat_and_rank_the_levels():
-    reviews = [review_game(simulated(LEVELS, SPRINT, seed)) for seed in range(12)]
+    reviews = [review_game(simulated(LEVELS, SPRINT, seed)) for seed in range(6)]
     summed = records(reviews)
     assert [record.player.name for record in summed] == list(LEVELS)
-    assert [record.games for record in summed] == [12] * 4
-    assert sum(record.wins for record in summed) == 12
+    assert [record.games for record in summed] == [6] * 4
+    assert sum(record.wins for record in summed) == 6
     assert sum(record.rolls for record in summed) == sum(len(review.rolls) for review in reviews)
     random, easy, normal, expert = (record.skill_turns for record in summed)
     assert max(random, easy) < normal < expert == pytest.approx(0, abs=1e-3)

@@ -70,11 +70,13 @@ def check_flips_and_cuts(data, offsets):
             assert mended.fault.reason != "damaged"
 
 
-def test_no_flip_or_cut_at_any_byte_of_three_turns_holds_or_blames():
+@pytest.mark.parametrize("step", [17, pytest.param(1, marks=pytest.mark.slow)])
+def test_no_flip_or_cut_at_any_byte_of_three_turns_holds_or_blames(step):
     assert verdict_on(THREE_TURNS).entries == 5
-    check_flips_and_cuts(THREE_TURNS, range(len(THREE_TURNS)))
+    check_flips_and_cuts(THREE_TURNS, range(0, len(THREE_TURNS), step))
 
 
+@pytest.mark.slow
 def test_no_flip_or_cut_in_a_sample_of_a_whole_game_holds_or_blames():
     assert verdict_on(WHOLE).verdict == "finished"
     ends, draw = ends_of(WHOLE), random.Random(1).sample
@@ -98,9 +100,9 @@ def test_the_report_counts_every_signature_and_says_who_put_out_whom():
     assert report.signatures == 3 + 4 * 4 + 2 + 3 * (report.entries - 6)
 
 
-@pytest.mark.parametrize("batch", [1, 7, 2048])
-def test_checking_signatures_in_batches_changes_no_report(monkeypatch, batch):
-    monkeypatch.setattr("speedmade_p2p.audit.report._BATCH_SIGNATURES", batch)
+def test_checking_signatures_in_batches_changes_no_report(monkeypatch):
+    # The vectors' own test has the usual size.
+    monkeypatch.setattr("speedmade_p2p.audit.report._BATCH_SIGNATURES", 7)
     for path in [*FOLDER.glob("invalid/*"), *FOLDER.glob("cheats/*"), *FOLDER.glob("proofs/*")]:
         one_by_one = report_on(path, read_bytes(path.read_bytes(), VERIFIER), 0)
         assert replace(audit_file(path), signatures=0) == one_by_one

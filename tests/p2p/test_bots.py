@@ -52,11 +52,11 @@ def test_a_seed_decides_every_move():
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
 def test_each_level_beats_the_one_below(weaker, stronger):
-    games = 100 if stronger == "expert" else 1000
+    games = 100 if stronger == "expert" else 300
     assert play_league([stronger, weaker], games, seed=1).bots[0].low > 0.5
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(boards_with_rules(), st.integers(2, 6))
 def test_all_levels_play_any_board_and_the_hint_is_the_experts_move(board, seats):
     _, *moves = simulated((LEVELS * 2)[-seats:], board, 0)

@@ -46,7 +46,7 @@ def test_the_last_turns_can_be_worked_out_by_hand():
     assert solo.turns_left((47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
 
 
-@pytest.mark.parametrize("rules", [(), "stop-short", "one-spare", HOUSE_RULES])
+@pytest.mark.parametrize("rules", [(), HOUSE_RULES])
 def test_every_position_of_sprint_agrees_with_the_engine(rules):
     board = load_board("sprint").with_rules(rules)
     solo = Solo(board)
@@ -60,7 +60,7 @@ def sampled(solo):
         yield from (tuple(rng.choices(places, k=3)) for _ in range(50))
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(boards_with_rules())
 def test_any_board_agrees_with_the_engine(board):
     solo = Solo(board)

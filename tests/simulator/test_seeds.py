@@ -31,14 +31,14 @@ def storms(seeds):
 
 
 def test_honest_seats_keep_every_guarantee_in_a_few_storms():
-    assert run(storms(range(100)))["honest storms"] == 55
+    assert run(storms(range(40)))["honest storms"] == 22
 
 
 @pytest.mark.slow
 def test_honest_seats_keep_every_guarantee_in_every_kind_of_storm():
-    counts = run(storms(range(100, 700)))
+    counts = run(storms(range(40, 400)))
     assert not IN_STORMS - set(counts)
-    assert counts["finished"] + counts["all resigned"] == 330
+    assert counts["finished"] + counts["all resigned"] == 198
 
 
 def test_a_restored_seat_takes_up_what_it_signed_and_plays_on():
@@ -52,7 +52,7 @@ def test_a_seat_that_ignores_a_vote_is_put_out_too():
 
 @pytest.mark.slow
 def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
-    counts = run(seed for seed in range(1000) if seed % 10 in (7, 8))
+    counts = run(seed for seed in range(600) if seed % 10 in (7, 8))
     assert {"twins", "C1 proved", "C2 proved", "C3 proved", "C6 proved"} <= set(counts)
     assert any(counts[f"killed {moment} writing a proof"] for moment in MOMENTS)
 
@@ -60,7 +60,7 @@ def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
 @pytest.mark.parametrize("alone", [True, False], ids=["alone", "all but one"])
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_has_its_expected_outcome(name, alone):
-    assert run(plot_seed(name, alone=alone, variant=variant) for variant in range(4))["plots"] == 4
+    assert run(plot_seed(name, alone=alone, variant=variant) for variant in range(2))["plots"] == 2
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

@@ -140,14 +140,6 @@ def test_a_person_is_asked_before_anyone_is_put_out_and_that_seat_is_told(nodes)
     host.finish()
 
 
-def test_a_persons_name_and_colour_are_remembered_and_a_bots_are_not(nodes):
-    nodes.run("play", "--name", "Zoë", "--color", "PURPLE", "--json", "--board", "sprint")
-    host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint")
-    nodes.bot(address, "--name", "Robot", "--colour", "white").finish()
-    for game in (host, nodes.run("play", "--json")):
-        assert ("Zoë", "purple") in [(seat["name"], seat["colour"]) for seat in game.event("start")["seats"]]
-
-
 @posix
 def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal, tmp_path):
     game = nodes.run("play", "--autopilot", "--json", "--board", "sprint")

@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+import pytest
 from textual.events import Key
 
 from speedmade_cli.model.hub import Hub
@@ -35,11 +36,12 @@ async def menu(**options):
             hub.close()
 
 
+@pytest.mark.slow
 @in_loop
 async def test_a_networked_game_from_the_lobby_to_the_podium():
     port = free_port()
     session = node.host(node.Options(name="Ann"), code=CODE, port=port, board=load_board("sprint"))
-    with Nodes() as nodes:
+    with Nodes(forks=True) as nodes:
         async with at_table(session, appearance=replace(STILL, animate=True)) as stage:
             await stage.shows(f"speedmade join {CODE}")
             guest = nodes.bot(f"127.0.0.1:{port}", "--name", "Robby")

@@ -84,18 +84,10 @@ async def test_keys_work_however_the_terminal_reports_them():
         ("replay", ["?", "g", "right d"]),
     ],
 )
-@pytest.mark.parametrize(
-    "sizes",
-    [
-        [(3, 24)],
-        pytest.param(
-            [(1, 1), (2, 3), (5, 24), (7, 2), (20, 6), (40, 12), (200, 1), (30, 60)], marks=pytest.mark.slow
-        ),
-    ],
-)
+@pytest.mark.slow
 @in_loop
-async def test_no_window_is_too_small(name, keys, sizes, tmp_path):
-    for size in sizes:
+async def test_no_window_is_too_small(name, keys, tmp_path):
+    for size in (1, 1), (3, 24), (20, 6), (200, 1):
         async with screen(name, tmp_path) as stage:
             await stage.pilot.resize_terminal(*size)
             for presses in keys:

@@ -7,7 +7,7 @@ from speedmade_p2p import events
 from tests.cli.script import lobby, moved, started
 from tests.cli.web.browsers import TELEVISION, scanned
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 # What the scripts might use by habit, and Chromium 88 lacks.
 OLD = """for (const name of ["at", "findLast", "findLastIndex", "toSorted", "toReversed", "with"]) {

@@ -15,7 +15,7 @@ from tests.cli.script import MIDGAME, asked, lobby, moved, started
 from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, TOO_SMALL, scanned, size
 from tests.p2p.rules.boards import LARGEST
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 START = started()
 TO_ROLL = events.RollWanted(2, 0, "Ann")
@@ -67,7 +67,6 @@ def test_the_words_then_a_name_a_colour_and_one_tap_which_are_remembered(laptop,
     expect(mia("#words")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     page = ann(lobby("Ann", "Zippy"))
     expect(page(".lanes li").nth(1)).to_contain_text("Zippy")
@@ -90,7 +89,6 @@ def test_the_lobby_offers_bots_house_rules_and_head_starts(laptop, ann):
     ]
 
 
-@pytest.mark.slow
 def test_a_turn_is_announced_and_can_be_muted(laptop, ann):
     page = ann(replace(START, position=moved(START.position, 1).after))
     expect(page("#banner")).to_have_text("It is Ben's turn.")
@@ -107,7 +105,6 @@ def test_a_turn_is_announced_and_can_be_muted(laptop, ann):
     assert page.page.evaluate("heard") == heard
 
 
-@pytest.mark.slow
 def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
     page = ann(*asked(START, 6), reduced_motion="no-preference")
     expect(page(".ready")).to_have_count(3)
@@ -124,7 +121,6 @@ def test_a_tap_on_a_cone_shows_where_it_lands_and_whom_it_pushes(laptop, ann):
     assert page.page.evaluate("[...way]")[-6:] == ["18", "19", "20", "21", "22", "23"]
 
 
-@pytest.mark.slow
 def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
     page = ann(*asked(started([(8, 7, 2), (19, 14, 3)], game="cd" * 32), 3))
     expect(page("#outcome")).to_contain_text("Tap a move")
@@ -146,7 +142,6 @@ def test_spare_pips_a_hint_and_a_cone_that_may_not_move(laptop, ann):
     assert deeds(laptop) == [actions.Play(2, best.move, who="Ann")]
 
 
-@pytest.mark.slow
 def test_the_menu_has_the_rules_the_autopilot_the_vote_and_resigning(laptop, ann):
     page = ann(START, TO_ROLL)
     expect(page("#roll")).to_be_visible()
@@ -247,7 +242,6 @@ def test_the_arrow_makes_its_own_move_where_another_cone_stands(laptop, ann):
     assert deeds(laptop) == [actions.Play(2, ("home",), who="Ann")]
 
 
-@pytest.mark.slow
 def test_a_keyboard_plays_too_but_a_held_key_makes_no_move(laptop, ann):
     page = ann(START, TO_ROLL)
     expect(page("#roll")).to_be_focused()
@@ -263,7 +257,6 @@ def test_a_keyboard_plays_too_but_a_held_key_makes_no_move(laptop, ann):
     assert deeds(laptop, 2) == [actions.Roll(2, who="Ann"), actions.Play(2, (7,), who="Ann")]
 
 
-@pytest.mark.slow
 def test_a_second_tab_on_an_old_position_makes_no_move(laptop, ann, phone):
     page = ann(*asked(START, 6))
     old = phone(laptop.page.url, context=page.context)
@@ -300,7 +293,6 @@ def test_after_a_reload_and_a_drop_of_the_wifi_the_phone_is_in_its_seat(laptop, 
     assert (places(page), page("#lost").is_visible()) == (["13", "17", "home"], False)
 
 
-@pytest.mark.slow
 def test_a_locked_screen_is_noticed_and_the_phone_comes_back_by_itself(impatient, laptop, ann):
     page = ann(START, TO_ROLL)
     expect(page("#roll")).to_be_visible()
@@ -314,7 +306,6 @@ def test_a_locked_screen_is_noticed_and_the_phone_comes_back_by_itself(impatient
     laptop.until(lambda state: not state.away)
 
 
-@pytest.mark.slow
 def test_a_stream_that_falls_silent_is_replaced(monkeypatch, laptop, ann):
     monkeypatch.setattr(limits, "PING_SECONDS", 3600)
     page = ann(START, TO_ROLL)
@@ -353,7 +344,6 @@ SPILLS = """() => [...document.querySelectorAll("header, #about, #options button
     }).map((part) => part.outerHTML)"""
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "start",
     [START, started([(120, 110, "bay:b3"), *5 * [(122, 120, 110)]], LARGEST)],

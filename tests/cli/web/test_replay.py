@@ -15,7 +15,7 @@ from tests.cli.web.browsers import IN_VIEW, ODD_NAMES, PATIENCE_MILLISECONDS, TO
 from tests.p2p.rules.boards import LARGEST
 from tests.tables import MemoryTable
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 @functools.cache
@@ -121,7 +121,6 @@ def test_the_replay_ends_on_the_winner(visit):
         assert page.locator(".seats .turn bdi").all_text_contents() == [players[places[0]].name]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("window", [size(390, 664), size(375, 553), size(667, 331), size(1366, 625)], ids=str)
 def test_garden_fits_beside_the_controls(visit, window):
     page, _ = visit(six_on_garden(), viewport=window)
@@ -130,7 +129,6 @@ def test_garden_fits_beside_the_controls(visit, window):
     assert page.evaluate(TOO_SMALL) == []
 
 
-@pytest.mark.slow
 def test_a_board_that_scrolls_keeps_what_moves_in_view(visit):
     page, _ = visit(MemoryTable(2, LARGEST).play(120), viewport=size(320, 480))
     assert all(shown["moving"] for shown in page.evaluate(STEP_THROUGH, 120))
@@ -182,7 +180,6 @@ def test_buttons_do_what_their_icons_say_and_the_address_keeps_the_step(visit):
     assert entry(page) == pytest.approx(last / 2, abs=2)
 
 
-@pytest.mark.slow
 def test_playing_leaves_time_to_read_at_the_chosen_speed(visit):
     page, replay = visit(finished())
     page.clock.install()
@@ -214,7 +211,6 @@ def test_a_line_of_the_list_shows_its_step_on_the_board(visit):
     assert page.locator(".cone .letter").evaluate_all(IN_VIEW)
 
 
-@pytest.mark.slow
 def test_pushes_are_marked_and_the_victim_waits_for_the_pusher(visit):
     page, replay = visit(finished(), reduced_motion="no-preference")
     pushes = pushes_of(replay)
@@ -284,7 +280,6 @@ def test_the_page_carries_its_log_and_shows_how_to_work_out_a_die(visit, tmp_pat
     assert int(run.stdout) == last.die
 
 
-@pytest.mark.slow
 def test_a_recorded_game_claims_no_proof(browser, tmp_path):
     file, folder = tmp_path / "game.html", tmp_path / "record"
     CliRunner().invoke(main, ["league", "easy", "easy", "--games", "1", "--record", str(folder)])

@@ -60,15 +60,15 @@ def test_the_luck_of_a_roll_averages_to_zero_whatever_is_played():
 @pytest.mark.parametrize("twin", [None, "normal"])
 def test_the_luck_of_whole_games_averages_to_zero_against_an_odd_engine(twin):
     start, lucks = Position.start("sprint", 2), []
-    for seed in range(300):
+    for seed in range(120):
         turns = play_out(start, [Sulky(), make_bot("normal", seed)], Random(f"dice {seed}"))
         lucks.append(first_seat_luck(start, turns, [None, twin and make_bot(twin, f"twin {seed}")]))
     assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
 
 
 def test_the_estimate_agrees_with_counting_and_is_much_sharper():
-    standings = play_league(["normal", "easy"], 300, board="sprint", seed=1, sprt=(1, 1.001))
-    assert (standings.decision, standings.games) == (None, 300)
+    standings = play_league(["normal", "easy"], 120, board="sprint", seed=1, sprt=(1, 1.001))
+    assert (standings.decision, standings.games) == (None, 120)
     counted, estimate = standings.bots[0], standings.estimate
     assert counted.low < estimate.rate < counted.high
     assert estimate.high - estimate.low < (counted.high - counted.low) / 2

@@ -3,13 +3,13 @@
 from tests.processes import Nodes, audited
 from tests.second_auditor.test_vectors_in_node import AUDITOR, json_lines, pytestmark  # noqa: F401
 
-CHOICES = "--rule", "stop-short", "--rule", "one-spare", "--head-start", "Kid=10"
+CHOICES = "--board", "sprint", "--rule", "stop-short", "--rule", "one-spare", "--head-start", "Kid=10"
 
 
 def test_both_rules_and_a_head_start_outlive_a_kill_and_satisfy_both_auditors(tmp_path):
     kids = "--data-dir", tmp_path / "kid"
-    with Nodes() as nodes:
-        host, address = nodes.host("--seats", 2, "--autopilot", "--pace", 0.2, *CHOICES)
+    with Nodes(forks=True) as nodes:
+        host, address = nodes.host("--seats", 2, "--autopilot", "--pace", 0.05, *CHOICES)
         kid = nodes.bot(address, "--name", "Kid", *kids)
         kid.event("turn", 4)
         for each in host, kid:

@@ -53,7 +53,7 @@ def test_a_whole_table_comes_back_at_its_old_ports_with_its_earlier_settings(par
 
 @pytest.mark.parametrize("bots", [0, 1], ids=["two seats", "with a bot that could vote"])
 def test_a_folder_that_is_put_back_takes_up_what_it_has_signed_since(party, tmp_path, data_dir, bots):
-    host = party.host(seats=2 + bots, bots=bots, board="garden")
+    host = party.host(seats=2 + bots, bots=bots)
     guest = party.bot(data_dir=tmp_path / "bot", grace_seconds=3600)
     take_turns(host, 2)
     shutil.copytree(data_dir, tmp_path / "backup")
