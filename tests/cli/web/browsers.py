@@ -10,6 +10,7 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+PROGRAMS = "chromium-headless-shell", "chromium", "chromium-browser"
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -50,7 +51,8 @@ _LISTEN = """window.heard = {tones: 0, buzzes: 0};
 
 @contextmanager
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The whole browser draws its own tool bar for each page, which costs more than the page.
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not program:
         pytest.skip("there is no chromium on the PATH")
     from playwright.sync_api import expect, sync_playwright
