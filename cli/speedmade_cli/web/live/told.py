@@ -25,8 +25,6 @@ FOR_PHONES = frozenset(
         "Waiting for {names} to agree to this table.",
         "A guest dropped out as the game was starting.",
         "This game has no seat for {name}.",
-        "One computer plays for {names}: it cannot steer the dice, but it can vote anyone else out.",
-        "One computer plays for {names}: it cannot steer the dice, but the rest cannot go on without it.",
         # Why a tap did nothing.
         '"{name}" will not do as a name. Use 1 to {limit} printable characters.',
         "Someone here is called {name} already. Choose another name.",
