@@ -85,3 +85,23 @@ def test_it_stays_awake_until_the_hub_closes(monkeypatch):
     assert held.wait(PATIENCE_SECONDS) and not modes
     hub.close()
     assert modes == ["pass"]
+
+
+def test_the_real_library_takes_the_request(monkeypatch):
+    """WAKEPY_FAKE_SUCCESS keeps it from asking this desktop."""
+    from wakepy import keep
+
+    held, real = threading.Event(), keep.presenting
+
+    @contextmanager
+    def presenting(**options):
+        with real(**options) as mode:
+            if mode.active:
+                held.set()
+            yield
+
+    monkeypatch.setattr(keep, "presenting", presenting)
+    hub = Hub(Script(), tasks=[stay_awake]).start()
+    hub.tell(phones())
+    assert held.wait(PATIENCE_SECONDS)
+    hub.close()

@@ -5,13 +5,13 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from speedmade_p2p.rules import load_board
 from tests.cli.web.browsers import TELEVISION, play_out, scanned
 from tests.processes import audited
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
-NEAR_THE_END = load_board("sprint").head_start_points[-1]
+# Any nearer, and a first turn could park all three cones before the game has waited for anyone.
+NEAR_THE_END = 17
 
 
 def until_shown(selector, screen):
