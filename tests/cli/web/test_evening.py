@@ -23,7 +23,8 @@ def test_an_evening_needs_no_key(nodes, phone):
     browser = {
         "BROWSER": f"{sys.executable} -c \"import sys; print('Opened', sys.argv[1], file=sys.stderr)\" %s"
     }
-    laptop = nodes.start("play", "--big-screen", "--json", "--pace", 0, *ahead, env=browser)
+    # Bots that start from home keep each race open until the phone that dies has its turn.
+    laptop = nodes.start("play", "--big-screen", "--bots", 1, "--json", "--pace", 0, *ahead, env=browser)
     laptop.end_input()
     screen = phone(laptop.line("Opened ").split()[1], TELEVISION, is_mobile=False)
     screen.tap("#banner")
@@ -38,7 +39,7 @@ def test_an_evening_needs_no_key(nodes, phone):
     expect(screen(".lanes li:has(.white)")).to_have_text(f"MMiastarts on point {NEAR_THE_END}")
     expect(screen(".terms")).to_contain_text("The board is sprint")
     papa.choose("Start the game")
-    assert laptop.event("start")["cones"] == [[NEAR_THE_END] * 3] * 3
+    assert laptop.event("start")["cones"].count([NEAR_THE_END] * 3) == 3
 
     # Mia picks up another phone, and Ben agrees that it is hers.
     expect(screen("#race")).to_be_visible()
@@ -59,15 +60,15 @@ def test_an_evening_needs_no_key(nodes, phone):
     ben.choose("Do not wait")
     ben.choose("The autopilot plays for Papa")
     play_out(mia, ben, until=until_shown(".podium", screen))
-    expect(screen(".scores tbody tr")).to_have_count(3)
+    expect(screen(".scores tbody tr")).to_have_count(4)
 
-    # One tap leads all to the lobby. Papa is removed, Oma takes the old phone, and a bot comes.
+    # One tap leads all to the lobby. Papa is removed, Oma takes the old phone, and a second bot comes.
     ben.choose("Play again")
     for label in ("Papa", "Remove Papa", "Add a bot", "easy"):
         mia.choose(label)
     old.tap("#dock .main")
     old.sit("Oma")
-    expect(screen(".lanes bdi")).to_have_text(["Ben", "Mia", "Zippy", "Oma"])
+    expect(screen(".lanes bdi")).to_have_text(["Zippy", "Ben", "Mia", "Wuzzy", "Oma"])
     mia.choose("Start the game")
 
     # Oma gives up, which everyone sees. Then Mia's phone is gone for good, and the others go on.

@@ -152,8 +152,8 @@ export class Choice {
   #take(option) {
     clearTimeout(this.#forcedTimer);
     if (option.next) return this.#goTo([option.next, ...this.#stages]);
-    this.#select(option);
     this.play(option.answer);
+    if (option !== this.#selected) this.#select(option);
   }
 
   async #askForHint() {

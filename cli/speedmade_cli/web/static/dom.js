@@ -84,10 +84,17 @@ export function patch(element, markup) {
 function merge(old, fresh) {
   const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
   news.forEach((node, n) => {
-    if (!olds[n]) old.appendChild(node);
-    else if (olds[n].isEqualNode(node)) return;
-    else if (olds[n].cloneNode().isEqualNode(node.cloneNode())) merge(olds[n], node);
-    else olds[n].replaceWith(node);
+    const before = olds[n];
+    if (!before) old.appendChild(node);
+    else if (before.isEqualNode(node)) return;
+    else if (before.cloneNode().isEqualNode(node.cloneNode())) merge(before, node);
+    else if (before instanceof HTMLLIElement && node instanceof HTMLLIElement && before.id === node.id) {
+      // The turn passes from seat to seat, and their drawings cost too much to make anew each time.
+      for (const name of before.getAttributeNames())
+        if (!node.hasAttribute(name)) before.removeAttribute(name);
+      for (const { name, value } of node.attributes) before.setAttribute(name, value);
+      merge(before, node);
+    } else before.replaceWith(node);
   });
   for (const node of olds.slice(news.length)) node.remove();
 }
