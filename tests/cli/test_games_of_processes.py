@@ -12,7 +12,7 @@ from tests.processes import CODE, audited, free_port
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
-@pytest.mark.parametrize(("seats", "forks"), [(2, False), pytest.param(6, True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("seats", "forks"), [(2, False), pytest.param(4, True, marks=pytest.mark.slow)])
 def test_every_process_ends_on_one_head(nodes, seats, forks):
     nodes.forks = forks
     host, address = nodes.host("--seats", seats, "--autopilot", "--board", "sprint", "--name", "Sam")

@@ -1,4 +1,4 @@
-"""An engine that shows its third request at a Unix socket, and answers only when that hangs up.
+"""An engine that shows the request of its third turn at a Unix socket, and answers only when that hangs up.
 
 It removes the socket, so that a resumed game is not held again.
 """
@@ -8,7 +8,8 @@ import os
 import socket
 import sys
 
-for count, line in enumerate(sys.stdin, 1):
+# Request 0 is the trial before the game.
+for count, line in enumerate(sys.stdin):
     if count == 3 and os.path.exists(sys.argv[1]):
         with socket.socket(socket.AF_UNIX) as holder:
             holder.connect(sys.argv[1])

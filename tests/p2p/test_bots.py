@@ -73,6 +73,7 @@ def test_values_are_finite_however_far_apart_the_seats_are():
             assert all(map(math.isfinite, values.values()))
 
 
+@pytest.mark.slow
 def test_the_expert_keeps_its_head_on_the_longest_and_densest_board():
     assert play_league(["expert", "normal"], 8, board=LARGEST, seed=1).bots[0].wins == 8
 

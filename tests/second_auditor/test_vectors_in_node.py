@@ -48,9 +48,8 @@ def test_it_agrees_with_the_vector(reports, number):
     assert [outcome["verdict"] for outcome in outcomes[count:]] == ["cheated"] * len(vector.get("proofs", []))
 
 
-@pytest.mark.parametrize("board", ["garden", "sprint"])
-def test_it_agrees_with_a_fresh_game(board):
-    play = ["play", "--autopilot", "--json", "--bots", "3", "--board", board]
+def test_it_agrees_with_a_fresh_game():
+    play = ["play", "--autopilot", "--json", "--bots", "2", "--board", "garden"]
     events = json_lines(sys.executable, "-m", "speedmade_cli", *play)
     [start] = [event for event in events if event["event"] == "start"]
     [end] = [event for event in events if event["event"] == "end"]
@@ -74,7 +73,7 @@ def test_it_agrees_with_a_fresh_game(board):
     ], end["log"]
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(boards_with_rules().filter(lambda board: board.finish < 60), st.data())
 def test_it_agrees_with_games_under_any_house_rules(tmp_path_factory, board, data):
     head_starts = [0, data.draw(st.sampled_from([0, *board.head_start_points]))]

@@ -224,7 +224,6 @@ def test_a_device_that_reads_nothing_holds_up_nobody(laptop, monkeypatch):
     for number in range(600):  # Far more than the system holds for a socket.
         laptop.tell(lobby(*names, f"Number {number}", here=2))
         reader.table(lambda table, number=number: f"Number {number}<" in table["room"])
-        stalled.post("here")
     stalled.table(lambda table: "Number 599<" in table["room"])
     assert stalled.heard.count("event: table") < 500
 
