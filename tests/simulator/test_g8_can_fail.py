@@ -131,7 +131,7 @@ def test_a_missing_safeguard_is_found(monkeypatch, weaken, script, harm):
     weaken(monkeypatch)
     with pytest.raises(Broken, match=f"G8 is broken: .*{harm}"):
         # One variant in fifty shows that harm, so its search begins near one that does.
-        first = 130 if weaken is let_whoever_answered_open_anew else 0
+        first = 199 if weaken is let_whoever_answered_open_anew else 0
         for variant in range(first, first + 300):
             simulate(seed := spoiler_seed(script, variant))
     monkeypatch.undo()
