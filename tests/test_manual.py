@@ -24,8 +24,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
 
 
-def pages_with(language):
-    return [pytest.param(page, id=page.name) for page in PAGES if blocks(page, language)]
+def pages_with(language, slow=()):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return [pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page in slow)) for page in pages]
 
 
 @pytest.mark.parametrize("page", pages_with("pycon"))
@@ -36,7 +37,7 @@ def test_python_examples_give_what_they_show(page, tmp_path, monkeypatch):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("page", pages_with("console"))
+@pytest.mark.parametrize("page", pages_with("console", slow=PAGES[1:]))
 def test_shell_examples_succeed(page, tmp_path):
     commands = re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.MULTILINE)
     env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}

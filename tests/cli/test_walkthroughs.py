@@ -58,6 +58,7 @@ def test_the_final_ends_if_the_host_fails(tmp_path):
     assert code == 1 and "roster.txt" in said
 
 
+@pytest.mark.slow
 def test_a_policy_for_two_passes_its_trial_and_plays_a_person(tmp_path):
     page = ROOT / "docs" / "learning.md"
     [source], [commands] = blocks(page, "python"), blocks(page, "sh")

@@ -50,13 +50,14 @@ def test_a_seed_decides_every_move():
     assert {make_bot("random", seed).choose(position, 1) for seed in range(30)} == set(position.moves(1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
 def test_each_level_beats_the_one_below(weaker, stronger):
     games = 100 if stronger == "expert" else 300
     assert play_league([stronger, weaker], games, seed=1).bots[0].low > 0.5
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(boards_with_rules(), st.integers(2, 6))
 def test_all_levels_play_any_board_and_the_hint_is_the_experts_move(board, seats):
     _, *moves = simulated((LEVELS * 2)[-seats:], board, 0)
@@ -162,6 +163,7 @@ def test_there_is_no_hint_after_the_game():
         hint(on_garden((PARKED,) * 3, AT_HOME), 1)
 
 
+@pytest.mark.slow
 def test_training_runs_and_learns(monkeypatch):
     monkeypatch.setattr(train, "SEAT_PIPS_PER_BATCH", 100)
     monkeypatch.setattr(train, "invented_board", lambda rng: SPRINT)

@@ -46,7 +46,7 @@ def test_the_last_turns_can_be_worked_out_by_hand():
     assert solo.turns_left((47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
 
 
-@pytest.mark.parametrize("rules", [(), HOUSE_RULES])
+@pytest.mark.parametrize("rules", [(), pytest.param(HOUSE_RULES, marks=pytest.mark.slow)])
 def test_every_position_of_sprint_agrees_with_the_engine(rules):
     board = load_board("sprint").with_rules(rules)
     solo = Solo(board)
@@ -60,6 +60,7 @@ def sampled(solo):
         yield from (tuple(rng.choices(places, k=3)) for _ in range(50))
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(boards_with_rules())
 def test_any_board_agrees_with_the_engine(board):
@@ -67,6 +68,7 @@ def test_any_board_agrees_with_the_engine(board):
     assert_solved(solo, board, sampled(solo))
 
 
+@pytest.mark.slow
 def test_the_largest_board_agrees_with_the_engine():
     solo = Solo(LARGEST)
     assert_solved(solo, LARGEST, sampled(solo))

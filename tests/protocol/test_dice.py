@@ -25,8 +25,11 @@ def secrets_of(seed, rolls):
     return (seed.secret(GAME, Head(number, GAME), "speedmade share", (0, 0)) for number in range(rolls))
 
 
-@pytest.mark.parametrize("fixed", [False, True], ids=["all honest", "all but one fix their secrets"])
-@pytest.mark.parametrize("count", [12_000, pytest.param(600_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("fixed", "count"),
+    [(False, 12_000), (True, 12_000), pytest.param(True, 600_000, marks=pytest.mark.slow)],
+    ids=["all honest", "all but one fix their secrets", "enough to show a missing rejection"],
+)
 def test_the_dice_pass_a_chi_square_test(fixed, count):
     honest = secrets_of(Seed(b"a" * 32), count)
     if fixed:

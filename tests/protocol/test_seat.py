@@ -15,7 +15,7 @@ def bystander(table):
     return next(seat for seat in table.head.racing if seat != table.head.roller)
 
 
-@pytest.mark.parametrize("seats", [2, 3, 6])
+@pytest.mark.parametrize("seats", [2, 3, pytest.param(6, marks=pytest.mark.slow)])
 def test_a_game_ends_with_one_log(seats):
     table = MemoryTable(seats).play()
     assert len(table.head.standing.places) == min(seats, 3)

@@ -48,6 +48,7 @@ def test_every_reason_and_cheat_has_a_vector_and_stands_in_the_spec():
     assert codes <= set(re.findall(r"[\w-]+", spec))
 
 
+@pytest.mark.slow
 def test_the_stored_vectors_are_what_the_maker_makes():
     stored = [path for path in FOLDER.rglob("*.*") if not path.name.startswith(".")]
     made = build()

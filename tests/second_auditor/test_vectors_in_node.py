@@ -73,6 +73,7 @@ def test_it_agrees_with_a_fresh_game():
     ], end["log"]
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(boards_with_rules().filter(lambda board: board.finish < 60), st.data())
 def test_it_agrees_with_games_under_any_house_rules(tmp_path_factory, board, data):

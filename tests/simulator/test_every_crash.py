@@ -28,6 +28,7 @@ def play(doomed, operations, moment):
     return world.counts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("doomed", [0, 3], ids=["a seat that stays", "the seat that resigns"])
 def test_the_game_survives_a_kill_at_every_write_and_send(doomed):
     kills = Counter()

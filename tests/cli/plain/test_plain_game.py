@@ -49,7 +49,7 @@ def exit_code(person):
 def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
     host = terminal("host", "--name", "Ann", "--port", free_port(), *QUICK)
     host.expect(r"If that finds no table: speedmade ([^\r]*)\r")
-    guest = terminal(*host.match[1].split(), "--name", "Ben")
+    guest = terminal(*host.match[1].split(), "--name", "Ben", "--pace", 0)
     host.expect(r"2\. Ben \(")
     for line, reply in [
         ("bot", r"3\. "),

@@ -57,6 +57,7 @@ def test_the_luck_of_a_roll_averages_to_zero_whatever_is_played():
         assert lucks[5] < -0.02  # A six for the second seat.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("twin", [None, "normal"])
 def test_the_luck_of_whole_games_averages_to_zero_against_an_odd_engine(twin):
     start, lucks = Position.start("sprint", 2), []
@@ -66,6 +67,7 @@ def test_the_luck_of_whole_games_averages_to_zero_against_an_odd_engine(twin):
     assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
 
 
+@pytest.mark.slow
 def test_the_estimate_agrees_with_counting_and_is_much_sharper():
     standings = play_league(["normal", "easy"], 120, board="sprint", seed=1, sprt=(1, 1.001))
     assert (standings.decision, standings.games) == (None, 120)
@@ -97,6 +99,7 @@ def test_a_paired_test_keeps_below_its_limit():
     assert play_league(["easy", "easy"], 5, board="sprint", paired=True, sprt=(50, 51)).games == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "pool",
     [[0.5 + 0.2 * step / 50 for step in range(-50, 51)], [0.5] * 90 + [1.0] * 10],

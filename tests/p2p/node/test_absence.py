@@ -101,6 +101,7 @@ def test_with_no_option_bots_put_out_a_seat_that_has_stopped_within_seven_minute
     assert stopped not in table.head.racing and table.now < 7 * 60
 
 
+@pytest.mark.slow
 def test_with_no_option_bots_wait_for_a_minute_at_every_move_and_five_minutes_once():
     table = MemoryTable(3).play(4)
     slow = table.head.roller

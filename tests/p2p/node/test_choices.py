@@ -1,6 +1,5 @@
 """What a host chooses for its table: house rules, head starts, levels, an engine and a roster."""
 
-import sys
 from dataclasses import replace
 
 import pytest
@@ -23,8 +22,6 @@ from speedmade_p2p.events import (
     ChoicesOffered,
     CodeSuggested,
     LobbyChanged,
-    Moved,
-    Notice,
     RematchOffered,
     Started,
     TableOpened,
@@ -123,20 +120,6 @@ def test_a_head_start_for_someone_who_never_came_is_pointed_out(party):
     host = party.host(seats=2, bots=1, head_starts={"Max": 3})
     host.until(Started)
     host.notice("Nobody at the table is called Max")
-
-
-def test_an_engine_plays_the_hosts_own_seat(party, tmp_path):
-    script = tmp_path / "last.py"
-    script.write_text(
-        "import json, sys\n"
-        "for line in sys.stdin:\n"
-        "    print(json.dumps({'move': json.loads(line)['moves'][-1]}), flush=True)\n",
-        encoding="utf-8",
-    )
-    host = party.host(replace(ANN, engine=f'"{sys.executable}" "{script}"'), seats=2, bots=1)
-    assert host.finish().verdict == "finished" and not host.all(Notice)
-    moves = [it for it in host.all(Moved) if it.seat in host.all(Started)[0].people]
-    assert moves and all(it.move == it.before.moves(it.die)[-1] for it in moves)
 
 
 def test_a_roster_seats_only_its_keys_under_their_names(party, tmp_path):

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from speedmade_p2p import node
-from speedmade_p2p.events import LobbyChanged, Notice, Removed, Started
+from speedmade_p2p.events import LobbyChanged, Moved, Notice, Removed, Started
 from speedmade_p2p.node.race.engines import MAX_STAND_IN_MOVES
 from speedmade_p2p.records import to_json
 from tests.p2p.engines import answering, assert_none_is_left, engine_command
-from tests.p2p.node.parties import AUTOPILOT, TINY, Party
+from tests.p2p.node.parties import ANN, AUTOPILOT, TINY, Party
 
 
 @pytest.fixture
@@ -25,6 +25,14 @@ def test_engines_and_levels_take_seats_under_their_names(party, tmp_path):
     players = {player.name: player.level for player in game.all(Started)[0].players if not player.who}
     assert players == {"Engine": None, "Zippy": "easy", "Mine": None, "Engine 2": None}
     assert (end.verdict, end.stand_in_moves) == ("finished", ())
+
+
+def test_an_engine_plays_the_hosts_own_seat(party, tmp_path):
+    host = party.host(replace(ANN, engine=engine_command(tmp_path, answering())), seats=2, bots=1)
+    end = host.finish()
+    assert (end.verdict, end.stand_in_moves) == ("finished", ())
+    moves = [it for it in host.all(Moved) if it.seat in host.all(Started)[0].people]
+    assert moves and all(it.move == it.before.moves(it.die)[-1] for it in moves)
 
 
 @pytest.mark.parametrize("way", ["play", "host", "bot"])

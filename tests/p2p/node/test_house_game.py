@@ -1,11 +1,14 @@
 """A game by house rules between real processes."""
 
+import pytest
+
 from tests.processes import Nodes, audited
 from tests.second_auditor.test_vectors_in_node import AUDITOR, json_lines, pytestmark  # noqa: F401
 
 CHOICES = "--board", "sprint", "--rule", "stop-short", "--rule", "one-spare", "--head-start", "Kid=10"
 
 
+@pytest.mark.slow
 def test_both_rules_and_a_head_start_outlive_a_kill_and_satisfy_both_auditors(tmp_path):
     kids = "--data-dir", tmp_path / "kid"
     with Nodes(forks=True) as nodes:
