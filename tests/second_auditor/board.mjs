@@ -1,4 +1,4 @@
-// docs/boards.md: whether a Table's board is legal and in its normal form.
+// SPEC section 3, with the limits of docs/boards.md: whether a Table's board is legal and in its normal form.
 
 import { isBoard } from "./shapes.mjs";
 
