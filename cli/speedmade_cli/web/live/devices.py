@@ -166,10 +166,12 @@ class Room:
                 self._hand_over(name.strip(), None)
         self._arriving.difference_update(state.people)
         self.changed.set()
+        # A roll or a move changes nothing for the others until the node has answered it.
+        only_for = state.cause.who if isinstance(state.cause, actions.Roll | actions.Play) else None
         for device in self.devices.values():
             if device.claim not in state.people:
                 device.claim = None
-            for tab in device.tabs:
+            for tab in device.tabs if only_for in (None, *device.people) else ():
                 tab.stale.set()
 
     def shown(self) -> tuple[phones.Device, ...]:
