@@ -59,6 +59,7 @@ def league(folder, *arguments):
     return sorted(folder.iterdir())
 
 
+@pytest.mark.slow
 def test_it_begins_with_what_decided_the_game_for_each_player(tmp_path):
     seen = set()
     for file in league(tmp_path, "ann=normal", "ben=random", "--board", "sprint", "--games", "6"):

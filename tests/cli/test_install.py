@@ -29,7 +29,7 @@ def git_url(folder):
     return f"git+{CHECKOUT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_an_installed_copy_plays_audits_and_serves_the_page(source, nodes, tmp_path):
     environment = tmp_path / "environment"
     uv("venv", "--python", sys.executable, environment, cwd=tmp_path)

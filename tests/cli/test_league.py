@@ -162,8 +162,9 @@ def test_bad_input_gets_one_line(arguments, code):
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (code, "", 1)
 
 
+@pytest.mark.slow
 @posix
-@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_gives_the_results_so_far_and_leaves_no_engine(tmp_path, number):
     engine = "exec:" + engine_command(tmp_path, answering("if os.path.exists('hang'): time.sleep(600)"))
     records = tmp_path / "records"

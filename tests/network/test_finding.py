@@ -12,6 +12,7 @@ def add_interface(computer, name, address):
     computer.shell(f"ip link add name {name} up type bridge", f"ip address add {address} dev {name}")
 
 
+@pytest.mark.slow
 def test_three_plain_hosts_play_and_a_guest_may_come_first(lan):
     ann, ben, cat = map(lan.computer, ["Ann", "Ben", "Cat"])
     early = join(ben)
@@ -63,6 +64,7 @@ def test_the_code_picks_one_of_several_tables_and_locks_no_other(lan):
     finish_together(first, join(cat))
 
 
+@pytest.mark.slow
 def test_a_network_with_only_ipv6(lan):
     ann, ben, cat = (lan.computer(name, plugged_in=False) for name in ["Ann", "Ben", "Cat"])
     for number, computer in enumerate([ann, ben, cat], 1):

@@ -36,6 +36,7 @@ def test_guest_wifi_is_named_as_a_likely_cause(lan, dropped):
     by_code.line("guest Wi-Fi")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shut", [["Ben"], ["Ben", "Cat"]], ids=["one guest", "every guest"])
 def test_guests_who_block_inbound_connections_play(lan, shut):
     ann, *guests = map(lan.computer, ["Ann", "Ben", "Cat"])

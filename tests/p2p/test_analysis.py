@@ -60,6 +60,7 @@ def test_a_missed_booster_and_eviction_is_a_costly_move_with_the_hint_as_the_bet
     assert (ann.choices, ann.dice, ben.rolls, ben.costliest) == (1, (0, 0, 1, 0, 0, 0), 0, ())
 
 
+@pytest.mark.slow
 def test_records_follow_a_key_from_seat_to_seat_and_rank_the_levels():
     reviews = [review_game(simulated(LEVELS, SPRINT, seed)) for seed in range(6)]
     summed = records(reviews)

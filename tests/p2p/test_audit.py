@@ -100,6 +100,7 @@ def test_the_report_counts_every_signature_and_says_who_put_out_whom():
     assert report.signatures == 3 + 4 * 4 + 2 + 3 * (report.entries - 6)
 
 
+@pytest.mark.slow
 def test_checking_signatures_in_batches_changes_no_report(monkeypatch):
     # The vectors' own test has the usual size.
     monkeypatch.setattr("speedmade_p2p.audit.report._BATCH_SIGNATURES", 7)

@@ -60,6 +60,7 @@ def never_try_again(patch):
     patch.setattr(Voter, "_may_succeed", lambda voter, own: True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("weaken", "guarantee"),
     [

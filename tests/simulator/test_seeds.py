@@ -41,6 +41,7 @@ def test_honest_seats_keep_every_guarantee_in_every_kind_of_storm():
     assert counts["finished"] + counts["all resigned"] == 198
 
 
+@pytest.mark.slow
 def test_a_restored_seat_takes_up_what_it_signed_and_plays_on():
     counts = run(mishap_seed(variant, restores=True) for variant in range(12))
     assert counts["restored folders"] == 12 and counts["restored seats that had forgotten a statement"] > 4
@@ -57,12 +58,14 @@ def test_seats_that_run_twice_or_from_old_files_harm_no_honest_one():
     assert any(counts[f"killed {moment} writing a proof"] for moment in MOMENTS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("alone", [True, False], ids=["alone", "all but one"])
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_has_its_expected_outcome(name, alone):
     assert run(plot_seed(name, alone=alone, variant=variant) for variant in range(2))["plots"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_one_seat_cannot_spoil_the_game(name):
     variants = range(8 if name == "does_anything" else 2)

@@ -210,6 +210,7 @@ CASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("scenario", "weaken"), CASES, ids=[case[0].__name__ for case in CASES])
 def test_a_safeguard_is_enough_and_needed(monkeypatch, scenario, weaken):
     scenario(monkeypatch)

@@ -43,6 +43,7 @@ def test_a_spectator_learns_who_is_awaited_and_that_the_game_is_paused(nodes, tm
     spectator.line("Everyone is here again")
 
 
+@pytest.mark.slow
 def test_a_person_who_comes_late_watches_and_then_plays(nodes):
     port = free_port()
     address, table = f"127.0.0.1:{port}", ("--code", CODE, "--port", port, "--board", "sprint", "--pace", 0)

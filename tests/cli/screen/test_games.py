@@ -144,6 +144,7 @@ async def test_enter_pressed_twice_in_a_hurry_opens_nothing_twice():
         assert (pages, len(stage.hubs)) == (["MenuScreen", "GameForm", "TableScreen"], 1)
 
 
+@pytest.mark.slow
 @in_loop
 async def test_the_menu_sets_levels_rules_and_a_head_start_and_offers_them_next_time():
     async with menu(name="Ann") as stage:

@@ -76,6 +76,7 @@ def test_the_estimate_agrees_with_counting_and_is_much_sharper():
     assert estimate.high - estimate.low < (counted.high - counted.low) / 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "decision"), [(["normal", "random"], "high"), (["random", "normal"], "low")]
 )
