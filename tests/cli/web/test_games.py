@@ -57,9 +57,8 @@ def test_phones_at_two_laptops_play_with_a_bot_of_a_third(nodes, phone, tmp_path
     def folder(name):
         return {"SPEEDMADE_DATA_DIR": str(tmp_path / name)}
 
-    ahead = "--head-start=Mia=17", "--head-start=Tom=17"
     host, address = nodes.host(
-        *ahead, "--phones", "--pace", 0, "--board", "sprint", "--name", "Dad", env=folder("host")
+        "--phones", "--pace", 0, "--board", "sprint", "--name", "Dad", env=folder("host")
     )
     guest = nodes.start("join", CODE, "--address", address, *QUICK, "--name", "Mum", env=folder("guest"))
     bot = nodes.bot(address, "--name", "Robo", env=folder("bot"))

@@ -80,9 +80,7 @@ def webkit(tmp_path):
 
 
 def test_a_game_and_its_replay(nodes, webkit, tmp_path):
-    laptop = nodes.start(
-        "play", "--phones", "--json", "--board", "sprint", "--bots", 1, "--head-start=Mia=17"
-    )
+    laptop = nodes.start("play", "--phones", "--json", "--board", "sprint", "--bots", 1)
     webkit.call("url", url=laptop.event("phones")["url"])
     webkit.type("#name", "Mia")
     webkit.click("#sit .main")
