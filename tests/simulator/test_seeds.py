@@ -36,9 +36,9 @@ def test_honest_seats_keep_every_guarantee_in_a_few_storms():
 
 @pytest.mark.slow
 def test_honest_seats_keep_every_guarantee_in_every_kind_of_storm():
-    counts = run(storms(range(40, 400)))
+    counts = run(storms(range(40, 700)))
     assert not IN_STORMS - set(counts)
-    assert counts["finished"] + counts["all resigned"] == 198
+    assert counts["finished"] + counts["all resigned"] == 363
 
 
 @pytest.mark.slow
