@@ -80,13 +80,17 @@ def webkit(tmp_path):
 
 
 def test_a_game_and_its_replay(nodes, webkit, tmp_path):
-    laptop = nodes.start("play", "--phones", "--json", "--board", "sprint", "--bots", 1)
+    laptop = nodes.start(
+        "play", "--phones", "--json", "--board", "sprint", "--bots", 1, "--head-start", "Mia=19"
+    )
     webkit.call("url", url=laptop.event("phones")["url"])
     webkit.type("#name", "Mia")
     webkit.click("#sit .main")
     eventually(lambda: webkit.shows("[data-change]"))
     webkit.click("footer .main")
-    steps = (".podium", ".choosing #options button + button", ".rolling #roll")
+    # A lone button makes its move by itself, unless its cone parks and leaves a choice for the spare pips.
+    choices = ".choosing #options button + button", ".choosing #options [aria-label*='to spare']"
+    steps = (".podium", *choices, ".rolling #roll")
     while (step := eventually(lambda: next(filter(webkit.shows, steps), None))) != ".podium":
         if "options" in step:
             assert webkit.run(f"({IN_VIEW})([...document.querySelectorAll('.cone .letter')])")
