@@ -193,6 +193,6 @@ def test_any_printable_name_arrives_as_it_is(nodes):
     name = "[b]{0} <i>Zoë 犬"
     host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint")
     guest = nodes.run("bot", CODE, "--address", address, "--name", name, "--pace", 0, env={"PYTHONUTF8": "1"})
-    assert guest.code == 0 and f"It is {name}'s turn." in guest.out
+    assert guest.code == 0 and any(line.startswith(f"{name} rolls a ") for line in guest.out)
     assert name in [seat["name"] for seat in host.event("start")["seats"]]
     assert name in run("replay", host.finish()["log"]).stdout
