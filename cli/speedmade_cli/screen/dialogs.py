@@ -29,7 +29,7 @@ _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -_FAR, "en
 
 
 class Dialog(ModalScreen[None]):
-    """A framed text that draws itself. Made of widgets, it would take three times as long to open."""
+    """A framed text that draws itself. Made of widgets, it would take twice as long to open."""
 
     # It looks the same in any window. Classes for the size would have it styled and drawn twice.
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
