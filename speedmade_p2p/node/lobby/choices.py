@@ -81,7 +81,7 @@ def remember_table(options: Options, lobby: LobbyChanged, named: Sequence[str]) 
         folder.save(replace(table, board=next(names, table.board)))
 
 
-def as_flags(folder: DataFolder) -> Notice:
-    """Offer the last table as command-line flags, for a game that has no lobby."""
+def as_flags(folder: DataFolder) -> Notice | None:
+    """Offer the last table as command-line flags, for a game that has no lobby. None if it needs none."""
     flags = " ".join(map(shell_word, last_table(folder).at_home().flags()))
-    return Notice("To play as last time: speedmade play {flags}", {"flags": flags})
+    return Notice("To play as last time: speedmade play {flags}", {"flags": flags}) if flags else None

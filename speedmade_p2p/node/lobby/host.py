@@ -180,7 +180,8 @@ class Host:
         chosen = lobby.board.rules or lobby.head_starts
         if not (offered or chosen) and (last := last_choices(self.session.options)):
             self._deliver()
-            self.session.emit(last if lobby.awaiting is Awaiting.MEMBERS else as_flags(self.session.folder))
+            if offer := last if lobby.awaiting is Awaiting.MEMBERS else as_flags(self.session.folder):
+                self.session.emit(offer)
 
     def _act(self, action: Action) -> None:
         lobby = self.lobby

@@ -22,14 +22,17 @@ from speedmade_p2p.events import (
     ChoicesOffered,
     CodeSuggested,
     LobbyChanged,
+    Notice,
     RematchOffered,
     Started,
     TableOpened,
 )
 from speedmade_p2p.net.door.wordlist import WORDS
 from speedmade_p2p.node import Options
+from speedmade_p2p.node.lobby.choices import LastTable
 from speedmade_p2p.records import to_json
 from speedmade_p2p.roster import roster_line
+from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.storage.boards import all_boards
 from tests.p2p.node.parties import ANN, AUTOPILOT, CODE, SCOTLAND, TINY
 
@@ -171,3 +174,10 @@ def test_a_guest_keeps_the_board_of_anothers_table(party, tmp_path):
         party.start(node.play(Options(data_dir=tmp_path / "ben"), board="Tiny")).until(Started).position.board
         == TINY
     )
+
+
+def test_a_head_start_whose_player_is_forgotten_brings_no_empty_advice(party):
+    DataFolder().save(LastTable(head_starts={"Mia": 10}))
+    game = party.start(node.play(ATTENDED, board=TINY))
+    game.until(Started)
+    assert game.all(Notice) == []
