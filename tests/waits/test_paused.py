@@ -98,7 +98,8 @@ def test_a_game_at_home_opens_no_port_even_with_a_damaged_seat(nodes, data_dir):
     again.line("is missing or damaged")
     again.event("start")
     process = Path(f"/proc/{again.process.pid}")
-    own = set(re.findall(r"socket:\[(\d+)]", " ".join(map(os.readlink, (process / "fd").iterdir()))))
+    # Unlike readlink, realpath does not fail for a descriptor that has just been closed.
+    own = set(re.findall(r"socket:\[(\d+)]", " ".join(map(os.path.realpath, (process / "fd").iterdir()))))
     tables = "".join((process / "net" / kind).read_text("ascii") for kind in ("tcp", "udp"))
     assert own and own.isdisjoint(line.split()[9] for line in tables.splitlines())
 
