@@ -17,6 +17,7 @@ from textual.widgets import Input
 from speedmade_cli.crashes import on_error_in_thread
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.appearance import Appearance, AsciiOnly, theme, wants_no_colour
+from speedmade_cli.screen.dialogs import Ask, Page, Prompt
 from speedmade_cli.screen.lobby import TITLE
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import INTERRUPTED, on_signals
@@ -24,6 +25,8 @@ from speedmade_p2p.node import Options
 from speedmade_p2p.replay import Replay
 
 _SIGNALLED = 128
+# By then the first screen has been drawn.
+_STARTED_SECONDS = 0.5
 _SWITCH_SECONDS = 0.0005
 # A collection stops every thread. The young generations are kept so small that it takes a few milliseconds,
 # and the oldest, which the node collects between games, is seldom due.
@@ -46,6 +49,7 @@ class SpeedmadeApp(App[None]):
 
     TITLE = TITLE
     CSS_PATH = "screen.tcss"
+    SCREENS: ClassVar = {dialog.__name__: dialog for dialog in (Ask, Page, Prompt)}
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (50, "-narrow"), (76, "-medium"), (100, "-broad"), (140, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (21, "-usual"), (34, "-tall"), (46, "-towering")]  # noqa: RUF012
@@ -75,6 +79,14 @@ class SpeedmadeApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first(), lambda _result: self.exit())
+        self.set_timer(_STARTED_SECONDS, self._mount_dialogs)
+
+    def _mount_dialogs(self) -> None:
+        """Have them ready before a key asks for one. Textual mounts a screen when it is first pushed."""
+        for name in self.SCREENS:
+            if not self.get_screen(name).is_running:
+                self.push_screen(name)
+                self.pop_screen()
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):

@@ -1,13 +1,20 @@
 """Questions and the rules, shown on top of whatever goes on."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import ClassVar, Self
 
 from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.geometry import clamp
+from textual.dom import DOMNode
+from textual.geometry import Size
+from textual.reactive import reactive
 from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, Static
 
 from speedmade_cli.model import texts
 from speedmade_cli.model.questions import Answer, Question
@@ -16,7 +23,7 @@ from speedmade_cli.paints import BLACK, GOLD, bay_colour
 from speedmade_cli.screen.art.palette import CONES, Paints
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import SELECTED, Key, lines, on_top, patch, qr_code, tagged
+from speedmade_cli.screen.widgets import Choices, Key, lines, on_top, patch, qr_code
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
@@ -24,211 +31,167 @@ from speedmade_p2p.rules import Board
 Part = Content | tuple[Content, str]
 """A paragraph, or a sign with its meaning beside it."""
 
-_FAR = 1000
-_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -_FAR, "end": _FAR}
-
 
 class Dialog(ModalScreen[None]):
-    """A framed text that draws itself. Made of widgets, it would take twice as long to open."""
+    """One widget in a titled frame.
+
+    The application keeps one of each kind and fills it anew, since a new one takes twice as long to open.
+    """
 
     # It looks the same in any window. Classes for the size would have it styled and drawn twice.
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
-    WIDTH = 64
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
-    def __init__(self, heading: str) -> None:
-        super().__init__()
-        self.heading, self.footing, self.beside = heading, "", list[Content]()
-        self.top = 0
-        """The first row that is in sight."""
-        self._withdrawn = False
+    @classmethod
+    def of(cls, node: DOMNode) -> Self:
+        return node.app.get_screen(cls.__name__, cls)
 
-    def rows(self, width: int, height: int) -> list[Content]:
-        """All rows, of which `height` will be shown."""
-        raise NotImplementedError
+    def open(self) -> None:
+        if self not in self.app.screen_stack:
+            self.clear_selection()
+            self.app.push_screen(self)
 
-    def step(self, by: int) -> None:
-        self.top += by
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        # Its styles never change, and Textual would work them all out again.
+        event.refresh_styles = False
+        # Only a screen that has not been laid out yet is first drawn without waiting for the next frame.
+        event.prevent_default(not on_top(self))
 
-    def press(self, event: events.Key) -> None:
-        if event.key in ("enter", "space", "q", "question_mark"):
-            self.withdraw()
-
-    def render(self) -> Content:
-        left = self.beside[0].cell_length if self.beside else 0
-        width, height = max(min(self.size.width - left, self.WIDTH) - 4, 2), max(self.size.height - 2, 1)
-        rows = self.rows(width, height)
-        self.top = max(min(self.top, len(rows) - height), 0)
-        edge, shown = Content.styled("┃", "$accent"), rows[self.top : self.top + height]
-        box = [
-            _rule("┏━", self.heading, "▲┓" if self.top else "━┓", width),
-            *(Content.assemble(edge, " ", row.truncate(width, pad=True), " ", edge) for row in shown),
-            _rule("┗━", self.footing, "▼┛" if self.top + height < len(rows) else "━┛", width),
-        ]
-        box = [row.stylize_before("on $surface") for row in box]
-        pairs = zip_longest(self.beside, box, fillvalue=Content())
-        return lines([side.truncate(left, pad=True) + row for side, row in pairs])
-
-    def on_key(self, event: events.Key) -> None:
-        # Otherwise the key that closes the dialog would also reach the screen below.
-        event.stop()
-        if event.key == "escape":
-            self.withdraw()
-        elif event.key in _STEPS:
-            self.step(_STEPS[event.key])
-        elif on_top(self):
-            self.press(event)
-        self.refresh()
-
-    def on_mouse_scroll_up(self) -> None:
-        self.app.simulate_key("up")
-
-    def on_mouse_scroll_down(self) -> None:
-        self.app.simulate_key("down")
-
-    def withdraw(self) -> None:
-        """Close now, or as soon as no other dialog is on top."""
-        self._withdrawn = True
-        self.on_screen_resume()
-
-    def on_screen_resume(self) -> None:
-        if self._withdrawn and on_top(self):
+    def action_close(self) -> None:
+        if on_top(self):
             self.dismiss()
-
-
-def _rule(start: str, text: str, end: str, width: int) -> Content:
-    label = Content.styled(f" {text} " if text else "", "bold").truncate(width, ellipsis=True)
-    return Content.assemble(start, label, "━" * (width - label.cell_length), end).stylize_before("$accent")
-
-
-def _wrap(part: Part, width: int) -> list[Content]:
-    if isinstance(part, Content):
-        return part.wrap(width)
-    sign, meaning = part
-    first, *rest = Content(meaning).wrap(max(width - sign.cell_length - 1, 2))
-    return [sign + " " + first, *(row.pad_left(sign.cell_length + 1) for row in rest)]
 
 
 class Ask(Dialog):
     """One of the model's questions. It begins with a harmless answer, which a stray Space would pick."""
 
-    def __init__(self, root: Question, state: TableState, do: Callable[..., None], paints: Paints) -> None:
-        super().__init__(root.title)
+    def __init__(self) -> None:
+        super().__init__()
+        self._qr, self._choices = Static(id="qr"), Choices().add_class("frame")
+        self._shown: object = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self._qr, self._choices)
+
+    def put(self, root: Question, state: TableState, do: Callable[..., None], paints: Paints) -> None:
         self._root, self._state, self._do, self._paints = root, state, do, paints
-        self.beside = qr_code(state, paints) if root.kind == "phones" else []
-        self._marked = 0
-        self._put(root)
+        self._begin(root)
+        self.open()
 
     def follow(self, asked: Mapping[str, Question], state: TableState) -> None:
-        """Keep the text up to date, and close once the question is no longer the same."""
-        now, before, self._state = asked.get(self._root.kind), self._state, state
-        if now and now.kind == "phones":
-            self._renew(now)
-        elif not (now and now.answers == self._root.answers and now.text == self._root.text):
-            self.withdraw()
-        elif (state.waiting, state.seconds_left) != (before.waiting, before.seconds_left):
-            self.refresh()
+        """Keep the text up to date, and close once the question is no longer the same.
 
-    def _renew(self, root: Question) -> None:
-        """The dialog of the phones stays while they come and go, with its mark on the same answer."""
-        if root == self._root:
-            return
-        marked, shown = self._answers[self._marked], self._question
-        self._root, self.beside = root, qr_code(self._state, self._paints)
-        inner = (each.then for each in root.answers if each.then and each.then.title == shown.title)
-        self._put(next(inner, root))
-        same = (
-            at
-            for at, each in enumerate(self._answers)
-            if (each.word, each.actions) == (marked.word, marked.actions)
-        )
-        self._marked = next(same, 0)
+        The dialog of the phones stays while they come and go.
+        """
+        now, root, self._state = asked.get(self._root.kind), self._root, state
+        if now and (now.kind == "phones" or (now.answers, now.text) == (root.answers, root.text)):
+            inner = (each.then for each in now.answers if each.then and each.then.title == self._title)
+            self._show(next(inner, now))
+        else:
+            self.action_close()
 
-    def rows(self, width: int, height: int) -> list[Content]:
-        waits = " ".join(texts.waits(self._state)) if self._question.kind == "vote" else ""
-        rows = [Content()]
+    def _begin(self, question: Question) -> None:
+        self._show(question)
+        self._choices.action_first()
+
+    def _show(self, question: Question) -> None:
+        state = self._state
         # A dialog hides the top line, which has the seconds.
-        warnings = (texts.time_left(self._state, who) for who in self._state.at_keyboard)
-        for text in filter(None, (*warnings, waits, self._question.text)):
-            rows += [*Content(text).wrap(width), Content()]
-        for index, answer in enumerate(self._answers):
-            marked = index == self._marked
-            for row in _wrap((Content("►" if marked else " "), answer.label), width):
-                rows.append(tagged(row.truncate(width, pad=True).stylize(SELECTED * marked), answer=index))
-            if marked:
-                self.top = len(rows) + 1 - height
-        return [*rows, Content()]
-
-    def step(self, by: int) -> None:
-        count, wanted = len(self._answers), self._marked + by
-        self._marked = wanted % count if abs(by) == 1 else clamp(wanted, 0, count - 1)
-
-    def press(self, event: events.Key) -> None:
-        if event.key in ("enter", "space"):
-            self._give(self._answers[self._marked])
-
-    def on_click(self, event: events.Click) -> None:
-        if "answer" in event.style.meta and on_top(self):
-            self._give(self._answers[event.style.meta["answer"]])
-
-    def _put(self, question: Question) -> None:
+        warnings = (texts.time_left(state, who) for who in state.at_keyboard)
+        waits = " ".join(texts.waits(state)) if question.kind == "vote" else ""
+        told = [(text + "\n", None) for text in (*warnings, waits, question.text) if text]
+        if (question, told, state.phones) == self._shown:
+            return
+        self._shown, self._title = (question, told, state.phones), question.title
         answers = sorted(question.answers, key=lambda answer: not answer.harmless)
-        self._answers = answers if answers[0].harmless else [Answer("", _("Back")), *answers]
-        self._question, self.heading, self._marked = question, question.title, 0
-        self.refresh()
+        answers = answers if answers[0].harmless else [Answer("", _("Back")), *answers]
+        self._choices.border_title = Content(question.title)
+        self._choices.offer([*told, *((answer.label, partial(self._give, answer)) for answer in answers)])
+        self._qr.update(lines(qr_code(state, self._paints) if self._root.kind == "phones" else []))
 
     def _give(self, answer: Answer) -> None:
         if answer.then:
-            self._put(answer.then)
-        else:
-            self.withdraw()
+            self._begin(answer.then)
+            return
+        self.dismiss()
+        # The table draws itself as it comes back, and need not do so twice for an answer that does nothing.
+        if answer.actions:
             self._do(*answer.actions)
 
 
 class Prompt(Dialog):
-    """Asks for one short line of text, which `only` must match."""
+    """Asks for one short line of text."""
 
-    def __init__(self, title: str, example: str, take: Callable[[str], None], only: str = ".{0,56}") -> None:
-        super().__init__(title)
-        self._example, self._take, self._only, self._typed = example, take, only, ""
+    def __init__(self) -> None:
+        super().__init__()
+        self._input = Input(classes="frame")
 
-    def rows(self, width: int, height: int) -> list[Content]:
-        example = "" if self._typed else self._example
-        return [Content(), Content.assemble(self._typed, (" ", "reverse"), (example, "$muted")), Content()]
+    def compose(self) -> ComposeResult:
+        yield self._input
 
-    def press(self, event: events.Key) -> None:
-        if event.key == "enter":
-            self.withdraw()
-            if self._typed.strip():
-                self._take(self._typed.strip())
-        elif event.key == "backspace":
-            self._typed = self._typed[:-1]
-        else:
-            self.on_paste(events.Paste(event.character or ""))
+    def put(self, title: str, example: str, take: Callable[[str], None], only: str = ".{0,56}") -> None:
+        """What is typed must match the pattern `only`."""
+        self._take, field = take, self._input
+        field.border_title, field.placeholder, field.restrict, field.value = Content(title), example, only, ""
+        self.open()
 
-    def on_paste(self, event: events.Paste) -> None:
-        if event.text.isprintable() and re.fullmatch(self._only, self._typed + event.text):
-            self._typed += event.text
-            self.refresh()
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if on_top(self):
+            self.dismiss()
+            if typed := event.value.strip():
+                self._take(typed)
 
 
 class Page(Dialog):
     """Something to read."""
 
-    WIDTH = 96
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
 
-    def __init__(self, title: str, parts: Sequence[Part]) -> None:
-        super().__init__(title)
-        self.footing, self._parts = _("↑↓ scrolls, Esc closes"), parts
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = _Paragraphs()
+        self._frame = VerticalScroll(self._text, classes="frame")
 
-    def rows(self, width: int, height: int) -> list[Content]:
-        return [row for part in self._parts for row in _wrap(part, width)]
+    def compose(self) -> ComposeResult:
+        self._frame.border_subtitle = _("↑↓ scrolls, Esc closes")
+        yield self._frame
+
+    def show(self, title: str, parts: Iterable[Part]) -> None:
+        self._frame.border_title, self._text.parts = Content(title), tuple(parts)
+        self._frame.scroll_home(animate=False, immediate=True)
+        self.open()
 
     def on_click(self) -> None:
         if not self.selections:
-            self.withdraw()
+            self.action_close()
 
 
-def rules_page(keys: Sequence[Key], board: Board | None = None) -> Page:
+class _Paragraphs(Widget):
+    """Unlike a `Static`, it indents a meaning's further lines past its sign."""
+
+    parts = reactive[tuple[Part, ...]]((), layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(_rows(self.parts, width))
+
+    def render(self) -> Content:
+        return lines(_rows(self.parts, self.size.width))
+
+
+@lru_cache(maxsize=4)
+def _rows(parts: tuple[Part, ...], width: int) -> list[Content]:
+    return [row for part in parts for row in _wrap(part, width)]
+
+
+def _wrap(part: Part, width: int) -> list[Content]:
+    if isinstance(part, Content):
+        return part.wrap(max(width, 2))
+    sign, meaning = part
+    first, *rest = Content(meaning).wrap(max(width - sign.cell_length - 1, 2))
+    return [sign + " " + first, *(row.pad_left(sign.cell_length + 1) for row in rest)]
+
+
+def show_rules(over: DOMNode, keys: Sequence[Key], board: Board | None = None) -> None:
     orange = bay_colour("orange", 0)
     signs = [
         (patch(" A: ", CONES["red"]), _("A cone, with its player's letter. A2 means two of them.")),
@@ -245,4 +208,4 @@ def rules_page(keys: Sequence[Key], board: Board | None = None) -> Page:
         Content(),
         *((Content.styled(shown.rjust(widest), "bold $accent"), meaning) for _key, shown, meaning in keys),
     ]
-    return Page(_("How to play"), parts)
+    Page.of(over).show(_("How to play"), parts)

@@ -10,7 +10,7 @@ from textual.timer import Timer
 
 from speedmade_cli.model.steps import Steps
 from speedmade_cli.screen.appearance import Appearance
-from speedmade_cli.screen.dialogs import Page, Prompt, rules_page
+from speedmade_cli.screen.dialogs import Page, Prompt, show_rules
 from speedmade_cli.screen.game.prompt import feed
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceScreen
@@ -72,7 +72,7 @@ class ReplayScreen(RaceScreen):
             case "g":
                 self._go_to(self.steps.at)
                 example = _("0 to {most}").format(most=self.steps.entries[-1])
-                self.app.push_screen(Prompt(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}"))
+                Prompt.of(self).put(_("Jump to which entry?"), example, self._jump, "[0-9]{0,9}")
             case "d" | "enter":
                 self._go_to(self.steps.at)
                 self._show_secrets()
@@ -84,7 +84,7 @@ class ReplayScreen(RaceScreen):
     def _show_secrets(self) -> None:
         if (scene := self.director.scene) and (turn := self.steps.roll):
             secrets = _secrets(turn, scene, self._report.game or "")
-            self.app.push_screen(Page(_("How this die was made"), [secrets]))
+            Page.of(self).show(_("How this die was made"), [secrets])
         else:
             self.keys.remark(_("Step to a roll first."))
 
@@ -96,7 +96,7 @@ class ReplayScreen(RaceScreen):
             ("g", "g", _("Jump to an entry by its number. So does a click on the bar.")),
             ("d", "d", _("The commitments and secrets that made this die")),
         ]
-        self.app.push_screen(rules_page(keys, self.steps.states[0].board))
+        show_rules(self, keys, self.steps.states[0].board)
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:

@@ -15,7 +15,7 @@ from speedmade_cli.model.phones import OpenBigScreen, OpenPhones
 from speedmade_cli.model.questions import Question, questions
 from speedmade_cli.model.table import TableState
 from speedmade_cli.screen.appearance import Appearance
-from speedmade_cli.screen.dialogs import Ask, Prompt, rules_page
+from speedmade_cli.screen.dialogs import Ask, Prompt, show_rules
 from speedmade_cli.screen.game import controls
 from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.game.view import RaceScreen
@@ -38,7 +38,6 @@ class TableScreen(RaceScreen):
         self._lobby, self._podium = LobbyView(self.paints), PodiumView(self.paints)
         self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
-        self._dialog: Ask | None = None
         self._put: Question | None = None
         """The last question that was put unasked."""
         self._timed: Choice | None = None
@@ -125,7 +124,7 @@ class TableScreen(RaceScreen):
                     self._do(actions.Leave())
                     self._end_if_done()
             case "question_mark" | "f1":
-                self.app.push_screen(rules_page(controls.all_keys(), self.state.board))
+                show_rules(self, controls.all_keys(), self.state.board)
             case "b":
                 self._bell = not self._bell
                 self.keys.remark(_("The bell is on.") if self._bell else _("The bell is off."))
@@ -134,7 +133,7 @@ class TableScreen(RaceScreen):
                 self.keys.remark(_("Animation is on.") if self.director.animate else _("Animation is off."))
             case "n" if self.state.has_room:
                 title = _("Who else plays at this keyboard?")
-                self.app.push_screen(Prompt(title, _("Name"), lambda name: self._do(actions.AddPerson(name))))
+                Prompt.of(self).put(title, _("Name"), lambda name: self._do(actions.AddPerson(name)))
             case "p" if question := questions(self.state).get("phones"):
                 self._ask(question)
             case "p":
@@ -224,8 +223,8 @@ class TableScreen(RaceScreen):
     def _follow_questions(self, asked: dict[str, Question]) -> None:
         """Put a pressing question once, and close a dialog whose question is no longer open."""
         state = self.state
-        if self._dialog:
-            self._dialog.follow(asked, state)
+        if isinstance(self.app.screen, Ask):
+            self.app.screen.follow(asked, state)
         inline = ("roll", "move", "rematch")
         pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
         put, self._put = self._put, pressing
@@ -239,10 +238,7 @@ class TableScreen(RaceScreen):
             self._shown_url = state.phones.url
 
     def _ask(self, question: Question) -> None:
-        if self._dialog:
-            self._dialog.withdraw()
-        self._dialog = Ask(question, self.state, self._do, self.paints)
-        self.app.push_screen(self._dialog)
+        Ask.of(self).put(question, self.state, self._do, self.paints)
 
     def _ring(self) -> None:
         if self._bell:

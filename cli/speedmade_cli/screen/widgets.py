@@ -15,6 +15,7 @@ from textual.style import Style
 from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from speedmade_cli.model.qr import qr_lines
 from speedmade_cli.model.table import TableState
@@ -25,8 +26,8 @@ from speedmade_cli.screen.art.palette import Paints, chip
 Key = tuple[str, str, str]
 """A key as Textual names it, as people read it, and what it does."""
 
-Entry = tuple[str | Content, Callable[[], object]]
-"""A line of a list, and what picking it does."""
+Entry = tuple[str | Content, Callable[[], object] | None]
+"""A line of a list, and what picking it does. With None it is only there to be read."""
 
 SELECTED = "bold reverse $accent"
 _REMARK_SECONDS = 1.5
@@ -132,17 +133,34 @@ class Choices(OptionList):
         self.offer(entries)
 
     def offer(self, entries: Iterable[Entry]) -> None:
-        highlighted, self._entries = self.highlighted or 0, list(entries)
-        self.set_options(Content.assemble("  ", text) for text, _deed in self._entries)
-        self.highlighted = highlighted
+        """The mark stays on the entry with the same text. If that is gone, it goes to the first."""
+        marked, self._entries = self.highlighted_option, list(entries)
+        self.set_options(Option(Content.assemble(text), disabled=not deed) for text, deed in self._entries)
+        self.action_first()
+        for index, option in enumerate(self.options):
+            if marked and option.prompt == marked.prompt:
+                self.highlighted = index
+
+    def scroll_to_highlight(self, top: bool = False) -> None:
+        """With the first entry that can be picked, the text above it comes into sight too."""
+        if self.is_mounted and all(option.disabled for option in self.options[: self.highlighted]):
+            self.scroll_home(animate=False, immediate=True)
+        super().scroll_to_highlight(top)
+
+    def on_resize(self) -> None:
+        self.scroll_to_highlight()
 
     def render_line(self, y: int) -> Strip:
-        """An arrow shows the selection where there are no colours."""
+        """An arrow shows the mark where there are no colours."""
         line = super().render_line(y)
-        if self.has_focus and self.scroll_offset.y + y == self.highlighted:
+        if self.has_focus and self._is_marked(y) and not (y and self._is_marked(y - 1)):
             return Strip([*(Segment("►", first.style) for first in line.crop(0, 1)), *line.crop(1)])
         return line
 
+    def _is_marked(self, y: int) -> bool:
+        styles = (part.style for part in super().render_line(y).crop(0, 1))
+        return any(style and style.meta.get("option", -1) == self.highlighted for style in styles)
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if on_top(self) and event.option in self.options:
-            self._entries[event.option_index][1]()
+        if on_top(self) and event.option in self.options and (deed := self._entries[event.option_index][1]):
+            deed()

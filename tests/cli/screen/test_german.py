@@ -53,8 +53,7 @@ def german(monkeypatch):
 
 def assert_all_in_sight(stage):
     screen = stage.app.screen
-    if isinstance(screen, Dialog):
-        assert screen.heading in stage.text and "▼┛" not in stage.text and "▲┓" not in stage.text, stage.text
+    assert not (isinstance(screen, Dialog) and "…" in stage.text), stage.text
     for widget in screen.query("*"):
         if widget.region and widget.visible:
             assert screen.region.contains_region(widget.region), stage.text

@@ -44,6 +44,25 @@ async def test_beside_the_qr_code_a_device_can_be_told_from_the_next(count, labe
 
 
 @in_loop
+async def test_a_dialog_keeps_nothing_of_its_last_use_and_reads_no_name_as_markup():
+    async with scripted(lobby("Ann", "[b]Eve")) as stage:
+        await stage.press("n", *"Mia", "escape", "n", *"[i]", "enter")
+        await stage.press("s", "down", "escape", "s", "space")
+        assert stage.script.done == [actions.AddPerson("[i]")] and "head start?" not in stage.text
+        await stage.press("s", "end", "enter")
+        assert "cones of [b]Eve begin?" in stage.text and "► Back" in stage.text
+
+
+@in_loop
+async def test_in_a_low_window_a_question_shows_its_text_above_the_first_answer():
+    async with scripted(started(local=range(4), people=range(4)), size=(80, 12)) as stage:
+        await stage.press("q", "end")
+        assert "A paused game" not in stage.text and "► The autopilot plays for Dot" in stage.text
+        await stage.press("home")
+        assert "A paused game" in stage.text and "► Stay" in stage.text
+
+
+@in_loop
 async def test_a_guest_has_no_controls_but_leaving():
     async with scripted(lobby("Ben", "Ann", hosting=False)) as stage:
         assert "Waiting for the host to start." in stage.text
@@ -101,7 +120,7 @@ async def test_waiting_is_the_default_and_the_vote_closes_when_they_are_back():
         assert "You voted to go on without Ben." in stage.text
         await stage.press("v")
         await stage.tell(events.Waiting(BEN_IS_AWAY, True, ("Cem",)))
-        assert "┃ Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
+        assert "┃   Waiting for Ben (away for 20 seconds). Cem wants" in stage.text
         await stage.tell(events.Waiting((), False, ()))
         await stage.hides("Go on without Ben?")
         assert "Everyone is here again." in stage.text
@@ -172,7 +191,9 @@ async def test_the_dialog_of_the_phones_stays_and_tells_live_devices_from_dead_o
     dead = Device("1", "iPad 1", ("Ann",), connected=False)
     async with scripted(started(), served(dead, moved=True), size=(120, 40)) as stage:
         await stage.shows("Turn away iPad 1 (Ann), away")
+        await stage.press("down")
         await stage.tell(served(dead, Device("2", "iPhone 2")))
+        assert "► Where does Ann play?" in stage.text
         await stage.shows("Turn away iPhone 2, connected")
         await stage.press("escape")
         await stage.tell(served(dead, host="192.168.7.7"))

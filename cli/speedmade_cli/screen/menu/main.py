@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 from speedmade_cli.model import menu, texts
 from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.appearance import Appearance
-from speedmade_cli.screen.dialogs import Page, rules_page
+from speedmade_cli.screen.dialogs import Page, show_rules
 from speedmade_cli.screen.game.controls import all_keys
 from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
@@ -75,7 +75,7 @@ class MenuScreen(Sheet[None]):
         """One Escape too many must not end the program."""
 
     def action_rules(self) -> None:
-        self.app.push_screen(rules_page(all_keys()))
+        show_rules(self, all_keys())
 
     def _greet(self, options: node.Options | None) -> None:
         self._options = options or self._options
@@ -148,7 +148,7 @@ class MenuScreen(Sheet[None]):
         self._show(name, lambda: scores.table(standings(data_dir=self._options.data_dir)))
 
     def _show(self, name: str, find: Callable[[], list[str]]) -> None:
-        self.in_background(find, lambda lines: self._open(Page(name, list(map(Content, lines)))))
+        self.in_background(find, lambda lines: Page.of(self).show(name, map(Content, lines)))
 
 
 class NamePage(Sheet[node.Options | None]):
