@@ -28,7 +28,7 @@ def entries() -> dict[str, tuple[str, str]]:
         "join": (_("Join a table"), _("with the host's three words")),
         "resume": (_("Resume"), _("go on with a paused game")),
         "past": (_("Past games"), _("watch, check or analyse one")),
-        "standings": (_("Standings"), _("who is ahead")),
+        "standings": (_("Scoreboard"), _("who is ahead")),
         "rules": (_("How to play"), ""),
     }
 

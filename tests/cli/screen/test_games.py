@@ -96,7 +96,7 @@ async def test_from_the_menu_two_people_play_pause_resume_and_replay(data_dir, m
         await stage.press("q")
         await stage.shows("Hello, Ann!")
 
-        await stage.click("Standings")
+        await stage.click("Scoreboard")
         await stage.shows("1 verified game counts.")
         await stage.press("escape")
         uses = {"Watch it again": "Replay: entry 0", "Check it": "checks out", "luck or skill": "Luck: "}
