@@ -24,7 +24,8 @@ def follow(
 
     Without a `keyboard` nothing is asked.
     """
-    states: queue.SimpleQueue[TableState] = queue.SimpleQueue()
+    # A `SimpleQueue` can miss its timeout and wait for ever, if the time runs out while it is woken.
+    states: queue.Queue[TableState] = queue.Queue()
     view = hub.follow(states.put)
     dialogue = Dialogue(view, reporter, keyboard, bell=bell) if keyboard else None
     hub.start()
