@@ -84,7 +84,7 @@ class SpeedmadeApp(App[None]):
     def _mount_dialogs(self) -> None:
         """Have them ready before a key asks for one. Textual mounts a screen when it is first pushed."""
         for name in self.SCREENS:
-            if not self.get_screen(name).is_running:
+            if self.is_running and not self.get_screen(name).is_running:
                 self.push_screen(name)
                 self.pop_screen()
 
