@@ -1,6 +1,6 @@
 """One game as far as it is known: who plays, every step so far, and how it ended."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from speedmade_p2p import events
 from speedmade_p2p.audit import Report
@@ -9,8 +9,7 @@ from speedmade_p2p.rules import CONES, Position
 from speedmade_p2p.standings import Scoreboard
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(NamedTuple):
     started: events.Started
     steps: tuple[events.Moved | events.Removed, ...] = ()
     ended: events.Ended | None = None

@@ -1,8 +1,9 @@
 """The table as it stands. This is the only place in which the views' events are folded into state."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import Literal, NamedTuple, TypeVar
 
 from speedmade_cli.model.game import Game
 from speedmade_cli.model.phones import AgreeToGoOn, Device, OpenBigScreen, OpenPhones, PhonesChanged
@@ -21,6 +22,14 @@ NOBODY_AWAITED = events.Waiting((), can_vote=False, wishing=())
 
 Stage = Literal["opening", "lobby", "race", "podium"]
 Offer = events.TableChanged | events.CodeSuggested | events.WatchOffered | events.ForgetOffered
+_News = (
+    events.Notice
+    | events.Started
+    | events.Moved
+    | events.Removed
+    | events.CheatProved
+    | events.AutopilotChanged
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +54,10 @@ class Scored(Event):
     scoreboard: Scoreboard
 
 
-@dataclass(frozen=True, slots=True)
-class TableState:
-    """Immutable. People are given by their `who`."""
+class TableState(NamedTuple):
+    """People are given by their `who`. Every event copies it, which is cheap only for a tuple."""
 
-    cause: Event | Action = field(default_factory=Event)
+    cause: Event | Action = Event()
     """The event or the action that led to this state."""
     stage: Stage = "opening"
     invitation: events.TableOpened | None = None
@@ -60,7 +68,7 @@ class TableState:
     """How often this computer's browser was asked for."""
     scoreboard: Scoreboard | None = None
     lobby: events.LobbyChanged | None = None
-    boards: Mapping[str, Board] = field(default_factory=dict)
+    boards: Mapping[str, Board] = MappingProxyType({})
     """Those that this computer can offer, by name."""
     booked: tuple[str, ...] = ()
     """The people here who wait for a seat at the next game."""
@@ -70,14 +78,14 @@ class TableState:
     game: Game | None = None
     """Set during the race and on the podium."""
     games_ended: int = 0
-    letters: Mapping[str, str] = field(default_factory=dict)
+    letters: Mapping[str, str] = MappingProxyType({})
     """By name, for all who have sat here and whose letter nobody has taken since."""
     rolled: events.Rolled | None = None
     """The die whose move is being chosen."""
     wanted: events.RollWanted | events.MoveWanted | None = None
     autopilot: frozenset[str] = frozenset()
     waiting: events.Waiting = NOBODY_AWAITED
-    seconds_left: Mapping[str, int] = field(default_factory=dict)
+    seconds_left: Mapping[str, int] = MappingProxyType({})
     """For the people whose time is running out."""
     to_vote: frozenset[str] = frozenset()
     """The people who are asked whether to go on without the awaited."""
@@ -154,90 +162,90 @@ class TableState:
         """The state after these events of the node and actions of the views."""
         for cause in causes:
             if isinstance(cause, Action):
-                self = _acted(replace(self, cause=cause), cause)
+                self = _acted(self._replace(cause=cause), cause)
             else:
-                self = _with_news(self, _heard(replace(self, cause=cause), cause))
+                self = _with_news(self, _heard(self._replace(cause=cause), cause))
         return self
 
 
 def _heard(state: TableState, event: Event) -> TableState:
     match event:
         case events.TableOpened():
-            return replace(state, invitation=event)
+            return state._replace(invitation=event)
         case PhonesChanged():
-            state = replace(state, phones=event)
-            return state if state.awaited_phone else replace(state, going_on=frozenset())
+            state = state._replace(phones=event)
+            return state if state.awaited_phone else state._replace(going_on=frozenset())
         case Scored():
-            return replace(state, scoreboard=event.scoreboard)
+            return state._replace(scoreboard=event.scoreboard)
         case events.LobbyChanged():
             lobby = replace(event, members=_with_letters(event.members, state.letters))
             state = state if state.stage == "lobby" else _begin(state, "lobby")
-            return _lettered(replace(state, lobby=lobby))
+            return _lettered(state._replace(lobby=lobby))
         case events.Booked():
-            return replace(state, booked=event.who)
+            return state._replace(booked=event.who)
         case events.ChoicesOffered():
-            return replace(state, last_choices=event)
+            return state._replace(last_choices=event)
         case events.TableChanged(who=()):
-            return replace(state, offer=None)
+            return state._replace(offer=None)
         case events.TableChanged() | events.CodeSuggested() | events.WatchOffered() | events.ForgetOffered():
-            return replace(state, offer=event)
+            return state._replace(offer=event)
         case events.Started():
             game = Game(replace(event, players=_with_letters(event.players, state.letters)))
-            return _lettered(replace(_begin(state, "race"), game=game, lobby=None))
+            return _lettered(_begin(state, "race")._replace(game=game, lobby=None))
         case events.Waiting():
             # A vote is about exactly those who were awaited when it was cast.
             if _seats(event) == _seats(state.waiting) and event.can_vote:
-                return replace(state, waiting=event)
+                return state._replace(waiting=event)
             moot = isinstance(state.offer, events.ForgetOffered) and not event.absent
             offer = None if moot else state.offer
             voted = state.voted if event.absent and _seats(event) <= _seats(state.waiting) else frozenset()
             to_vote = state.to_vote if event.absent and event.can_vote else frozenset()
-            return replace(state, waiting=event, to_vote=to_vote, voted=voted, offer=offer)
+            return state._replace(waiting=event, to_vote=to_vote, voted=voted, offer=offer)
         case events.Away(seats):
-            return replace(state, away_elsewhere=seats)
+            return state._replace(away_elsewhere=seats)
         case events.TimeLeft(who, seconds):
             others = {name: left for name, left in state.seconds_left.items() if name != who}
-            return replace(state, seconds_left=others if seconds is None else others | {who: seconds})
+            return state._replace(seconds_left=others if seconds is None else others | {who: seconds})
         case events.VoteWanted():
             waiting = replace(state.waiting, absent=event.absent, can_vote=True)
-            return replace(state, waiting=waiting, to_vote=frozenset(event.who or state.people))
+            return state._replace(waiting=waiting, to_vote=frozenset(event.who or state.people))
         case events.AutopilotChanged():
             return _piloted(state, event.on, event.who or state.people)
         case events.MayLeave():
-            return replace(state, may_leave=True)
+            return state._replace(may_leave=True)
         case events.CheatProved():
-            return replace(state, cheats=(*state.cheats, event))
+            return state._replace(cheats=(*state.cheats, event))
         case events.RematchOffered():
-            return replace(state, rematch_offered=True)
+            return state._replace(rematch_offered=True)
         case events.Closed():
-            return replace(state, closed=event, wanted=None, offer=None, rematch_offered=False)
+            return state._replace(closed=event, wanted=None, offer=None, rematch_offered=False)
     return _raced(state, state.game, event) if state.game else state
 
 
 def _raced(state: TableState, game: Game, event: Event) -> TableState:
     match event:
         case events.TurnBegan():
-            return replace(state, wanted=None, rolled=None, going_on=frozenset())
+            return state._replace(wanted=None, rolled=None, going_on=frozenset())
         case events.RollWanted():
-            return replace(state, wanted=None if event.who in state.autopilot else event, rolled=None)
+            return state._replace(wanted=None if event.who in state.autopilot else event, rolled=None)
         case events.Rolled():
-            return replace(state, wanted=None, rolled=event)
+            return state._replace(wanted=None, rolled=event)
         case events.MoveWanted():
             rolled = events.Rolled(event.entry, event.seat, event.die)
-            return replace(state, wanted=None if event.who in state.autopilot else event, rolled=rolled)
+            return state._replace(wanted=None if event.who in state.autopilot else event, rolled=rolled)
         case events.Moved():
-            return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
+            return state._replace(game=game._replace(steps=(*game.steps, event)), wanted=None, rolled=None)
         case events.Removed():
             absent = tuple(each for each in state.waiting.absent if each.seat not in event.seats)
             state = _heard(state, replace(state.waiting, absent=absent, wishing=(), undecided=()))
-            return replace(state, game=replace(game, steps=(*game.steps, event)), wanted=None, rolled=None)
+            return state._replace(game=game._replace(steps=(*game.steps, event)), wanted=None, rolled=None)
         case Audited():
-            return replace(state, game=replace(game, report=event.report))
+            return state._replace(game=game._replace(report=event.report))
         case Tallied() if event.game == game.started.game:
-            return replace(state, game=replace(game, evening=event.evening))
+            return state._replace(game=game._replace(evening=event.evening))
         case events.Ended():
-            game = replace(game, ended=event, cheats=state.cheats, with_phones=state.phones_wanted)
-            return replace(_begin(state, "podium"), game=game, games_ended=state.games_ended + 1)
+            game = game._replace(ended=event, cheats=state.cheats, with_phones=state.phones_wanted)
+            return _begin(state, "podium")._replace(game=game, games_ended=state.games_ended + 1)
     return state
 
 
@@ -246,7 +254,7 @@ def _begin(state: TableState, stage: Stage) -> TableState:
     if stage == "race" and state.stage != "podium":
         # What the log does not tell may come before `Started`, and still holds if that is told again.
         warnings = tuple(notice for notice in state.notices if notice.warning and state.stage != "lobby")
-        return replace(state, stage=stage, news=warnings, wanted=None, rolled=None, offer=None)
+        return state._replace(stage=stage, news=warnings, wanted=None, rolled=None, offer=None)
     hosting = isinstance(state.cause, events.LobbyChanged) and state.cause.hosting
     return TableState(
         state.cause,
@@ -272,49 +280,48 @@ def _acted(state: TableState, action: Action) -> TableState:
     people = state.people if action.who is None else (action.who,)
     match action:
         case actions.Roll() | actions.Play():
-            return replace(state, wanted=None)
+            return state._replace(wanted=None)
         case actions.SetAutopilot():
             return _piloted(state, action.on, people)
         case actions.VoteOut():
             voted = state.voted.union(people) if action.seats else state.voted.difference(people)
-            return replace(state, voted=voted, to_vote=state.to_vote.difference(people))
+            return state._replace(voted=voted, to_vote=state.to_vote.difference(people))
         case actions.Resign() if state.wanted and state.wanted.who in people:
-            return replace(state, wanted=None) if action.seat in (None, state.wanted.seat) else state
+            return state._replace(wanted=None) if action.seat in (None, state.wanted.seat) else state
         case actions.Leave(who=None) | actions.Forget():
-            return replace(state, leaving=True, wanted=None, offer=None, rematch_offered=False)
+            return state._replace(leaving=True, wanted=None, offer=None, rematch_offered=False)
         case actions.Rematch() if state.rematch_offered:
-            return replace(state, rematch_offered=False, rematch_taken=True)
+            return state._replace(rematch_offered=False, rematch_taken=True)
         case AgreeToGoOn(agrees):
-            return replace(state, going_on=state.going_on.union(people) if agrees else frozenset())
+            return state._replace(going_on=state.going_on.union(people) if agrees else frozenset())
         case actions.ConfirmTable() if isinstance(state.offer, events.TableChanged):
             left = tuple(who for who in state.offer.who if who not in people)
-            return replace(state, offer=replace(state.offer, who=left) if left else None)
+            return state._replace(offer=replace(state.offer, who=left) if left else None)
         case actions.UseCode() | actions.WatchUntilRematch():
-            return replace(state, offer=None)
+            return state._replace(offer=None)
         case OpenPhones():
             opened = state.big_screens + isinstance(action, OpenBigScreen)
-            return replace(state, phones_wanted=True, big_screens=opened)
+            return state._replace(phones_wanted=True, big_screens=opened)
         case actions.UseChoices():
-            return replace(state, last_choices=None)
+            return state._replace(last_choices=None)
     return state
 
 
 def _piloted(state: TableState, on: bool, people: tuple[str, ...]) -> TableState:
     autopilot = state.autopilot.union(people) if on else state.autopilot.difference(people)
     wanted = None if state.wanted and state.wanted.who in autopilot else state.wanted
-    return replace(state, autopilot=autopilot, wanted=wanted)
+    return state._replace(autopilot=autopilot, wanted=wanted)
 
 
 def _with_news(before: TableState, state: TableState) -> TableState:
     event = state.cause
     if isinstance(event, events.Waiting) and event.absent:
         # "Everyone is here again" is no longer true.
-        return replace(state, news=tuple(old for old in state.news if not isinstance(old, events.Waiting)))
+        return state._replace(news=tuple(old for old in state.news if not isinstance(old, events.Waiting)))
     # While someone is away that is shown all the time, so only the return is news.
     back = isinstance(event, events.Waiting) and before.waiting.absent
-    told = events.Notice | events.Started | events.Moved | events.Removed | events.CheatProved
-    if isinstance(event, Event) and (back or isinstance(event, told | events.AutopilotChanged)):
-        return replace(state, news=(*state.news[1 - NEWS_KEPT :], event))
+    if isinstance(event, Event) and (back or isinstance(event, _News)):
+        return state._replace(news=(*state.news[1 - NEWS_KEPT :], event))
     return state
 
 
@@ -330,7 +337,7 @@ def _lettered(state: TableState) -> TableState:
     """Note the letters of those who are seated, so that each keeps hers when others come and go."""
     seated = {each.name: each.letter for each in state.seated}
     absent = {name: letter for name, letter in state.letters.items() if letter not in seated.values()}
-    return replace(state, letters=absent | seated)
+    return state._replace(letters=absent | seated)
 
 
 def _seats(waiting: events.Waiting) -> set[int]:

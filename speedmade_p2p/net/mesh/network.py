@@ -59,6 +59,7 @@ class Network:
         self._tend_at = 0.0
         self._woken = False
         self._waiter: asyncio.Future[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._zap = self._context.socket(zmq.REP)
         self._zap.linger = 0
         self._zap.bind("inproc://zeromq.zap.01")
@@ -87,12 +88,8 @@ class Network:
         while True:
             # Even with messages at hand the loop gets a turn, in which it reads the sockets.
             self._waiter = loop.create_future()
-            due = 0 if self._received or self._woken else min(deadline, self._tend_at)
-            timer = loop.call_at(due, self._end_wait)
-            try:
-                await self._waiter
-            finally:
-                timer.cancel()
+            self._end_wait_by(0 if self._received or self._woken else min(deadline, self._tend_at))
+            await self._waiter
             now = loop.time()
             # After reading, or a pause of our own would look like the silence of every peer.
             if now >= self._tend_at:
@@ -119,6 +116,17 @@ class Network:
         self._zap_inbox.watch(False)
         self._zap.close()
         self._context.term()
+
+    def _end_wait_by(self, due: float) -> None:
+        """Most waits end with a message. A new timer for each would take a twentieth of a roll."""
+        if self._timer is None or due < self._timer.when():
+            if self._timer:
+                self._timer.cancel()
+            self._timer = self._loop.call_at(due, self._ring)
+
+    def _ring(self) -> None:
+        self._timer = None
+        self._end_wait()
 
     def _end_wait(self) -> None:
         if self._waiter and not self._waiter.done():

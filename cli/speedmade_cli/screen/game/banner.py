@@ -1,7 +1,5 @@
 """The top line: whose turn it is, or who is awaited, and that the rolls are verified."""
 
-from dataclasses import replace
-
 from textual.content import Content
 from textual.geometry import Size
 
@@ -27,7 +25,7 @@ def _news(scene: Scene) -> tuple[str, str]:
     """While a move is acted out, the scene is ahead of its state."""
     wanted = scene.state.wanted if scene.roll_wanted or scene.choice else None
     rolled = Rolled(0, SeatNumber(scene.die_seat or 0), scene.die) if scene.rolled and scene.die else None
-    news = model.banner(replace(scene.state, wanted=wanted, rolled=rolled), choice=scene.choice)
+    news = model.banner(scene.state._replace(wanted=wanted, rolled=rolled), choice=scene.choice)
     return news.text, CONES.get(news.colour, GOLD)
 
 

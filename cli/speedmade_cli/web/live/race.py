@@ -1,7 +1,6 @@
 """What a device shows of a race."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
@@ -124,7 +123,7 @@ def _note(view: Viewer) -> Iterator[Element]:
         line = _("Cheating is proved against {name}. The laptop has the proof.")
         yield tag("small", line.format(name=cheat.name), class_="error")
     if state.waiting.absent:
-        yield tag("small", " ".join(texts.waits(replace(state, voted=state.voted.intersection(mine)))[1:]))
+        yield tag("small", " ".join(texts.waits(state._replace(voted=state.voted.intersection(mine)))[1:]))
     if "vote" in asked:
         yield opening("vote", asked["vote"].title)
     elif "away" in asked:

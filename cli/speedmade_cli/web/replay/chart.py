@@ -1,6 +1,5 @@
 """The course of a race: for each seat, how much of the whole way its cones have behind them."""
 
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from speedmade_cli.model.game import Game
@@ -13,7 +12,7 @@ _DASHES = ("none", "10 6", "1 6", "16 6 1 6", "4 6", "22 7")
 
 def chart(game: Game) -> Element:
     """The x axis counts the steps of the replay."""
-    moments = [replace(game, steps=()), *(replace(game, steps=(step,)) for step in game.steps)]
+    moments = [game._replace(steps=()), *(game._replace(steps=(step,)) for step in game.steps)]
     last = max(len(game.steps), 1)
     lines, key = [], []
     for seat, player in enumerate(game.players):
