@@ -114,18 +114,22 @@ class TableState(NamedTuple):
         return tuple(dict.fromkeys([*(each.who for each in self.seated if each.who), *self.booked]))
 
     @property
+    def devices(self) -> tuple[Device, ...]:
+        return self.phones.devices if self.phones else ()
+
+    @property
     def at_keyboard(self) -> tuple[str, ...]:
         return tuple(who for who in self.people if not self.device_of(who))
 
     @property
     def away(self) -> tuple[str, ...]:
         """The people whose device is not connected. The keyboard may take their turns."""
-        return tuple(who for who in self.people if (device := self.device_of(who)) and not device.connected)
+        return self._on_devices(connected=False)
 
     @property
     def on_phones(self) -> tuple[str, ...]:
         """The people whose device is connected."""
-        return tuple(who for who in self.people if self.device_of(who) and who not in self.away)
+        return self._on_devices(connected=True)
 
     @property
     def awaited_phone(self) -> str | None:
@@ -151,8 +155,7 @@ class TableState(NamedTuple):
         return self.wanted if self.wanted and self.wanted.who in people else None
 
     def device_of(self, who: str | None) -> Device | None:
-        devices = self.phones.devices if self.phones else ()
-        return next((each for each in devices if who in each.people), None)
+        return next((each for each in self.devices if who in each.people), None)
 
     def name_of(self, who: str) -> str:
         """The name that the table shows for a person here, such as "Sam 2"."""
@@ -166,6 +169,10 @@ class TableState(NamedTuple):
             else:
                 self = _with_news(self, _heard(self._replace(cause=cause), cause))
         return self
+
+    def _on_devices(self, *, connected: bool) -> tuple[str, ...]:
+        held = {who for device in self.devices if device.connected is connected for who in device.people}
+        return tuple(who for who in self.people if who in held) if held else ()
 
 
 def _heard(state: TableState, event: Event) -> TableState:

@@ -38,7 +38,8 @@ def number(value: float) -> str:
 
 
 def html(*elements: Element | None) -> str:
-    return "".join(tostring(each, "unicode", method="html") for each in elements if each is not None)
+    # Each call of `tostring` is dear, so they are written as the content of one element.
+    return tostring(tag("p", *elements), "unicode", method="html").removeprefix("<p>").removesuffix("</p>")
 
 
 def compact(value: object) -> str:

@@ -27,6 +27,9 @@ from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
 from speedmade_p2p.net.mesh.tunnel import Tunnel
 from speedmade_protocol.limits import MAX_FRAME_BYTES, MAX_MESH_STRANGERS, WANTED_DESCRIPTORS
 
+# Seats of one process keep each other busy. Between their steps the loop reads the sockets, and it takes
+# three of its turns to show on the phones what the last step did.
+_TURNS_FOR_OTHERS = 3
 _FAREWELL_SECONDS = 0.5
 _FAREWELL_LOOK_SECONDS = 0.005
 
@@ -86,10 +89,13 @@ class Network:
         loop = self._loop
         deadline = loop.time() + timeout_seconds
         while True:
-            # Even with messages at hand the loop gets a turn, in which it reads the sockets.
-            self._waiter = loop.create_future()
-            self._end_wait_by(0 if self._received or self._woken else min(deadline, self._tend_at))
-            await self._waiter
+            if self._received or self._woken:
+                for _ in range(_TURNS_FOR_OTHERS):
+                    await asyncio.sleep(0)
+            else:
+                self._waiter = loop.create_future()
+                self._end_wait_by(min(deadline, self._tend_at))
+                await self._waiter
             now = loop.time()
             # After reading, or a pause of our own would look like the silence of every peer.
             if now >= self._tend_at:

@@ -22,7 +22,7 @@ def autopilot_for(state: TableState, who: str) -> Answer:
 def claim(state: TableState, people: Collection[str] | None) -> Iterator[Question]:
     """A device gets the seat that it asks for once the laptop or one other seated device agrees."""
     seated = set(people or ()).intersection(state.people) - set(state.booked)
-    for device in state.phones.devices if state.phones else ():
+    for device in state.devices:
         if device.claim and (people is None or (seated and seated.isdisjoint(device.people))):
             name = state.name_of(device.claim)
             yes = _("Yes, {name} plays there now").format(name=name)
@@ -74,12 +74,13 @@ def manage(state: TableState) -> Iterator[Question]:
     answers = [Answer("back", _("Back"), harmless=True)]
     if served.other_addresses:
         answers.append(Answer("address", _("Show another address"), (phones.NextAddress(),)))
+    devices = [(str(number), each, _described(each)) for number, each in enumerate(served.devices, 1)]
     for who in state.people:
         name, holder = state.name_of(who), state.device_of(who)
         places = [
-            Answer(str(number), _described(each), (phones.HandOver(each.id, who=who),))
-            for number, each in enumerate(served.devices, 1)
-            if each != holder
+            Answer(number, described, (phones.HandOver(each.id, who=who),))
+            for number, each, described in devices
+            if each is not holder
         ]
         if holder:
             places.insert(0, Answer("here", _("At this keyboard"), (phones.HandOver(None, who=who),)))
@@ -88,8 +89,8 @@ def manage(state: TableState) -> Iterator[Question]:
         if places:
             title = _("Where does {name} play?").format(name=name)
             answers.append(Answer(name.lower(), title, then=Question("place", title, places)))
-    for number, each in enumerate(served.devices, 1):
-        label = _("Turn away {device}").format(device=_described(each))
+    for number, each, described in devices:
+        label = _("Turn away {device}").format(device=described)
         answers.append(Answer(f"remove {number}", label, (phones.TurnAwayDevice(each.id),)))
     yield Question("phones", _("Phones"), answers, "\n".join(texts.phone_invitation(state)))
 

@@ -14,7 +14,7 @@ from speedmade_cli.web.live.viewer import Viewer
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p import actions
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.events import ActionRefused, Notice
+from speedmade_p2p.events import ActionRefused, Notice, RollWanted
 from speedmade_p2p.names import check_name, look
 from speedmade_p2p.net.door.codes import new_code, read_typed
 from speedmade_p2p.net.tasks import now
@@ -166,13 +166,17 @@ class Room:
                 self._hand_over(name.strip(), None)
         self._arriving.difference_update(state.people)
         self.changed.set()
-        # A roll or a move changes nothing for the others until the node has answered it.
-        only_for = state.cause.who if isinstance(state.cause, actions.Roll | actions.Play) else None
         for device in self.devices.values():
             if device.claim not in state.people:
                 device.claim = None
-            for tab in device.tabs if only_for in (None, *device.people) else ():
-                tab.stale.set()
+        match state.cause:
+            case actions.Roll(who=who) | actions.Play(who=who):
+                # The node mostly answers at once, and drawing the tap first would hold that up.
+                asyncio.get_running_loop().call_later(limits.ANSWER_SECONDS, self._renew, who)
+            case RollWanted(who=who) if not state.awaited_phone:
+                self._renew(who)
+            case _:
+                self._renew()
 
     def shown(self) -> tuple[phones.Device, ...]:
         return tuple(map(self._shown, self.devices.values()))
@@ -184,6 +188,12 @@ class Room:
     def close(self) -> None:
         for device in self.devices.values():
             device.dismiss("paused")
+
+    def _renew(self, only_for: str | None = None) -> None:
+        """Have the latest state sent to every page, or to those of the one person whom it concerns."""
+        for device in self.devices.values():
+            for tab in device.tabs if only_for in (None, *device.people) else ():
+                tab.stale.set()
 
     def _shown(self, device: Device) -> phones.Device:
         # Nobody is asked on behalf of a device that has gone.

@@ -30,3 +30,6 @@ SILENCE_SECONDS = 10.0
 
 ADVICE_SECONDS = 45.0
 """How long the laptop waits for a first phone before it says what to try."""
+
+ANSWER_SECONDS = 0.05
+"""If the node has not answered a roll or a move by then, the page is told that its tap has arrived."""

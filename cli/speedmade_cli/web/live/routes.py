@@ -147,7 +147,8 @@ class Routes:
                 break
             while not tab.stale.is_set():
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(tab.stale.wait(), ping_at - now())
+                    async with asyncio.timeout_at(ping_at):
+                        await tab.stale.wait()
                 if now() >= ping_at:
                     ping_at = now() + limits.PING_SECONDS
                     await send("ping", None)
