@@ -1,108 +1,113 @@
-"""Share numbered tasks among processes, such as a league's games or the files of an audit.
+"""Share tasks among processes, such as a league's games or the files of an audit.
 
-`ProcessPoolExecutor` runs them. This adds what it lacks: workers that ignore Ctrl-C, that clean up and leave
-when their parent stops or dies, and that can send news in the middle of a task.
+`ProcessPoolExecutor` runs them. It cannot stop a task, and its workers outlive a parent that is killed. So
+each worker watches a pipe from its parent, and when that closes it stops its engines and leaves.
 """
 
 import atexit
-import contextlib
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from contextvars import ContextVar
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from speedmade_p2p.engine.program import WAKE_SECONDS
 from speedmade_p2p.errors import SpeedmadeError
 
+Item = TypeVar("Item")
 T = TypeVar("T")
-Workshop: TypeAlias = Callable[[], contextlib.AbstractContextManager[Callable[[int], T]]]
-"""Opened once in each process, it gives the function that does one task. It and the results must pickle."""
+Tell: TypeAlias = Callable[[Any], None]
+Setup: TypeAlias = Callable[[Tell], AbstractContextManager[Callable[[int], T]]]
+"""Entered once in each process, it gives the function that does a task. It and the results must pickle."""
+_Batch: TypeAlias = tuple[list[Any], float, list[Any]]
+"""The results, the seconds that they took, and any news that could not be sent at once."""
+_Submit: TypeAlias = Callable[[list[int]], Future[_Batch]]
 
 MAX_JOBS = 60 if sys.platform == "win32" else 256
 """Processes on this computer. Each takes tens of megabytes, and Windows can wait for no more than 60."""
 
 _BATCH_SECONDS = 0.1
 """Batches grow up to about this, so messages cost little, the bar moves, and Ctrl-C loses next to nothing."""
-_LENT_BATCH_SECONDS = 3.0
-"""The same on a caller's executor, where each batch opens the workshop anew."""
+_REMOTE_BATCH_SECONDS = 3.0
+"""The same on a caller's executor, where each batch is set up anew."""
+_LEAST_REMOTE_JOBS = 16
 _BATCHES_PER_JOB = 4
-_LEAST_LENT_JOBS = 16
 _SENDING_SECONDS = 0.5
-
-_listener: ContextVar[Callable[[Any], None]] = ContextVar("listener")
-
-
-class _Batch(NamedTuple):
-    results: list[Any]
-    seconds: float
-    news: list[Any]
-
-
-_Pool: TypeAlias = tuple[Callable[[list[int]], Future[_Batch]], Callable[[], None]]
-"""A function that submits a batch, and one that hands on the news of the batches under way."""
 
 
 def cores() -> int:
     """How many cores this process may use."""
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    else:  # noqa: RET505 - mypy follows a platform only through an unbroken chain
-        return os.cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def tell(news: object) -> None:
-    """Pass `news` from a task to `on_news`: at once, or with its batch if the executor is the caller's."""
-    _listener.get()(news)
+def map_all(
+    function: Callable[[Item], T],
+    items: Sequence[Item],
+    jobs: int,
+    on_progress: Callable[[int], object] | None = None,
+) -> list[T]:
+    """`map` on several cores. `on_progress` is told how many items are done."""
+    results: list[T] = []
+    with closing(share(partial(_by_number, function, items), range(len(items)), jobs)) as batches:
+        for batch in batches:
+            results += batch
+            if on_progress:
+                on_progress(len(results))
+    return results
+
+
+def _by_number(function: Callable[[Item], T], items: Sequence[Item], tell: Tell) -> nullcontext[Any]:
+    return nullcontext(lambda number: function(items[number]))
 
 
 def share(
-    workshop: Workshop[T],
-    tasks: int | Iterable[int],
+    setup: Setup[T],
+    tasks: Iterable[int],
     jobs: int,
-    *,
     executor: Executor | None = None,
-    on_news: Callable[[Any], None] = lambda news: None,
+    on_news: Tell = lambda news: None,
 ) -> Generator[list[T], None, None]:
-    """Do these tasks, or those from 0 to `tasks` - 1, and yield the results in order, in batches.
+    """Do the tasks with these numbers, which may be endless, and yield the results in order, in batches.
 
-    One job needs no other process. With an `executor`, `jobs` says how many tasks it can run at once.
+    What a task tells goes to `on_news`: at once, or with its batch if the executor is the caller's.
     """
-    numbers = iter(range(tasks) if isinstance(tasks, int) else tasks)
+    numbers = iter(tasks)
     first = list(islice(numbers, min(jobs, MAX_JOBS)))
     numbers = chain(first, numbers)
     if executor is None and len(first) <= 1:
-        with workshop() as do:
-            yield from (_run(do, [number], on_news).results for number in numbers)
+        with setup(on_news) as do:
+            yield from ([do(number)] for number in numbers)
         return
-    jobs = max(jobs, _LEAST_LENT_JOBS) if executor else len(first)
-    aim_seconds, size = _LENT_BATCH_SECONDS if executor else _BATCH_SECONDS, 1
-    # Only a few batches are under way. `Executor.map` would submit all, and a league may be endless.
+    # Only a few batches are under way, where `Executor.map` would submit all.
     waiting: deque[Future[_Batch]] = deque()
-    pool: contextlib.AbstractContextManager[_Pool] = _own_pool(workshop, jobs, on_news)
-    if executor:
-        pool = contextlib.nullcontext((partial(_submit_to, executor, workshop), lambda: None))
     try:
-        with pool as (submit, hand_on_news):
+        with ExitStack() as stack:
+            submit: _Submit
+            if executor:
+                submit, news = lambda batch: executor.submit(_set_up_and_run, setup, batch), None
+                jobs, aim_seconds = max(jobs, _LEAST_REMOTE_JOBS), _REMOTE_BATCH_SECONDS
+            else:
+                jobs, aim_seconds = len(first), _BATCH_SECONDS
+                submit, news = stack.enter_context(_own_pool(setup, jobs))
+            size = 1
             while True:
-                while len(waiting) < _BATCHES_PER_JOB * jobs and (chunk := list(islice(numbers, size))):
-                    waiting.append(submit(chunk))
+                while len(waiting) < _BATCHES_PER_JOB * jobs and (batch := list(islice(numbers, size))):
+                    waiting.append(submit(batch))
                 if not waiting:
                     return
-                done = wait([waiting[0]], WAKE_SECONDS).done
-                hand_on_news()
+                done = wait([waiting[0]], _BATCH_SECONDS).done
+                while news and not news.empty():
+                    on_news(news.get())
                 if done:
-                    results, seconds, news = waiting.popleft().result()
+                    results, seconds, late_news = waiting.popleft().result()
                     size = max(1, int(len(results) * aim_seconds / max(seconds, aim_seconds / 4)))
-                    for each in news:
+                    for each in late_news:
                         on_news(each)
                     yield results
     except BrokenExecutor:
@@ -113,114 +118,88 @@ def share(
             future.cancel()
 
 
-def _run(do: Callable[[int], Any], numbers: list[int], listener: Callable[[Any], None]) -> _Batch:
-    token, began = _listener.set(listener), time.monotonic()
-    try:
-        return _Batch([do(number) for number in numbers], time.monotonic() - began, [])
-    finally:
-        _listener.reset(token)
+def _run(do: Callable[[int], Any], numbers: list[int], news: list[Any]) -> _Batch:
+    began = time.monotonic()
+    return [do(number) for number in numbers], time.monotonic() - began, news
 
 
-def _submit_to(executor: Executor, workshop: Workshop[Any], numbers: list[int]) -> Future[_Batch]:
-    return executor.submit(_open_and_run, workshop, numbers)
-
-
-def _open_and_run(workshop: Workshop[Any], numbers: list[int]) -> _Batch:
+def _set_up_and_run(setup: Setup[Any], numbers: list[int]) -> _Batch:
     news: list[Any] = []
-    with workshop() as do:
-        return _run(do, numbers, news.append)._replace(news=news)
+    with setup(news.append) as do:
+        return _run(do, numbers, news)
 
 
-@contextlib.contextmanager
-def _own_pool(workshop: Workshop[Any], jobs: int, on_news: Callable[[Any], None]) -> Iterator[_Pool]:
+@contextmanager
+def _own_pool(setup: Setup[Any], jobs: int) -> Iterator[tuple[_Submit, Any]]:
+    """Give a function that submits a batch, and the queue of the workers' news."""
+    # Those who need one process should not wait for these to load.
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
     # Spawning is what Windows and macOS do, and unlike forking it is safe beside threads.
-    context = multiprocessing.get_context("spawn")
-    news, (lifeline, our_end) = context.SimpleQueue(), context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, partial(_Worker.start, workshop, news, lifeline))
+    context = get_context("spawn")
+    news, (their_end, our_end) = context.SimpleQueue(), context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, partial(_start_worker, setup, news, their_end))
 
     def submit(numbers: list[int]) -> Future[_Batch]:
-        with _interrupts_held():
-            return pool.submit(_Worker.run, numbers)
+        with ExitStack() as stack:
+            if sys.platform != "win32":
+                # A worker that starts now inherits the block, so Ctrl-C cannot hit it while it loads.
+                before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+            return pool.submit(_run_in_worker, numbers)
 
-    def hand_on_news() -> None:
-        while not news.empty():
-            on_news(news.get())
-
-    with lifeline, contextlib.closing(news):
+    with their_end, closing(news):
         try:
-            yield submit, hand_on_news
-            pool.shutdown()
+            yield submit, news
         finally:
             our_end.close()
             pool.shutdown(cancel_futures=True)
 
 
-class _Worker:
-    """The state of one process of our pool. It leaves on SIGTERM, or when the parent's `lifeline` ends."""
+# The state of a worker of our own pool.
+_set_up_once: Callable[[], Callable[[int], Any]]
+_sending = threading.Lock()
+"""Held except in the middle of a task. The pool would wait for ever for the rest of half a result."""
 
-    _opened = contextlib.ExitStack()
-    _leaving = threading.Lock()
-    _open_once: Callable[[], Callable[[int], Any]]
-    _news: Any
-    _busy = _stopped = False
 
-    @classmethod
-    def start(cls, workshop: Workshop[Any], news: Any, lifeline: Any) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, cls._stop)
-        atexit.register(cls._leave)
-        threading.Thread(target=cls._watch, args=[lifeline], daemon=True).start()
-        cls._news = news
-        # The first batch opens it, since the pool would not pass on an error that is raised here.
-        cls._open_once = cache(lambda: cls._opened.enter_context(workshop()))
+def _start_worker(setup: Setup[Any], news: Any, from_parent: Any) -> None:
+    global _set_up_once
+    opened, leaving, terminated = ExitStack(), threading.Lock(), threading.Event()
 
-    @classmethod
-    def run(cls, numbers: list[int]) -> _Batch:
-        do = cls._open_once()
-        cls._busy = True
-        try:
-            if cls._stopped:
-                cls._leave()
-            return _run(do, numbers, cls._news.put)
-        finally:
-            cls._busy = False
+    def tell(each: object) -> None:
+        with _sending:
+            news.put(each)
 
-    @staticmethod
-    def _watch(lifeline: Any) -> None:
-        with contextlib.suppress(EOFError, OSError):
-            lifeline.recv()
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    @classmethod
-    def _stop(cls, *signalled: object) -> None:
-        cls._stopped = True
-        if cls._leaving.locked():
-            return
-        if cls._busy:
-            cls._leave()
-        # A result may be on its way, and the pool would wait for ever for the rest of half a result.
-        timer = threading.Timer(_SENDING_SECONDS, cls._leave)
-        timer.daemon = True
-        timer.start()
-
-    @classmethod
-    def _leave(cls) -> None:
-        with cls._leaving:
+    def leave() -> None:
+        with leaving:
             try:
-                cls._opened.close()
+                opened.close()
                 sys.stdout.flush()
             finally:
                 os._exit(0)
 
+    def watch_parent() -> None:
+        with suppress(OSError):
+            while not (from_parent.poll(_BATCH_SECONDS) or terminated.is_set()):
+                pass
+        _sending.acquire(timeout=_SENDING_SECONDS)
+        leave()
 
-@contextlib.contextmanager
-def _interrupts_held() -> Generator[None, None, None]:
-    """Put off Ctrl-C. A process that starts meanwhile inherits that, so it cannot be hit while it loads."""
-    if sys.platform == "win32":
-        yield
-    else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    # Ctrl-C reaches the whole process group, and it is the parent that decides when to stop.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *signalled: terminated.set())
+    # The first batch sets up, since the pool would not pass on an error that is raised here.
+    _set_up_once = cache(lambda: opened.enter_context(setup(tell)))
+    _sending.acquire()
+    atexit.register(leave)
+    threading.Thread(target=watch_parent, daemon=True).start()
+
+
+def _run_in_worker(numbers: list[int]) -> _Batch:
+    do = _set_up_once()
+    _sending.release()
+    try:
+        return _run(do, numbers, [])
+    finally:
+        _sending.acquire()

@@ -1,10 +1,8 @@
 """Audits many files: each by itself, on any number of cores, and then those of one game together."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +10,10 @@ from speedmade_p2p.audit.finding import PathLike, Paths, find_files, neighbours
 from speedmade_p2p.audit.report import Report, examine, with_culprits
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
 from speedmade_p2p.storage.copies import conflicts, discredited, fork, ranks
+from speedmade_p2p.workers import map_all
 
 
 class _Finding(NamedTuple):
-    task: int
     report: Report
     trail: bytes
     """The hashes of the entries that hold, so that a log's beginning is known without reading it again."""
@@ -38,17 +36,9 @@ def audit(
     `on_progress` is told how many files are done. Several `jobs` spawn processes, so a script that
     asks for them needs its `__main__` guard. With a `roster`, each report has its `strangers`.
     """
-    # Those who audit one file should not wait for multiprocessing to load.
-    from speedmade_p2p.workers import share
-
     listed = None if roster is None else load_roster(roster)
-    files, findings = find_files(paths), []
-    with closing(share(partial(_examiner, files), len(files), jobs)) as batches:
-        for batch in batches:
-            findings += batch
-            if on_progress:
-                on_progress(len(findings))
-    findings.sort(key=lambda finding: finding.task)
+    files = find_files(paths)
+    findings = map_all(_examine, files, jobs, on_progress)
     reports = {finding.report.file: finding.report for finding in findings}
     games = defaultdict(list)
     for finding in findings:
@@ -65,14 +55,10 @@ def audit_stored(log: PathLike) -> Report:
     return audit([log, *neighbours(Path(log))])[0]
 
 
-def _examiner(files: Sequence[Path]) -> nullcontext[Callable[[int], _Finding]]:
-    return nullcontext(partial(_examine, files))
-
-
-def _examine(files: Sequence[Path], task: int) -> _Finding:
-    report, found = examine(files[task])
+def _examine(file: Path) -> _Finding:
+    report, found = examine(file)
     links = found.link.since() if found.link else []
-    return _Finding(task, report, b"".join(link.head.hash for link in links))
+    return _Finding(report, b"".join(link.head.hash for link in links))
 
 
 def _with_strangers(report: Report, roster: Roster | None) -> Report:

@@ -15,7 +15,7 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.entrants import Competitor
 from speedmade_p2p.league.terms import Terms
 from speedmade_p2p.rules import Move, Position
-from speedmade_p2p.workers import tell
+from speedmade_p2p.workers import Tell
 
 FIRST_TURN_ENTRY = 2
 """As in a log, where the Table and the Order come first."""
@@ -55,8 +55,8 @@ class Effort:
 class EnginePlayer:
     """One entrant's engine in one process. `sit_down` begins each game."""
 
-    def __init__(self, terms: Terms, entrant: int) -> None:
-        self._terms, self._entrant = terms, entrant
+    def __init__(self, terms: Terms, entrant: int, tell: Tell) -> None:
+        self._terms, self._entrant, self._tell = terms, entrant, tell
         competitor = terms.entrants[entrant]
         self._trace = _Trace() if terms.trace else None
         self._slow_start: SlowStart | None = None
@@ -88,12 +88,12 @@ class EnginePlayer:
             fault.entrant, fault.game, fault.entry = self._entrant, self._number + 1, entry
             fault.request = request_line(position, die)
             move = FORFEIT if self._terms.forfeit else self._stand_in.choose(position, die)
+            # Before the trace: a worker that is leaving stops here, and has itself killed the engine.
+            self._tell(fault)
         seconds = self.engine.seconds
         self._effort.add(Effort(1, seconds, seconds, fault is not None))
         if self._trace:
             self._trace.write("#", f"entry {entry}, {seconds * 1000:.1f} ms. {fault or ''}".rstrip())
-        if fault:
-            tell(fault)
         return move
 
     def _ask(self, position: Position, die: int) -> Move:

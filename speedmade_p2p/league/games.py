@@ -13,6 +13,7 @@ from speedmade_p2p.league.engines import FIRST_TURN_ENTRY, FORFEIT, EnginePlayer
 from speedmade_p2p.league.terms import Terms
 from speedmade_p2p.log.json_game import forfeited, moved, unsigned_end
 from speedmade_p2p.rules import COLOURS, DICE, MAX_SEATS, Move, Position
+from speedmade_p2p.workers import Tell
 
 Turn = tuple[int, Move, Position]
 """A die, the move, and the position after it."""
@@ -28,13 +29,13 @@ def play_out(position: Position, bots: Sequence[Bot], dice: Random) -> list[Turn
 
 
 @contextmanager
-def game_player(terms: Terms) -> Iterator[Callable[[int], Game]]:
-    """Start every engine, and give a function that plays the game with a number."""
+def game_player(terms: Terms, tell: Tell) -> Iterator[Callable[[int], Game]]:
+    """Start every engine, and give a function that plays the game with a number. `tell` gets each fault."""
     with ExitStack() as running:
         engines = {}
         for index, entrant in enumerate(terms.entrants):
             if entrant.command is not None:
-                engines[index] = EnginePlayer(terms, index)
+                engines[index] = EnginePlayer(terms, index, tell)
                 running.enter_context(engines[index].engine)
         yield partial(_play, terms, engines)
 

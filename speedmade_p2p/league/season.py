@@ -125,9 +125,7 @@ class Season:
 
         terms, tally, first, kept = self.terms, self.tally, self.tally.next_number, set(self.tally.early)
         numbers = (number for number in terms.numbers() if number >= first and number not in kept)
-        batches = share(
-            partial(game_player, terms), numbers, self._jobs, executor=self._executor, on_news=on_news
-        )
+        batches = share(partial(game_player, terms), numbers, self._jobs, self._executor, on_news)
         with closing(batches):
             for batch in batches:
                 for game in batch:

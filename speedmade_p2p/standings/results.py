@@ -5,8 +5,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, nullcontext, suppress
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from speedmade_p2p.audit import Report, Verdict, audit
 from speedmade_p2p.storage.copies import digest, distinct
 from speedmade_p2p.storage.documents import read_cache, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders
+from speedmade_p2p.workers import map_all
 
 _CACHE = "verified.json"
 # FAT keeps times to two seconds, so a file that changed more recently can change again unseen.
@@ -66,20 +66,9 @@ def stored_results(
         known = _recall(folders)
         results += known or []
         changed += [folders] if known is None else []
-    if changed:
-        # Those whose games are all verified should not wait for multiprocessing to load.
-        from speedmade_p2p.workers import share
-
-        workshop, done = partial(_verifier, changed), 0
-        with closing(
-            share(workshop, len(changed), min(jobs, len(changed) // _GAMES_FOR_A_WORKER))
-        ) as batches:
-            for batch in batches:
-                results += (result for game in batch for result in game)
-                done += len(batch)
-                if on_progress:
-                    on_progress(done, len(changed))
-    return results
+    jobs = min(jobs, len(changed) // _GAMES_FOR_A_WORKER)
+    verified = map_all(_verify, changed, jobs, lambda done: on_progress and on_progress(done, len(changed)))
+    return results + [result for game in verified for result in game]
 
 
 def _recall(folders: GameFolders) -> list[Result] | None:
@@ -98,18 +87,14 @@ def _recall(folders: GameFolders) -> list[Result] | None:
     return None
 
 
-def _verifier(games: Sequence[GameFolders]) -> nullcontext[Callable[[int], list[Result]]]:
-    return nullcontext(partial(_verify, games))
-
-
-def _verify(games: Sequence[GameFolders], number: int) -> list[Result]:
-    paths = games[number].files(LOG_SUFFIX, PROOF_SUFFIX)
+def _verify(folders: GameFolders) -> list[Result]:
+    paths = folders.files(LOG_SUFFIX, PROOF_SUFFIX)
     seals, hashes = _seals(paths), _hashes(paths)
     reports = audit(distinct(map(Path, paths)))
     results = results_of(reports)
     # A file that was refused as a whole may open after an update, or once its rights are mended.
     if all(report.fault is None or report.fault.in_entry for report in reports) and _hashes(paths) == hashes:
-        _keep(games[number], seals, hashes, results)
+        _keep(folders, seals, hashes, results)
     return results
 
 

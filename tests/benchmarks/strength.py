@@ -6,7 +6,6 @@ All is seeded. Intervals are 95% ones. The exit code is 1 if a target is missed.
 import argparse
 import math
 import time
-from contextlib import nullcontext
 from functools import cache, partial
 from itertools import chain, pairwise
 from random import Random
@@ -20,7 +19,7 @@ from speedmade_p2p.bots.solo import Solo
 from speedmade_p2p.league import play_league, win_interval
 from speedmade_p2p.league.games import play_out
 from speedmade_p2p.rules import CONES, DICE, HOME, HOUSE_RULES, Bay, Board, Position, load_board
-from speedmade_p2p.workers import cores, share
+from speedmade_p2p.workers import cores, map_all
 from tests.benchmarks.baseline import Baseline, turns_left_on
 from tests.p2p.rules.boards import LARGEST
 from tests.p2p.simulated import simulated
@@ -189,7 +188,7 @@ def dice_odds(games, jobs):
 
 
 def gathered(task, count, jobs):
-    return list(chain.from_iterable(share(partial(nullcontext, task), count, jobs)))
+    return map_all(task, range(count), jobs)
 
 
 def agreement(what, quoted, happened):

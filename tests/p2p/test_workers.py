@@ -14,7 +14,7 @@ def test_endless_tasks_come_in_order_and_leave_no_work_on_a_caller_s_executor():
         return number if number < 3 else released.wait()
 
     with ThreadPoolExecutor(1) as executor:
-        with closing(share(lambda: nullcontext(do), itertools.count(), 1, executor=executor)) as batches:
+        with closing(share(lambda tell: nullcontext(do), itertools.count(), 1, executor)) as batches:
             first = list(itertools.islice(batches, 3))
         released.set()
     assert first == [[0], [1], [2]] and begun in ([0, 1, 2], [0, 1, 2, 3])

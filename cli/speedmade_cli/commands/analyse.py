@@ -1,6 +1,4 @@
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -20,9 +18,10 @@ from speedmade_p2p.audit.reasons import UNSIGNED
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.replay import load_replay
+from speedmade_p2p.rules import Board
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import printable
-from speedmade_p2p.workers import share
+from speedmade_p2p.workers import map_all
 
 
 @options.command("analyse", examples=["analyse", "analyse 3fa9c2", "analyse --json games"])
@@ -42,7 +41,9 @@ def command(logs: tuple[str, ...]) -> None:
     refused = [report for report in reports if report.verdict in ("invalid", "cheated")]
     for report in refused:
         warn(f"{printable(str(report.file))}: {verdict.sentence(report)}")
-    reviews = _review(_best_copies([report for report in reports if report not in refused]))
+    best = _best_copies([report for report in reports if report not in refused])
+    with progress_bar(_("Games"), len(best)) as show:
+        reviews = map_all(partial(_review, set()), best, jobs_for(best), show)
     if reviews and options.wants_json():
         players = [record.to_json() for record in records(reviews)]
         say_json({"games": [review.to_json() for review in reviews], "players": players})
@@ -76,23 +77,8 @@ def _best_copies(reports: list[Report]) -> list[Path]:
     ]
 
 
-def _review(files: list[Path]) -> list[GameReview]:
-    reviews: list[GameReview] = []
-    batches = share(partial(_reviewer, files), len(files), jobs_for(files))
-    with progress_bar(_("Games"), len(files)) as show, closing(batches):
-        for batch in batches:
-            reviews += batch
-            show(len(reviews))
-    return reviews
-
-
-def _reviewer(files: list[Path]) -> nullcontext[Callable[[int], GameReview]]:
-    boards = set()
-
-    def review(number: int) -> GameReview:
-        found = review_game(files[number])
-        # The expert's tables for a board last as long as the board, and take longer to make than a review.
-        boards.add(found.first.board)
-        return found
-
-    return nullcontext(review)
+def _review(boards: set[Board], file: Path) -> GameReview:
+    review = review_game(file)
+    # The expert's tables for a board last as long as the board, and take longer to make than a review.
+    boards.add(review.first.board)
+    return review
