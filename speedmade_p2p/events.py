@@ -13,8 +13,8 @@ from typing import Literal
 
 from speedmade_p2p.actions import Action
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.rules import Board, Move, Position
+from speedmade_p2p.rules.terms import SeatNumber
 
 
 @dataclass(frozen=True, slots=True)

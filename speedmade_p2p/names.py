@@ -35,7 +35,7 @@ _TAGS = re.compile("[\U000e0020-\U000e007f]+")
 
 
 def is_fit_name(name: str) -> bool:
-    return is_sound_name(name) and printable(name) == name and bool(look(name))
+    return is_sound_name(name) and printable(name) == name and bool(fold_name(name))
 
 
 def check_name(name: str) -> str:
@@ -59,9 +59,9 @@ def login_name() -> str:
 
 def free_name(wish: str, taken: Iterable[str]) -> str:
     """The first of Sam, Sam 2, Sam 3 and so on that looks like no name that is `taken`."""
-    looks = set(map(look, taken))
+    folded = set(map(fold_name, taken))
     names = (_numbered(wish, number) for number in itertools.count(1))
-    return next(name for name in names if look(name) not in looks)
+    return next(name for name in names if fold_name(name) not in folded)
 
 
 def bot_name(others: Iterable[str]) -> str:
@@ -101,6 +101,6 @@ def _numbered(name: str, number: int) -> str:
     return (name if len(name) <= room else _TAGS.sub("", name))[:room] + suffix
 
 
-def look(name: str) -> str:
+def fold_name(name: str) -> str:
     """A form that is equal for names that differ only in case, spacing or invisible characters."""
     return " ".join(fold(_TAGS.sub("", name)).replace("\u200c", "").replace("\u200d", "").split())

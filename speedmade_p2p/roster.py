@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import BOT_NAME, TABLE_BOTS, check_name, is_fit_name, login_name, look
+from speedmade_p2p.names import BOT_NAME, TABLE_BOTS, check_name, fold_name, is_fit_name, login_name
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.text import as_read, printable, read_text
 from speedmade_protocol.crypto import SigningKey, is_sound_key
@@ -35,7 +35,7 @@ class Roster:
         """
         listed = as_read(self.name_of(key_hex) or "")
         if name in TABLE_BOTS and re.fullmatch(f"{BOT_NAME}( [2-6])?", listed):
-            return look(name) not in map(look, self.names.values())
+            return fold_name(name) not in map(fold_name, self.names.values())
         return listed == as_read(name)
 
 

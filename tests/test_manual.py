@@ -80,7 +80,8 @@ def test_ci_runs_the_readmes_test_command():
 def test_the_api_page_names_all_that_is_public():
     page = text(ROOT / "docs" / "api.md")
     public = []
-    for name in "rules", "bots", "engine", "league", "learning", "audit", "standings", "analysis", "node":
+    offline = "rules", "bots", "engine", "league", "learning", "audit", "standings", "analysis", "storage"
+    for name in *offline, "node":
         public += importlib.import_module(f"speedmade_p2p.{name}").__all__
     for module in events, actions:
         public += [

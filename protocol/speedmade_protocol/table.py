@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 from speedmade_protocol import codec
 from speedmade_protocol.codec import Value
@@ -15,6 +15,9 @@ from speedmade_protocol.limits import MAX_NAME_CHARACTERS, MAX_SEATS, MIN_SEATS
 
 FORMAT_VERSION = 1
 TABLE_TAG = "speedmade table"
+
+RowNumber = NewType("RowNumber", int)
+"""A row of the Table, as the protocol, the mesh and the stored files count. It is not the turn order."""
 
 # Fixed ranges, not Unicode categories, so that a verdict never depends on a program's Unicode version.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

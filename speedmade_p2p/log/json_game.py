@@ -11,9 +11,9 @@ from typing import Any
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Ended, Moved, Player, Removed, Started
-from speedmade_p2p.numbering import SeatNumber
 from speedmade_p2p.records import to_json
 from speedmade_p2p.rules import COLOURS, HOME, Board, IllegalMove, Move, Position
+from speedmade_p2p.rules.terms import SeatNumber
 from speedmade_p2p.text import printable
 
 MAX_RECORDED_BYTES = 16 * 1024 * 1024

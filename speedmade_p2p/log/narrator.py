@@ -9,14 +9,15 @@ from speedmade_p2p.events import CheatProved, Ended, Event, Moved, Player, Remov
 from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_p2p.log.variant import Variant
 from speedmade_p2p.names import letters
-from speedmade_p2p.numbering import RowNumber, SeatNumber
 from speedmade_p2p.rules import Move
+from speedmade_p2p.rules.terms import SeatNumber
 from speedmade_p2p.text import printable
 from speedmade_protocol import vote
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import fingerprint
 from speedmade_protocol.entries import Regroup, TurnEntry
 from speedmade_protocol.proofs import proof_name
+from speedmade_protocol.table import RowNumber
 from speedmade_protocol.witness import Proof
 
 LIVE_ENTRIES = 3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.engine.engine import split_command
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.names import check_name, free_name, look
+from speedmade_p2p.names import check_name, fold_name, free_name
 from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 
 
@@ -103,7 +103,7 @@ def check_known(head_starts: Iterable[str], wishes: Iterable[str]) -> None:
     for wish in wishes:
         seated.append(free_name(wish, seated))
     for name in head_starts:
-        if look(name) not in map(look, seated):
+        if fold_name(name) not in map(fold_name, seated):
             raise SpeedmadeError(
                 "Nobody is called {name}. Give the head start to one of: {names}.",
                 name=name,

@@ -21,11 +21,11 @@ from speedmade_p2p.node.race.departure import notice
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.reopening import open_rows, reopened
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import SeatInUse, SeatStore, StoredGame, catalogue, undelivered
 from speedmade_p2p.storage.layout import LOG_SUFFIX, GameFolders
 from speedmade_p2p.text import N_
 from speedmade_protocol.limits import MAX_SEATS
+from speedmade_protocol.table import RowNumber
 
 _LOOK_SECONDS = 1.0
 # Each takes a port. So many are offered unasked, and as many again to seats that ask.

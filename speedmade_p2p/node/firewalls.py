@@ -13,8 +13,8 @@ from speedmade_p2p.net.ports import range_values
 from speedmade_p2p.net.reach import blocked_port, knock
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.limits import DOOR_HANDSHAKE_SECONDS, HANDSHAKE_SECONDS
+from speedmade_protocol.table import RowNumber
 
 _LOOK_SECONDS = 1.5 * HANDSHAKE_SECONDS
 

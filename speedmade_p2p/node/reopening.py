@@ -11,7 +11,6 @@ from speedmade_p2p.node.race.departure import RETURN_SECONDS
 from speedmade_p2p.node.race.local_seat import Seats
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import SeatStore, StoredGame, undelivered
 from speedmade_p2p.storage.logs import read_records
 from speedmade_protocol import codec
@@ -19,7 +18,7 @@ from speedmade_protocol.crypto import SigningKey
 from speedmade_protocol.dice import Seed
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import CLOCK_SECONDS
-from speedmade_protocol.table import Table
+from speedmade_protocol.table import RowNumber, Table
 
 
 def open_rows(session: Session, game: StoredGame, rows: Iterable[int], held: ExitStack) -> list[SeatStore]:

@@ -25,9 +25,9 @@ from speedmade_p2p.node.diagnosis import Insight, Trouble
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import SeatStore
 from speedmade_protocol import limits
+from speedmade_protocol.table import RowNumber
 
 _FIRST_PAUSE_SECONDS = 0.1
 _LAST_PAUSE_SECONDS = 2.0

@@ -17,7 +17,7 @@ from speedmade_p2p.node import diagnosis
 from speedmade_p2p.node.options import Options
 from speedmade_p2p.node.search import Search
 from speedmade_p2p.node.session import Session
-from speedmade_p2p.numbering import SeatNumber
+from speedmade_p2p.rules.terms import SeatNumber
 from speedmade_p2p.text import N_
 from speedmade_protocol.chain import Link
 from speedmade_protocol.entries import Entry, decode_entry, encode_entry

@@ -1,9 +1,12 @@
 """The game's fixed numbers, and how places and moves are written."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, NewType
 
 from speedmade_p2p.text import N_
+
+SeatNumber = NewType("SeatNumber", int)
+"""A place in the turn order, as positions, events and reports count. The signed Table has `RowNumber`s."""
 
 Place = int | str
 """Where a cone is: "home", a point's number, "bay:COLOUR" or "parked"."""

@@ -11,7 +11,7 @@ from typing import Literal
 
 from speedmade_p2p.audit import audit, find_files
 from speedmade_p2p.audit.finding import PathLike, Paths
-from speedmade_p2p.names import look
+from speedmade_p2p.names import fold_name
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
 from speedmade_p2p.standings.ratings import AVERAGE_RATING, Finish, fit_ratings
 from speedmade_p2p.standings.results import Result, results_of, stored_results
@@ -126,7 +126,7 @@ def _rank(results: Sequence[Result], roster: Roster | None) -> Scoreboard:
 
 def _scores(games: Iterable[Result], cheats: Mapping[str | None, set[str]]) -> list[Score]:
     """Names that look alike, such as Ann and ann, are one player."""
-    person = cache(look)
+    person = cache(fold_name)
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     keys: defaultdict[str, set[str]] = defaultdict(set)
     counted: Counter[str] = Counter()

@@ -1,20 +1,10 @@
-"""Keys, settings, logs and proofs on disk."""
+"""Keys, settings, logs and proofs on disk. Only `forget` is public."""
 
-from speedmade_p2p.storage.catalogue import StoredGame
-from speedmade_p2p.storage.folder import DataFolder, forget
-from speedmade_p2p.storage.identities import Identity
-from speedmade_p2p.storage.logs import LogStore
-from speedmade_p2p.storage.seat_files import SeatInUse, SeatStore
-from speedmade_p2p.storage.settings import Profile, Settings
+from speedmade_p2p.storage.catalogue import StoredGame as StoredGame
+from speedmade_p2p.storage.folder import DataFolder as DataFolder
+from speedmade_p2p.storage.folder import forget
+from speedmade_p2p.storage.seat_files import SeatInUse as SeatInUse
+from speedmade_p2p.storage.seat_files import SeatStore as SeatStore
+from speedmade_p2p.storage.settings import Settings as Settings
 
-__all__ = [
-    "DataFolder",
-    "Identity",
-    "LogStore",
-    "Profile",
-    "SeatInUse",
-    "SeatStore",
-    "Settings",
-    "StoredGame",
-    "forget",
-]
+__all__ = ["forget"]

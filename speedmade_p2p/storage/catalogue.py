@@ -14,7 +14,7 @@ from speedmade_p2p.log.narrator import players_of, removals_of, variant_of
 from speedmade_p2p.log.reader import Reading, Trusting, read_file
 from speedmade_p2p.log.referee import referee, standing_of
 from speedmade_p2p.log.variant import Variant
-from speedmade_p2p.numbering import SeatNumber
+from speedmade_p2p.rules.terms import SeatNumber
 from speedmade_p2p.storage.copies import distinct, ranks
 from speedmade_p2p.storage.documents import SeatSecrets, read_cache, read_secrets, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, SEAT_FILE, GameFolders

@@ -9,7 +9,6 @@ import platformdirs
 
 from speedmade_p2p.disk import lock_first_free, remove_file, try_lock, write_file
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import history, undelivered
 from speedmade_p2p.storage import settings as settings_file
 from speedmade_p2p.storage.catalogue import StoredGame, describe, glance
@@ -19,6 +18,7 @@ from speedmade_p2p.storage.layout import NAME_DIGITS, PRIVATE, GameFolders
 from speedmade_p2p.storage.logs import LogStore
 from speedmade_p2p.storage.seat_files import SeatInUse, SeatStore, lock_seat
 from speedmade_p2p.storage.settings import Kind, Profile, Remembered, Settings
+from speedmade_protocol.table import RowNumber
 
 # Another process holds a game only while it opens the seats, unless it has been frozen just then.
 _TAKING_SECONDS = 10.0

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from speedmade_p2p.disk import reading
-from speedmade_p2p.numbering import RowNumber
+from speedmade_protocol.table import RowNumber
 
 LOG_SUFFIX = ".smlog"
 PROOF_SUFFIX = ".smproof"

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from speedmade_p2p.disk import Appender, remove_file, try_lock, write_file
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.numbering import RowNumber
 from speedmade_p2p.storage import settings as settings_file
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets, write_secrets
 from speedmade_p2p.storage.last_write import LastWrite
@@ -17,6 +16,7 @@ from speedmade_p2p.storage.layout import SEAT_FILE, GameFolders
 from speedmade_p2p.storage.logs import LogStore, read_records
 from speedmade_p2p.storage.settings import Settings
 from speedmade_protocol import files
+from speedmade_protocol.table import RowNumber
 
 _JOURNAL = "journal"
 _SECTOR_BYTES = 512

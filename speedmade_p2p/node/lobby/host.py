@@ -18,7 +18,7 @@ from speedmade_p2p.actions import (
 )
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
-from speedmade_p2p.names import check_name, look
+from speedmade_p2p.names import check_name, fold_name
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.codes import Code, new_code
 from speedmade_p2p.net.door.handshake import DoorError
@@ -219,7 +219,8 @@ class Host:
         seated = {it.settings.who: lobby.members.get(visitor) for it, (visitor, _) in self._own.items()}
         if member := seated.get(who):
             lobby.head_starts = {
-                name if look(old) == look(member.name) else old: at for old, at in lobby.head_starts.items()
+                name if fold_name(old) == fold_name(member.name) else old: at
+                for old, at in lobby.head_starts.items()
             }
 
     def _visitor(self, number: int) -> Visitor:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from speedmade_p2p.names import free_name, look, stems_from
+from speedmade_p2p.names import fold_name, free_name, stems_from
 from speedmade_p2p.net.door.messages import Sit, WireMember
 from speedmade_p2p.rules import COLOURS
 from speedmade_protocol.table import Row
@@ -20,7 +20,11 @@ class Seating:
         """Return the members with the newcomer last. One of the others may have got another colour."""
         last, taken = self.last_rows.get(sit.key), [member.name for member in members]
         name = free_name(sit.name, taken)
-        if last and stems_from(last.name, sit.name) and look(last.name) not in map(look, [name, *taken]):
+        if (
+            last
+            and stems_from(last.name, sit.name)
+            and fold_name(last.name) not in map(fold_name, [name, *taken])
+        ):
             name = last.name
         holders = {member.colour: member for member in members}
         promised = {row.colour for row in self.last_rows.values()}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from speedmade_p2p.events import Notice
-from speedmade_p2p.names import look
+from speedmade_p2p.names import fold_name
 from speedmade_p2p.net.door.messages import Seated
 from speedmade_p2p.node.lobby.signing import terms_of
 from speedmade_p2p.text import N_
@@ -61,7 +61,7 @@ def _other_terms(old: Seated, new: Seated) -> Iterator[Notice]:
 def _other_members(old: Seated, new: Seated, ignored_keys: Collection[bytes]) -> list[Notice]:
     """Who has gone and who has come. If nobody has gone, newcomers took free seats and are no change."""
     before, now = (
-        {(it.key, look(it.name), it.bot): it.name for it in lobby.members if it.key not in ignored_keys}
+        {(it.key, fold_name(it.name), it.bot): it.name for it in lobby.members if it.key not in ignored_keys}
         for lobby in (old, new)
     )
     gone = [Notice("{name} has left the table.", {"name": before[it]}) for it in before if it not in now]

@@ -15,7 +15,7 @@ from enum import Enum, auto
 from speedmade_p2p.errors import Refusal
 from speedmade_p2p.events import Notice
 from speedmade_p2p.log.referee import board_value, read_settings, settings_value
-from speedmade_p2p.names import look
+from speedmade_p2p.names import fold_name
 from speedmade_p2p.net.addresses import LOOPBACK, is_loopback
 from speedmade_p2p.net.door import messages
 from speedmade_p2p.net.door.messages import Message, Offer, Refused, Seated, Signed, Sit, Why, WireMember
@@ -87,7 +87,7 @@ class Lobby:
         return [
             Notice("Nobody at the table is called {name}, who was to get a head start.", {"name": name}, True)
             for name in self.head_starts
-            if look(name) not in self._looks()
+            if fold_name(name) not in self._folded_names()
         ]
 
     def choose(self, board: Board, head_starts: Mapping[str, int]) -> None:
@@ -96,7 +96,7 @@ class Lobby:
             raise Refusal("That cannot be done now.")
         for point in head_starts.values():
             board.check_head_start(point)
-        latest = {look(name): (name, point) for name, point in head_starts.items()}
+        latest = {fold_name(name): (name, point) for name, point in head_starts.items()}
         self.board, self.head_starts = board, {name: point for name, point in latest.values() if point}
         self._settle(changed=self.awaiting is Awaiting.MEMBERS)
 
@@ -238,7 +238,7 @@ class Lobby:
         if twin := next((other for other in self.members if other.sit.key == visitor.sit.key), None):
             # A laptop that has slept comes back while the lobby may still hold its dead connection.
             return Why.BUSY if twin.address and visitor.address else Why.KEY_SEATED
-        if self.roster and visitor.address and look(visitor.sit.name) in self._looks():
+        if self.roster and visitor.address and fold_name(visitor.sit.name) in self._folded_names():
             return Why.MISNAMED
         kept_for_host = bool(visitor.address) and not _own(self.members)
         if len(self.members) + kept_for_host < (self.seats or MAX_SEATS):
@@ -258,8 +258,8 @@ class Lobby:
         seated = self._seating.add(list(self.members.values()), visitor.sit, next(self._ids))
         self.members = dict(zip([*self.members, visitor], seated, strict=True))
 
-    def _looks(self) -> list[str]:
-        return [look(member.name) for member in self.members.values()]
+    def _folded_names(self) -> list[str]:
+        return [fold_name(member.name) for member in self.members.values()]
 
     def _propose(self) -> None:
         links = Counter(offer.link for offer in self._offers.values())
@@ -287,8 +287,8 @@ class Lobby:
             member._replace(computer=hosts.index(host))
             for member, host in zip(self.members.values(), hosts, strict=True)
         )
-        points = {look(name): point for name, point in self.head_starts.items()}
-        settings = settings_value(self.board, [points.get(name, 0) for name in self._looks()])
+        points = {fold_name(name): point for name, point in self.head_starts.items()}
+        settings = settings_value(self.board, [points.get(name, 0) for name in self._folded_names()])
         return Seated(self.code, you, self.seats or 0, board_value(self.board), members, settings, self.clock)
 
 

@@ -17,12 +17,12 @@ from speedmade_p2p.node.race.engines import Engines
 from speedmade_p2p.node.race.local_seat import LocalSeat, Seats
 from speedmade_p2p.node.race.peers import Peers
 from speedmade_p2p.node.race.report import Reporter
-from speedmade_p2p.numbering import RowNumber
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import TableEntry
 from speedmade_protocol.limits import PULSE_SECONDS
 from speedmade_protocol.seat import Seat
+from speedmade_protocol.table import RowNumber
 
 ACTIONS = Roll, Play, SetAutopilot, SetAway, VoteOut, Resign, Leave
 """What `Race.do` takes, besides a `Forget` that was offered."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from speedmade_p2p.net.addresses import dialable, format_address, local_addresses
 from speedmade_p2p.net.discovery.service import Discovery
 from speedmade_p2p.node.race.local_seat import LocalSeat
-from speedmade_p2p.numbering import RowNumber
+from speedmade_protocol.table import RowNumber
 
 OWN_ADDRESSES_SECONDS = 3.0
 """Between looks at this computer's interfaces, which change when it wakes or moves to another network."""

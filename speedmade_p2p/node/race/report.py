@@ -7,7 +7,7 @@ from speedmade_p2p.events import Ended, Event, MoveWanted, Rolled, RollWanted
 from speedmade_p2p.log import narrator
 from speedmade_p2p.log.referee import standing_of
 from speedmade_p2p.node.race.local_seat import LocalSeat
-from speedmade_p2p.numbering import SeatNumber
+from speedmade_p2p.rules.terms import SeatNumber
 from speedmade_protocol.chain import Link
 from speedmade_protocol.seat import Seat
 from speedmade_protocol.statements import Head

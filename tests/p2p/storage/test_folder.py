@@ -9,7 +9,8 @@ import pytest
 
 from speedmade_p2p.audit import audit
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.storage import DataFolder, Profile
+from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.storage.settings import Profile
 from tests.p2p.storage.samples import LINK, only, posix, snapshot
 from tests.processes import Nodes
 from tests.vectors.forge import log_file
@@ -40,7 +41,7 @@ def test_a_person_keeps_a_key_that_no_bot_and_no_other_name_takes():
 
 
 def test_processes_that_start_together_get_keys_of_their_own_and_a_killed_one_frees_its_key():
-    script = "from speedmade_p2p.storage import *; held = DataFolder().claim_identity('Sam'); "
+    script = "from speedmade_p2p.storage import DataFolder; held = DataFolder().claim_identity('Sam'); "
     script += "print('key', held.secret.hex(), flush=True); input()"
     with Nodes() as nodes:
         running = [nodes.start("-c", script, program=[sys.executable]) for _ in range(3)]

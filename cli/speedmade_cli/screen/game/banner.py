@@ -9,7 +9,7 @@ from speedmade_cli.screen.game.scene import Scene
 from speedmade_cli.screen.widgets import patch
 from speedmade_cli.wording.i18n import _, ngettext
 from speedmade_p2p.events import Rolled
-from speedmade_p2p.numbering import SeatNumber
+from speedmade_p2p.rules.terms import SeatNumber
 
 
 def banner(scene: Scene, size: Size, headline: str) -> Content:

@@ -15,7 +15,7 @@ from speedmade_cli.wording.i18n import language
 from speedmade_p2p import actions
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import ActionRefused, Notice, RollWanted
-from speedmade_p2p.names import check_name, look
+from speedmade_p2p.names import check_name, fold_name
 from speedmade_p2p.net.door.codes import new_code, read_typed
 from speedmade_p2p.net.tasks import now
 
@@ -119,7 +119,7 @@ class Room:
         if before and not (state.lobby and before in device.people):
             raise SpeedmadeError("That cannot be done now.")
         others = self._arriving.union(each for each in state.people if each not in device.people)
-        if same := next((each for each in others if look(each) == look(who)), None):
+        if same := next((each for each in others if fold_name(each) == fold_name(who)), None):
             raise SpeedmadeError(
                 "{name} is here already. Say so if that is you, or choose another name.", name=same
             )
