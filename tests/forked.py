@@ -24,12 +24,8 @@ class Forked:
     """The part of `subprocess.Popen` that `Node` uses. It enters the namespaces of the process `beside`."""
 
     def __init__(self, args, env, beside=None):
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(_LOADED)
-        (its_in, ours_in), (ours_out, its_out), (ours_err, its_err) = (context.Pipe(False) for _ in range(3))
-        self._process = context.Process(target=_run, args=(args, env, beside, [its_in, its_out, its_err]))
-        with its_in, its_out, its_err:
-            self._process.start()
+        (its_in, ours_in), (ours_out, its_out), (ours_err, its_err) = map(multiprocessing.Pipe, [False] * 3)
+        self._process = fork(args, env, [its_in, its_out, its_err], beside)
         self.pid = self._process.pid
         self.stdin, self.stdout, self.stderr = _file(ours_in, "w"), _file(ours_out, "r"), _file(ours_err, "r")
 
@@ -48,6 +44,16 @@ class Forked:
         self._process.kill()
 
 
+def fork(args, env, pipes, beside=None):
+    """Start a `multiprocessing.Process` and hand it these connections as its three standard streams."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_LOADED)
+    process = context.Process(target=_run, args=(args, env, beside, pipes))
+    with pipes[0], pipes[1], pipes[2]:
+        process.start()
+    return process
+
+
 def _file(pipe, mode):
     with pipe:
         return open(os.dup(pipe.fileno()), mode, encoding="utf-8", errors="replace")
@@ -63,6 +69,8 @@ def _run(args, env, beside, pipes):
             number, "w" if number else "r", 1 if name == "stderr" else -1, "utf-8", closefd=False
         )
         vars(sys).update({name: stream, f"__{name}__": stream})
+    if os.isatty(0):
+        os.login_tty(os.dup(0))
     os.environ.clear()
     os.environ.update(env)
     if beside:

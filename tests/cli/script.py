@@ -10,6 +10,8 @@ from tests.tables import MemoryTable
 
 NAMES = ("Ann", "Ben", "Cem", "Dot", "Eve", "Grandpa")
 GARDEN = load_board("garden")
+SHORT_GAME = "--board", "sprint", "--name", "Ann", "--head-start", "Ann=22"
+"""Options with which Ann wins in a few rolls, or even in one. At a table of two, that ends the game."""
 MIDGAME = (
     (17, 7, "home"),
     (19, 14, 3),
@@ -56,9 +58,9 @@ def opened(code="maple otter river"):
 
 
 @functools.cache
-def signed_log():
-    """The bytes of a whole game of four on `sprint`, the same each time."""
-    return MemoryTable(4).play().stores[0].log_file()
+def signed_log(seats=4):
+    """The bytes of a whole game on `sprint`, the same each time."""
+    return MemoryTable(seats).play().stores[0].log_file()
 
 
 class Script:

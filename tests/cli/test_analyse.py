@@ -7,7 +7,9 @@ from speedmade_cli.main import main
 from speedmade_cli.wording.analysis import how_often
 from speedmade_cli.wording.chart import race_chart
 from speedmade_protocol import files
+from tests.cli.script import SHORT_GAME
 from tests.tables import MemoryTable
+from tests.vectors.forge import YARD
 from tests.vectors.make import FOLDER
 
 
@@ -95,9 +97,7 @@ def test_without_an_argument_a_command_takes_the_last_game(command):
 
     assert "No game has been played here yet" in run(command).stderr
     for _ in range(2):
-        start = run("play", "--bots", "1", "--autopilot", "--board", "sprint", "--json").stdout.splitlines()[
-            0
-        ]
+        start = run("play", "--bots", "1", "--autopilot", "--json", *SHORT_GAME).stdout.splitlines()[0]
     assert run(command, "--json").stdout == run(command, "--json", json.loads(start)["game"]).stdout != ""
 
 
@@ -105,8 +105,8 @@ def test_copies_count_once_and_equal_names_with_other_keys_stay_apart(table, tmp
     saved(tmp_path, "a-short.smlog", table.stores[0].log[:9])
     saved(tmp_path, "b.smlog", table.stores[1].log)
     saved(tmp_path, "c.smlog", table.stores[2].log)
-    saved(tmp_path, "same-keys.smlog", MemoryTable(3, "garden").play(20).stores[0].log)
-    saved(tmp_path, "other-keys.smlog", MemoryTable(2, seed=5).play(20).stores[0].log)
+    saved(tmp_path, "same-keys.smlog", MemoryTable(3, YARD).play(6).stores[0].log)
+    saved(tmp_path, "other-keys.smlog", MemoryTable(2, seed=5).play(6).stores[0].log)
     report = json.loads(analyse("--json", tmp_path).stdout)
     assert [game["finished"] for game in report["games"]] == [True, False, False]
     assert sorted(player["games"] for player in report["players"] if player["name"] == "Ann") == [1, 2]

@@ -5,17 +5,19 @@ import re
 import shlex
 import socket
 import sys
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from speedmade_cli.main import main
 from speedmade_protocol import files
+from tests.cli.script import SHORT_GAME, signed_log
 from tests.processes import CODE
 from tests.tables import MemoryTable
 
 BOARD = 'name = "wiese"\nfinish = 20\nboosters = [3]\n[[bay]]\ncolour = "grün"\nrejoin = 5\nobstacles = [8]\n'
+# A forked process has its streams in UTF-8 already.
+UTF8 = {} if sys.platform == "linux" else {"PYTHONUTF8": "1"}
 
 
 def run(*args):
@@ -86,7 +88,7 @@ def test_what_is_not_there(typed, cause):
 
 
 def test_a_wrong_code_is_named_and_the_table_stays_open(nodes):
-    host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint")
+    host, address = nodes.host("--seats", 2, "--autopilot", *SHORT_GAME)
     stranger = nodes.run("bot", "maple otter maple", "--address", address, "--json")
     assert (stranger.code, stranger.out) == (1, []) and "code" in stranger.err[-1]
 
@@ -98,7 +100,7 @@ def test_a_wrong_code_is_named_and_the_table_stays_open(nodes):
 def test_a_busy_default_port_falls_back_and_a_chosen_one_is_refused(nodes):
     first = nodes.start("host", "--json")
     taken = first.event("table")["port"]
-    second = nodes.start("host", "--json", "--seats", 2, "--autopilot", "--board", "sprint")
+    second = nodes.start("host", "--json", "--seats", 2, "--autopilot", *SHORT_GAME)
     assert second.event("table")["port"] not in (27470, taken)
     typed = second.line("--address").split("speedmade ")[1].split()
     assert nodes.start(*typed, "--autopilot", "--json").finish()["head"] == second.finish()["head"]
@@ -134,7 +136,7 @@ def test_a_broken_board_names_the_key_or_the_line(tmp_path, old, new, cause):
 def test_a_board_from_notepad_plays_like_a_clean_one(tmp_path, encoding):
     text = BOARD.replace("colour", "color").replace("finish", "Finish").replace("\n", "\r\n")
     (tmp_path / "board.toml").write_bytes(text.encode(encoding))
-    game = run("play", "--autopilot", "--json", "--board", tmp_path / "board.toml")
+    game = run("play", "--autopilot", "--bots", 1, "--json", "--board", tmp_path / "board.toml")
     assert game.exit_code == 0
     assert json.loads(game.stdout.splitlines()[0])["board"] == {
         "name": "wiese",
@@ -155,10 +157,8 @@ def test_a_file_that_is_no_log(tmp_path, content):
 
 
 def test_a_newer_format_names_both_versions(tmp_path):
-    log = Path(
-        json.loads(run("play", "--autopilot", "--json", "--board", "sprint").stdout.splitlines()[-1])["log"]
-    )
-    log.write_bytes(log.read_bytes().replace(b"speedmade log 1\n", b"speedmade log 77\n"))
+    log = tmp_path / "game.smlog"
+    log.write_bytes(signed_log(2).replace(b"speedmade log 1\n", b"speedmade log 77\n"))
     for line in (refusal("replay", log), run("audit", log).output):
         assert re.search(r"\b77\b.*\b1\b", line) and "update" in line.lower()
 
@@ -192,7 +192,7 @@ def test_control_characters_in_a_log_never_reach_the_terminal(tmp_path):
 def test_any_printable_name_arrives_as_it_is(nodes):
     name = "[b]{0} <i>Zoë 犬"
     host, address = nodes.host("--seats", 2, "--autopilot", "--board", "sprint")
-    guest = nodes.run("bot", CODE, "--address", address, "--name", name, "--pace", 0, env={"PYTHONUTF8": "1"})
+    guest = nodes.run("bot", CODE, "--address", address, "--name", name, "--pace", 0, env=UTF8)
     assert guest.code == 0 and any(line.startswith(f"{name} rolls a ") for line in guest.out)
     assert name in [seat["name"] for seat in host.event("start")["seats"]]
     assert name in run("replay", host.finish()["log"]).stdout

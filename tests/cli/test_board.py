@@ -46,7 +46,7 @@ def test_the_manual_s_board_is_checked_drawn_and_tried(tmp_path):
 
 
 def test_a_clear_advantage_is_named():
-    assert "Going first helps." in board("sprint", "--games", 2500).stdout
+    assert "Going first helps." in board("sprint", "--seats", 2, "--games", 800).stdout
 
 
 def test_every_point_of_the_largest_board_is_drawn(tmp_path):
@@ -78,7 +78,7 @@ def test_each_fault_of_a_board_gets_a_line_of_its_own(tmp_path):
 
 def test_the_trial_games_follow_a_house_rule():
     standard, ruled = (
-        json.loads(board("garden", "--games", 100, "--json", *more).stdout)
+        json.loads(board("garden", "--seats", 2, "--games", 40, "--json", *more).stdout)
         for more in ([], ["--rule", "Stop-Short"])
     )
     assert (standard["rules"], ruled["rules"]) == ([], ["stop-short"])
@@ -87,6 +87,7 @@ def test_the_trial_games_follow_a_house_rule():
     assert board("garden", "--rule", "jump").exit_code == 2
 
 
+AHEAD = "--head-start", "Zippy=48"
 PRINTED = """name = "Unser Brett"
 finish = 50
 [[bay]]
@@ -116,7 +117,7 @@ def test_an_owner_types_in_the_printed_board_once_and_plays_it_by_name(tmp_path)
     assert (red.colour, blue.colour) == (second_red.colour, "#ADD8E6") and red.tag != second_red.tag
     file.unlink()
     assert "Unser Brett: 50 points" in speedmade("board").stdout
-    played = speedmade("play", "--board", "unser brett", "--bots", 1, "--autopilot", "--json")
+    played = speedmade("play", "--board", "unser brett", "--bots", 1, "--autopilot", "--json", *AHEAD)
     bays = json.loads(played.stdout.splitlines()[0])["board"]["bay"]
     assert [bay["colour"] for bay in bays] == ["red", "light--blue", "red-2-"]
     assert speedmade("audit").exit_code == 0

@@ -15,7 +15,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delet
 
 
 def at_the_first_roll(nodes):
-    game = nodes.start("play", "--json", "--board", "sprint", "--players", "Ann,Ben,Cem", "--bots", 0)
+    table = "--players", "Ann,Ben,Cem", "--head-start", "Ann=22", "--head-start", "Ben=22"
+    game = nodes.start("play", "--json", "--board", "sprint", *table)
     game.line("press Enter to roll")
     return game, game.event("start")["game"]
 

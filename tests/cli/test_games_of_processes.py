@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.cli.script import SHORT_GAME
 from tests.processes import CODE, audited, free_port
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -83,7 +84,7 @@ def test_a_bot_for_ever_plays_a_series_and_then_the_next_table(nodes):
     heads = []
     for games in (2, 1):
         host, _address = nodes.host(
-            "--seats", 2, "--autopilot", "--games", games, "--board", "sprint", "--port", port
+            "--seats", 2, "--autopilot", "--games", games, "--port", port, *SHORT_GAME
         )
         host.finish()
         assert len(host.events("end")) == games

@@ -1,3 +1,4 @@
+import functools
 import gettext
 import io
 import json
@@ -18,15 +19,9 @@ from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.rules import Position, load_board
 from tests.cli.screen.stage import in_loop, scripted
-from tests.cli.script import asked, signed_log, started
-from tests.processes import PATIENCE_SECONDS, SPEEDMADE
+from tests.cli.script import SHORT_GAME, asked, signed_log, started
 
-QUICK_GAME = ("play", "--name", "Oma", "--bots", 1, "--board", "sprint", "--pace", 0)
-GERMAN_BY = pytest.mark.parametrize(
-    ("option", "system"),
-    [(("--lang", "de"), "en_GB.UTF-8"), ((), "de_DE.UTF-8")],
-    ids=["option", "system"],
-)
+QUICK_GAME = "play", "--bots", 1, "--pace", 0, *SHORT_GAME
 
 
 @pytest.fixture
@@ -85,8 +80,12 @@ def test_an_error_is_translated_with_what_it_holds(tiny_german):
     )
 
 
-def test_every_kind_of_message_is_gathered():
-    found = translations.messages()
+@pytest.fixture(scope="module")
+def found():
+    return translations.messages()
+
+
+def test_every_kind_of_message_is_gathered(found):
     assert {"Stopped.", "Show this help.", "Usage:", ("{count} second", "{count} seconds")} <= set(found)
     for source in (
         "speedmade_p2p/rules/board.py",
@@ -110,18 +109,21 @@ def test_a_translation_that_would_not_fill_is_found():
     assert len(list(translations.faults(catalogue))) == 2
 
 
+@functools.cache
 def german_pairs():
     """Every English form with its German."""
+    pairs = []
     for message in translations.read_catalogue("de"):
         if message.pluralizable:
-            yield from zip(message.id, message.string, strict=True)
+            pairs += zip(message.id, message.string, strict=True)
         elif message.id:
-            yield message.id, message.string
+            pairs.append((message.id, message.string))
+    return pairs
 
 
-def test_the_german_is_complete_and_current():
+def test_the_german_is_complete_and_current(found):
     catalogue = translations.read_catalogue("de")
-    assert {message.id for message in catalogue if message.id} == set(translations.messages()), (
+    assert {message.id for message in catalogue if message.id} == set(found), (
         "run: python cli/translations.py"
     )
     assert list(translations.faults(catalogue)) == []
@@ -153,29 +155,25 @@ def test_a_german_move_is_put_together_from_its_parts():
 @pytest.mark.parametrize("args", ["audit missing/game", "replay game.smlog --html missing/game.html"])
 def test_the_systems_own_cause_is_german_too(tmp_path, monkeypatch, args):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "game.smlog").write_bytes(signed_log())
+    (tmp_path / "game.smlog").write_bytes(signed_log(2))
     assert "Datei oder Ordner nicht gefunden" in CliRunner().invoke(main, f"{args} --lang de").output
 
 
-@GERMAN_BY
-def test_the_plain_view_speaks_german(no_variables, nodes, option, system):
-    game = nodes.run(*QUICK_GAME, *option, typed=["1"] * 600, env={"LANG": system, "PYTHONUTF8": "1"})
+@pytest.mark.parametrize(("option", "system"), [(("--lang", "de"), "en_GB.UTF-8"), ((), "de_DE.UTF-8")])
+def test_the_plain_view_speaks_german(no_variables, monkeypatch, nodes, option, system):
+    monkeypatch.setenv("LANG", system)
+    game = nodes.run(*QUICK_GAME, *option, typed=["1"] * 600)
     assert game.code == 0
-    assert {"Oma, drück Enter zum Würfeln.", "Das Spiel ist zu Ende."} <= set(game.out)
+    assert {"Ann, drück Enter zum Würfeln.", "Das Spiel ist zu Ende."} <= set(game.out)
     assert not re.search(r"\b(rolls?|point|cones?|the|you)\b", " ".join(game.out))
 
 
-@GERMAN_BY
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_the_full_screen_speaks_german(no_variables, monkeypatch, option, system):
-    pexpect = pytest.importorskip("pexpect")
-    for name, value in {"LANG": system, "PYTHONUTF8": "1", "TERM": "xterm-256color"}.items():
-        monkeypatch.setenv(name, value)
-    arguments = [*SPEEDMADE[1:], *map(str, QUICK_GAME), *option]
-    with pexpect.spawn(SPEEDMADE[0], arguments, encoding="utf-8", timeout=PATIENCE_SECONDS) as person:
-        person.expect_exact("Würfle mit der Leertaste")
-        person.send("q")
-        person.expect_exact("Pause machen und gehen")
+def test_the_full_screen_speaks_german(no_variables, monkeypatch, terminal):
+    monkeypatch.setenv("LANG", "de_DE.UTF-8")
+    person = terminal(*QUICK_GAME)
+    person.expect_exact("Würfle mit der Leertaste")
+    person.send("q")
+    person.expect_exact("Pause machen und gehen")
 
 
 @in_loop
@@ -190,7 +188,7 @@ async def test_a_german_turn_of_six_players_fits_the_screen():
 @pytest.mark.parametrize("args", ["replay game.smlog", "audit game.smlog", "audit junk", "board --games 0"])
 def test_json_is_the_same_in_every_language(tmp_path, monkeypatch, args):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "game.smlog").write_bytes(signed_log())
+    (tmp_path / "game.smlog").write_bytes(signed_log(2))
     (tmp_path / "junk").write_bytes(b"junk")
     english, german = (
         CliRunner().invoke(main, f"{args} --json --lang {code}").stdout for code in ("en", "de")

@@ -214,11 +214,7 @@ def test_a_league_that_is_killed_outright_leaves_no_worker_and_ends_as_it_would_
     assert resumed["bots"] == json.loads(league(*arguments, "--seed", str(resumed["seed"])).stdout)["bots"]
 
 
-@posix
-def test_a_terminal_gets_a_progress_bar():
-    import pexpect
-
-    arguments = [*SPEEDMADE[1:], "league", "easy", "easy", "--games", "20", "--jobs", "1"]
-    with pexpect.spawn(SPEEDMADE[0], arguments, env={**os.environ, "TERM": "xterm"}, timeout=180) as terminal:
-        terminal.expect("Games.*20/20")
-        terminal.expect("20 games on garden")
+def test_a_terminal_gets_a_progress_bar(terminal):
+    shown = terminal("league", "easy", "easy", "--games", 20, "--jobs", 1)
+    shown.expect("Games.*20/20")
+    shown.expect("20 games on garden")

@@ -122,10 +122,9 @@ def test_output_that_cannot_be_written_shows_no_traceback():
 
 @pytest.mark.parametrize(("encoding", "name"), [("ascii", "Joerg Zoe ?"), ("cp1252", "Jörg Zoë ?")])
 def test_a_narrow_terminal_gets_the_nearest_spelling(encoding, name):
-    command = [*SPEEDMADE, "play", "--name", "Jörg Zoë 犬", "--pace", "0"]
-    env = {**os.environ, "PYTHONIOENCODING": encoding}
-    result = subprocess.run(command, input=b"\xff\x81\nquit\npause\n", capture_output=True, env=env)
-    assert result.returncode == 0 and f"{name}, press Enter" in result.stdout.decode(encoding)
+    command = ["play", "--name", "Jörg Zoë 犬", "--pace", "0"]
+    result = CliRunner(charset=encoding).invoke(main, command, input=b"\xff\x81\nquit\npause\n")
+    assert result.exit_code == 0 and f"{name}, press Enter" in result.stdout
 
 
 def completions(line):

@@ -51,7 +51,7 @@ def left_after_first_place():
 
 
 def beside_a_loser_s_proof():
-    forge = Forge(board=SPRINT)
+    forge = Forge(2, board=SPRINT)
     link = forge.play()
     log, places = forged(link)
     false = forge.share(link.ancestor(2), link.standing.places[-1], secret=bytes(32))
@@ -60,7 +60,7 @@ def beside_a_loser_s_proof():
 
 
 def on_a_board_that_only_has_a_built_in_name():
-    link = Forge(board=replace(SPRINT, boosters=(1,))).play()
+    link = Forge(2, board=replace(SPRINT, boosters=(1,))).play()
     return *forged(link), STANDARD | {"own_board": True}, ["At this table: the home-made board sprint."]
 
 
@@ -134,6 +134,11 @@ async def test_all_agree(make, tmp_path):
     assert f"{verdict}The laptop made all the dice." in text_of(phone) and medals(phone) == places
 
 
+@pytest.fixture(scope="module")
+def game_of_three():
+    return Forge().play()
+
+
 @pytest.mark.parametrize(
     ("place", "said"),
     [
@@ -143,8 +148,8 @@ async def test_all_agree(make, tmp_path):
     ],
     ids=["raced to the end", "parked early", "watched"],
 )
-def test_a_podium_claims_only_the_dice_that_this_laptop_had_a_part_in(place, said):
-    report = audit_file(log := store(Forge().play()))
+def test_a_podium_claims_only_the_dice_that_this_laptop_had_a_part_in(game_of_three, place, said):
+    report = audit_file(log := store(game_of_three))
     news = at_the_table(log, lambda seats: [] if place is None else [report.places[place]])
     assert isinstance(news[-1], Ended)
     assert texts.result(TableState().after(*news, Audited(report)).game).endswith(said)

@@ -1,6 +1,7 @@
-"""The QR code, as a camera would see it in a real terminal."""
+"""The QR code, as a camera would see it."""
 
 import re
+from dataclasses import replace
 
 import numpy
 import pytest
@@ -8,6 +9,9 @@ import zxingcpp
 from rich.console import Console
 from rich.text import Text
 
+from speedmade_cli.model.phones import PhonesChanged
+from tests.cli.screen.stage import STILL, in_loop, scripted
+from tests.cli.script import lobby, opened
 from tests.cli.terminal import Terminal, needs_tmux
 
 PIXELS = 6
@@ -34,23 +38,23 @@ def scan(ansi, *, dark=True, gap=0):
     return [code.text for code in zxingcpp.read_barcodes(pixels, try_invert=False)]
 
 
-@needs_tmux
-@pytest.mark.parametrize(
-    ("command", "before"),
-    [
-        ("host --phones --theme dark", ""),
-        ("play --phones --theme light", ""),
-        ("host --phones --plain", ""),
-        pytest.param("play --phones --plain --theme light", "", marks=pytest.mark.slow),
-        pytest.param("host --phones --theme light", "export NO_COLOR=1; ", marks=pytest.mark.slow),
-    ],
-)
-def test_the_code_decodes_to_the_pages_address(tmp_path, command, before):
-    with Terminal(tmp_path, *command.split(), before=before) as terminal:
-        address = re.search(r"127\.0\.0\.1:\d+", terminal.shows("The page then asks for:"))[0]
-        appearance = {"dark": "light" not in command, "gap": 0 if before else 4}
-        (url,) = terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), **appearance))
-    assert url.startswith(f"http://{address}/#")
+@pytest.mark.parametrize(("theme", "coloured"), [("dark", True), ("light", True), ("light", False)])
+@in_loop
+async def test_the_lobby_s_code_decodes_to_the_page_s_address(monkeypatch, theme, coloured):
+    if not coloured:
+        monkeypatch.setenv("NO_COLOR", "1")
+    served = PhonesChanged(url := "http://192.168.178.120:27477/#" + "x" * 22, "192.168.178.120", "a b c")
+    async with scripted(opened(), lobby("Ann"), served, appearance=replace(STILL, theme=theme)) as stage:
+        ansi = "\n".join(strip.render(Console(color_system="truecolor")) for strip in stage.strips)
+    assert scan(ansi, dark=theme == "dark", gap=4 * coloured) == [url]
+
+
+@pytest.mark.parametrize(("command", "theme"), [("host", "dark"), ("play", "light")])
+def test_so_does_that_of_the_plain_view(terminal, command, theme):
+    laptop = terminal(command, "--phones", "--plain", "--theme", theme)
+    laptop.expect(r"(\x1b[^\n]*\n){19}")
+    (url,) = scan(shown := laptop.after.replace("\r", ""), dark=theme == "dark", gap=4)
+    assert url.startswith("http://" + re.search(r"127\.0\.0\.1:\d+", shown)[0] + "/#")
 
 
 @needs_tmux
@@ -58,8 +62,9 @@ def test_a_key_shows_the_code_in_the_middle_of_a_race(tmp_path):
     with Terminal(tmp_path, "play", "--pace", "0") as terminal:
         terminal.shows("Press Space to roll")
         terminal.tmux("send-keys", "p")
-        terminal.shows("The page then asks for:")
-        assert terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N")))
+        address = re.search(r"127\.0\.0\.1:\d+", terminal.shows("The page then asks for:"))[0]
+        (url,) = terminal.until(lambda: scan(terminal.tmux("capture-pane", "-p", "-e", "-N"), gap=4))
+    assert url.startswith(f"http://{address}/#")
 
 
 def test_json_tells_what_the_code_holds_and_a_pipe_without_input_waits_for_the_phones(nodes):

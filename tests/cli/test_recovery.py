@@ -76,7 +76,7 @@ def test_the_host_dies_for_good_and_the_rest_finish(nodes):
 
 
 def test_a_whole_table_stops_and_goes_on(nodes, tmp_path):
-    host, address = nodes.host("--seats", 3, "--name", "Ann")
+    host, address = nodes.host("--seats", 3, "--name", "Ann", "--board", "sprint")
     folders = [tmp_path / "ben", tmp_path / "cem"]
     guests = [nodes.bot(address, "--data-dir", folder) for folder in folders]
     take_turns(host, 2)

@@ -9,6 +9,7 @@ from tests.cli.terminal import Terminal, needs_tmux
 from tests.processes import CODE, audited, free_port
 
 HOST = "--players", "Ann,Ben", "--seats", "3", "--board", "sprint", "--code", CODE, "--pace", "0"
+HOST += "--head-start", "Ann=14", "--head-start", "Ben=14"
 
 
 def second_laptop(nodes, folder, port):

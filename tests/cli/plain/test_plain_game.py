@@ -7,28 +7,15 @@ import sys
 
 import pytest
 
-from tests.processes import CODE, PATIENCE_SECONDS, SPEEDMADE, audited, free_port
+from tests.cli.script import SHORT_GAME
+from tests.processes import CODE, audited, free_port
 
 pexpect = pytest.importorskip("pexpect")
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal or POSIX signals")
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 QUICK = ("--board", "sprint", "--pace", "0")
 FIRST_CHOICES = ["1"] * 600
-
-
-@pytest.fixture
-def terminal():
-    opened = []
-
-    def open_terminal(*args):
-        arguments = [*SPEEDMADE[1:], *map(str, args), "--plain"]
-        opened.append(pexpect.spawn(SPEEDMADE[0], arguments, encoding="utf-8", timeout=PATIENCE_SECONDS))
-        opened[-1].delaybeforesend = None
-        return opened[-1]
-
-    yield open_terminal
-    for person in opened:
-        person.close(force=True)
+CTRL_C, CTRL_D = "\x03", "\x04"
 
 
 def play_to_the_places(person):
@@ -41,15 +28,14 @@ def play_to_the_places(person):
 
 def exit_code(person):
     person.expect(pexpect.EOF)
-    person.close()
-    return person.exitstatus
+    person.process.join()
+    return person.process.exitcode
 
 
-@posix
 def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
-    host = terminal("host", "--name", "Ann", "--port", free_port(), *QUICK)
+    host = terminal("host", "--plain", "--port", free_port(), "--pace", 0, *SHORT_GAME)
     host.expect(r"If that finds no table: speedmade ([^\r]*)\r")
-    guest = terminal(*host.match[1].split(), "--name", "Ben", "--pace", 0)
+    guest = terminal(*host.match[1].split(), "--plain", "--name", "Ben", "--pace", 0)
     host.expect(r"2\. Ben \(")
     for line, reply in [
         ("bot", r"3\. "),
@@ -72,15 +58,15 @@ def test_from_the_lobby_to_the_places_and_a_rematch(nodes, terminal):
     for person in (host, guest):
         person.expect("Play again")
         person.sendline("yes")
-    host.expect(r"\d\. Ben \(")
+    host.expect(r"3\. (Ben|Zippy) \(")
     host.sendline("start")
     host.expect("At any time")
     host.sendline("autopilot")
     guest.expect("Ben, press Enter to roll")
-    guest.sendeof()
+    guest.send(CTRL_D)
     guest.expect("speedmade resume")
     assert exit_code(guest) == 1
-    host.sendintr()
+    host.send(CTRL_C)
     assert exit_code(host) == 130
 
 
@@ -92,14 +78,14 @@ def test_a_pipe_of_first_choices_plays_a_whole_game(nodes):
 
 
 def test_with_json_a_person_can_still_play(nodes):
-    game = nodes.run("play", "--json", "--board", "sprint", typed=FIRST_CHOICES)
+    game = nodes.run("play", "--json", *SHORT_GAME, "--head-start", "Zippy=22", typed=FIRST_CHOICES)
     game.finish()
     assert len(game.event("start")["seats"]) == 3
     assert any("Your move" in line for line in game.err)
 
 
 def test_nonsense_and_the_end_of_input_lose_nothing(nodes):
-    game = nodes.run("play", "--name", "Ann", *QUICK, typed=["", "banana"])
+    game = nodes.run("play", "--bots", 1, "--pace", 0, *SHORT_GAME, typed=["", "banana"])
     assert game.code == 1
     [complaint] = [line for line in game.out if "banana" in line]
     assert "Your move" in complaint
@@ -140,9 +126,8 @@ def test_a_person_is_asked_before_anyone_is_put_out_and_that_seat_is_told(nodes)
     host.finish()
 
 
-@posix
 def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal, tmp_path):
-    game = nodes.run("play", "--autopilot", "--json", "--board", "sprint")
+    game = nodes.run("play", "--autopilot", "--json", "--bots", 1, "--board", "sprint")
     log, turns = game.finish()["log"], game.events("turn")
     printed = nodes.run("replay", log).out
     assert [int(die) for line in printed for die in re.findall(r"rolls a (\d) and", line)] == [
@@ -150,7 +135,7 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
     ]
     assert " won. Every roll and move checks out." in printed[-1]
 
-    reader = terminal("replay", log)
+    reader = terminal("replay", log, "--plain")
     reader.expect("Press Enter")
     for line, reply in [
         ("", rf"2\. [^\r]* rolls a {turns[0]['die']}"),
@@ -172,20 +157,17 @@ def test_a_replay_steps_at_a_terminal_and_prints_all_into_a_pipe(nodes, terminal
 
 
 def test_the_suggested_command_works_with_another_data_folder(nodes, tmp_path):
-    game = nodes.run(
-        "play", "--autopilot", "--pace", 0, "--board", "sprint", "--data-dir", tmp_path / "my games"
-    )
+    folder = "--data-dir", tmp_path / "my games"
+    game = nodes.run("play", "--autopilot", "--bots", 1, "--pace", 0, *SHORT_GAME, *folder)
     program, *words = shlex.split(game.out[-1].removeprefix("To check the game: "))
     assert program == "speedmade" and "checks out" in nodes.run(*words).out[0]
 
 
 def test_a_game_takes_house_rules_head_starts_and_a_level_for_each_bot(nodes):
     table = "--rule", "stop-short", "--rule", "one-spare", "--head-start", "mia=4", "--levels", "easy,random"
-    game = nodes.run("play", "--name", "Mia", "--autopilot", *QUICK, *table)
-    assert (
-        game.code == 0
-        and 'At this table: "Spare pips once", "Stop short" and Mia starts on point 4.' in game.out
-    )
+    game = nodes.run("play", "--name", "Mia", *QUICK, *table, typed=["quit", "pause"])
+    assert game.code == 0
+    assert 'At this table: "Spare pips once", "Stop short" and Mia starts on point 4.' in game.out
     assert re.search(r"Zippy \(\w+, easy\)", game.out[0]) and re.search(r"Wuzzy \(\w+, random\)", game.out[0])
     assert nodes.run("play", "--name", "Mia", "--head-start", "Max=4").code == 2
 
@@ -196,9 +178,8 @@ def test_a_whole_pasted_line_takes_a_seat(nodes):
     assert {"Ann", "Ben"} < {seat["name"] for seat in host.event("start")["seats"]}
 
 
-@posix
 def test_the_numbered_menu_starts_a_game(terminal):
-    person = terminal()
+    person = terminal("--plain")
     for prompt, line in [
         (r"8\. How to play", "banana"),
         ("Type a number", "8"),
@@ -218,7 +199,7 @@ def test_the_numbered_menu_starts_a_game(terminal):
         person.expect(prompt)
         person.sendline(line)
     assert exit_code(person) == 0
-    again = terminal()
+    again = terminal("--plain")
     again.expect("A game is paused")
     again.sendline("1")
     again.expect(r"As last time: Ann, Mia, Zippy \(easy\), sprint")

@@ -4,7 +4,9 @@ import asyncio
 import functools
 import time
 from contextlib import asynccontextmanager
+from unittest import mock
 
+from textual.css.stylesheet import Stylesheet
 from textual.events import Key
 from textual.keys import _character_to_key
 
@@ -18,6 +20,8 @@ from tests.processes import PATIENCE_SECONDS
 
 # A message that passes from one widget to the next is in no queue for a few turns of the event loop.
 _QUIET_ROUNDS = 25
+
+_parsed = {}
 
 STILL = Appearance(animate=False, ascii=False, theme="dark")
 
@@ -107,13 +111,26 @@ class Stage:
         return next((line.index(text), y) for y, line in enumerate(self.lines) if text in line)
 
 
+def _parse_once(stylesheet, *source, parse=Stylesheet._parse_rules, **settings):
+    """Every application would parse the same style sheets anew, for a fifth of the time of a short test."""
+    key = *source, *settings.items(), *stylesheet._variables.items()
+    if key not in _parsed:
+        _parsed[key] = parse(stylesheet, *source, **settings)
+    return _parsed[key]
+
+
 @asynccontextmanager
 async def staged(first, appearance=STILL, size=(80, 24)):
     """`first()` makes the screen to begin with."""
-    async with SpeedmadeApp(first, appearance).run_test(size=size, notifications=True) as pilot:
-        stage = Stage(pilot)
-        await stage.settle()
-        yield stage
+    with (
+        mock.patch.object(Stylesheet, "_parse_rules", _parse_once),
+        # Most tests open no dialog, and need not pay for mounting them ahead of time.
+        mock.patch("speedmade_cli.screen.app._STARTED_SECONDS", PATIENCE_SECONDS),
+    ):
+        async with SpeedmadeApp(first, appearance).run_test(size=size, notifications=True) as pilot:
+            stage = Stage(pilot)
+            await stage.settle()
+            yield stage
 
 
 @asynccontextmanager

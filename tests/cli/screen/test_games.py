@@ -11,7 +11,6 @@ from speedmade_cli.model.phones import OpenPhones
 from speedmade_cli.screen.menu.main import MenuScreen
 from speedmade_p2p import events, node
 from speedmade_p2p.audit import audit_file
-from speedmade_p2p.rules import load_board
 from speedmade_p2p.storage import DataFolder
 from tests.cli.screen.stage import STILL, at_table, in_loop, staged
 from tests.processes import CODE, Nodes, free_port
@@ -40,8 +39,10 @@ async def menu(**options):
 @in_loop
 async def test_a_networked_game_from_the_lobby_to_the_podium():
     port = free_port()
-    session = node.host(node.Options(name="Ann"), code=CODE, port=port, board=load_board("sprint"))
+    session = node.host(node.Options(name="Ann"), code=CODE, port=port, board="sprint")
     with Nodes(forks=True) as nodes:
+        # The server of forks cannot start once Textual has replaced the standard streams.
+        nodes.run("--version")
         async with at_table(session, appearance=replace(STILL, animate=True)) as stage:
             await stage.shows(f"speedmade join {CODE}")
             guest = nodes.bot(f"127.0.0.1:{port}", "--name", "Robby")

@@ -29,7 +29,7 @@ async def send(stage, sequence):
 
 @asynccontextmanager
 async def screen(name, folder):
-    (folder / "game.smlog").write_bytes(signed_log())
+    (folder / "game.smlog").write_bytes(signed_log(2))
     replay = load_replay(folder / "game.smlog")
     news = {
         "lobby": [opened(), lobby("Ann", "Ben"), PhonesChanged("http://127.0.0.1/#a", "127.0.0.1", "a b c")],

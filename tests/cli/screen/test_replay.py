@@ -1,5 +1,3 @@
-import pytest
-
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_p2p import events
 from speedmade_p2p.league import play_league
@@ -39,7 +37,7 @@ async def test_every_way_to_move_shows_the_position_of_that_step(tmp_path):
 @in_loop
 async def test_it_plays_on_to_the_end_and_stops(tmp_path, monkeypatch):
     monkeypatch.setattr("speedmade_cli.screen.replay.PLAY_SECONDS", 0.01)
-    screen, turns = replay_of(signed_log(), tmp_path)
+    screen, turns = replay_of(signed_log(2), tmp_path)
     async with staged(screen) as stage:
         await stage.press("end", "up", "space")
         await stage.shows(f"entry {turns[-1].entry} of")
@@ -58,13 +56,13 @@ async def test_a_roll_shows_each_commitment_and_secret_in_full(tmp_path):
         assert "import hashlib" in stage.text and f"--die {turns[1].entry}" in stage.text
 
 
-@pytest.mark.parametrize("key", ["right", "space", "d", "end"])
 @in_loop
-async def test_a_game_without_a_roll_can_be_opened(tmp_path, key):
+async def test_a_game_without_a_roll_can_be_opened(tmp_path):
     screen, _turns = replay_of(MemoryTable(2).stores[0].log_file(), tmp_path)
     async with staged(screen) as stage:
-        await stage.press(key)
-        assert "entry 0 of 0" in stage.lines[0]
+        for key in "right", "space", "d", "end":
+            await stage.press(key)
+            assert "entry 0 of 0" in stage.lines[0]
 
 
 @in_loop

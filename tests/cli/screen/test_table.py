@@ -14,7 +14,7 @@ BEN_IS_AWAY = (events.Absence(1, "Ben", 20),)
 
 @pytest.fixture
 def whole_game(tmp_path):
-    (tmp_path / "game.smlog").write_bytes(signed_log())
+    (tmp_path / "game.smlog").write_bytes(signed_log(2))
     return load_replay(tmp_path / "game.smlog").events
 
 
@@ -51,6 +51,15 @@ async def test_a_dialog_keeps_nothing_of_its_last_use_and_reads_no_name_as_marku
         assert stage.script.done == [actions.AddPerson("[i]")] and "head start?" not in stage.text
         await stage.press("s", "end", "enter")
         assert "cones of [b]Eve begin?" in stage.text and "► Back" in stage.text
+
+
+@in_loop
+async def test_mounting_the_dialogs_ahead_of_time_disturbs_none_that_is_open():
+    async with scripted(lobby("Ann")) as stage:
+        await stage.press("n", "M")
+        stage.app._mount_dialogs()
+        await stage.press("o", "enter", "?")
+        assert stage.script.done == [actions.AddPerson("Mo")] and "Our ruling" in stage.text
 
 
 @in_loop
