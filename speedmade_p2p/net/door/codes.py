@@ -5,15 +5,17 @@ import secrets
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
-from speedmade_p2p.net.door.spelling import closest
 from speedmade_p2p.net.door.wordlist import WORDS
 from speedmade_p2p.text import fold
 from speedmade_protocol.limits import MAX_CODE_CHARACTERS
 
 _WORD_COUNT = 3
+# With less, most words that a host chose herself would be taken for slips.
+_CLOSE_ENOUGH = 0.7
 # Phones and word processors turn a typed hyphen into one of the longer dashes.
 _SEPARATORS = re.compile(r"[\s,\-\u2010-\u2015]+")
 # Turkish has a capital I with a dot and a small one without.
@@ -54,7 +56,8 @@ class Code:
     def _odd_words(self) -> dict[str, str | None]:
         most = self._count_in(self.language)
         usual = [word for language in WORDS if self._count_in(language) == most for word in WORDS[language]]
-        return {word: closest(word, usual) for word in self.text.split() if word not in usual}
+        odd = (word for word in self.text.split() if word not in usual)
+        return {word: next(iter(get_close_matches(word, usual, 1, _CLOSE_ENOUGH)), None) for word in odd}
 
 
 def new_code(language: str = "en") -> Code:

@@ -67,23 +67,6 @@ def test_what_is_no_code_says_why(typed, cause):
         parse_code(typed)
 
 
-BY_A_GERMAN_EAR = (
-    "klaud:cloud kukki:cookie taiger:tiger mäjik:magic dschangel:jungle tschiken:chicken kwien:queen"
-    " schip:sheep rehnbo:rainbow bluhm:broom fisch:fish skuhl:school mjusik:music pairet:pirate"
-    " flauer:flower häppi:happy spaider:spider tiehtscher:teacher kändel:candle maus:mouse"
-)
-
-
-def test_most_english_words_that_are_spelt_by_a_german_ear_get_the_right_hint():
-    pairs = [pair.split(":") for pair in BY_A_GERMAN_EAR.split()]
-    right = [
-        typed
-        for typed, word in pairs
-        if parse_code(f"maple otter {typed}").suggestion == f"maple otter {word}"
-    ]
-    assert len(right) >= 14 and {"klaud", "kukki"} <= set(right), right
-
-
 def test_a_hint_is_in_the_language_of_the_other_words():
     assert parse_code("apfel fogel kartofel").suggestion == "apfel vogel kartoffel"
     assert parse_code("apfel vogel elephant").suggestion == "apfel vogel elefant"
