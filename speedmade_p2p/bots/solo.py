@@ -57,12 +57,11 @@ class Solo:
         places = chain.from_iterable([cones or ALL_PARKED for cones in seats])
         return np.sort(np.fromiter(map(self.code.__getitem__, places), np.intp).reshape(-1, CONES))
 
-    def turns_left(self, cones: Cones) -> float:
-        """The turns that best play needs on average, counting the one that is about to be rolled."""
-        return float(self.turns(*self.encode([cones])[0]))
-
     def turns(self, cone: Codes, rear: Codes, front: Codes) -> Floats:
-        """`turns_left` for arrays, where `rear` <= `front`, and `cone` is anywhere."""
+        """The turns that best play needs on average, counting the one that is about to be rolled.
+
+        `rear` <= `front`, and `cone` is anywhere.
+        """
         return self._turns.take(self._index(cone, rear, front))
 
     def _index(self, cone: Codes, rear: Codes, front: Codes) -> Codes:

@@ -55,14 +55,10 @@ class Reading:
 def read_file(path: Path, verifier: Verifier) -> Reading:
     """Read a log, a proof or a page. Raises a SpeedmadeError only if the system refuses."""
     with open_to_read(path) as file:
-        return _read(file, verifier)
+        return read(file, verifier)
 
 
-def read_bytes(data: bytes, verifier: Verifier) -> Reading:
-    return _read(io.BytesIO(data), verifier)
-
-
-def _read(file: IO[bytes], verifier: Verifier) -> Reading:
+def read(file: IO[bytes], verifier: Verifier) -> Reading:
     start = file.read(FIRST_LINE_BYTES)
     found = Reading(in_page=pages.is_page(start), unsigned=is_recorded(start))
     try:

@@ -1,14 +1,18 @@
 """The yardstick for the expert: the exact one-player race, and a look at the next roll's evictions."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from speedmade_p2p.bots.solo import Solo
 from speedmade_p2p.rules import DICE, Position
 
 
+def turns_left(solo, cones):
+    return float(solo.turns(*solo.encode([cones])[0]))
+
+
 @lru_cache(1)
 def turns_left_on(board):
-    return lru_cache(30_000)(Solo(board).turns_left)
+    return lru_cache(30_000)(partial(turns_left, Solo(board)))
 
 
 class Baseline:

@@ -15,7 +15,6 @@ from speedmade_p2p.analysis import records, review_game
 from speedmade_p2p.analysis.odds import longest_streak, run_chance, unevenness_chance
 from speedmade_p2p.analysis.record import LOW, NO_SIX
 from speedmade_p2p.bots import LEVELS, make_bot
-from speedmade_p2p.bots.solo import Solo
 from speedmade_p2p.league import play_league, win_interval
 from speedmade_p2p.league.games import play_out
 from speedmade_p2p.rules import CONES, DICE, HOME, HOUSE_RULES, Bay, Board, Position, load_board
@@ -130,7 +129,7 @@ def first_wins(levels, point, rival_point, number):
 def speed(games, jobs):
     for board in GARDEN, LARGEST:
         began = time.process_time()
-        turns = Solo(board).turns_left((HOME,) * CONES)
+        turns = turns_left_on(board)((HOME,) * CONES)
         yield None, f"solving {board.name}: {time.process_time() - began:.2f} s, {turns:.4f} turns alone"
     for seats in 2, 6:
         start, bots = Position.start(GARDEN, seats), [make_bot("expert")] * seats

@@ -1,5 +1,6 @@
 """Logs and proofs, through the reader, the report and the replay."""
 
+import io
 import json
 from contextlib import suppress
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 from speedmade_cli.wording import verdict
 from speedmade_p2p.audit.report import report_on
 from speedmade_p2p.log.narrator import Narrator
-from speedmade_p2p.log.reader import Trusting, read_bytes
+from speedmade_p2p.log.reader import Trusting, read
 from speedmade_protocol import files
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import decode_entry, encode_entry
@@ -58,7 +59,7 @@ def check(data):
     mode, records = split(data)
     framed = files.header("proof" if mode & PROOF else "log") + files.frame(records)
     file = data[1:] if mode & UNFRAMED else framed
-    found = read_bytes(file, Trusting() if mode & ANY_SIGNATURE else Verifier())
+    found = read(io.BytesIO(file), Trusting() if mode & ANY_SIGNATURE else Verifier())
     report = report_on(Path("fuzzed"), found, 0)
     json.dumps(report.to_json())
     shown = "".join([verdict.sentence(report), *verdict.details(report)])

@@ -7,7 +7,7 @@ from functools import cache
 from unittest.mock import patch
 
 from speedmade_p2p.log import pages
-from speedmade_p2p.log.reader import Trusting, read_bytes
+from speedmade_p2p.log.reader import Trusting, read
 from speedmade_protocol.faults import Fault
 from tests.fuzz.inputs import join, split
 from tests.vectors.forge import Forge, log_file
@@ -31,7 +31,7 @@ def check(data):
     size, parts = split(data)
     page = b"".join(parts)
     with patch.object(pages, "_CHUNK_BYTES", size + 1):
-        found = read_bytes(page, Trusting())
+        found = read(io.BytesIO(page), Trusting())
         try:
             log = b"".join(pages.carried_log(io.BytesIO(page)))
         except Fault:

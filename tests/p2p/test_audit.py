@@ -1,4 +1,5 @@
 import base64
+import io
 import os
 import random
 import sys
@@ -11,7 +12,7 @@ from speedmade_p2p.audit.reasons import explanation
 from speedmade_p2p.audit.report import report_on
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Ended, Moved, Removed, Started
-from speedmade_p2p.log.reader import read_bytes
+from speedmade_p2p.log.reader import read
 from speedmade_p2p.replay import load_replay
 from speedmade_protocol import files
 from speedmade_protocol.crypto import Verifier
@@ -42,7 +43,7 @@ VERIFIER = Remembering()
 
 
 def verdict_on(data):
-    return report_on(FOLDER, read_bytes(data, VERIFIER), 0)
+    return report_on(FOLDER, read(io.BytesIO(data), VERIFIER), 0)
 
 
 def ends_of(data):
@@ -105,7 +106,7 @@ def test_checking_signatures_in_batches_changes_no_report(monkeypatch):
     # The vectors' own test has the usual size.
     monkeypatch.setattr("speedmade_p2p.audit.report._BATCH_SIGNATURES", 7)
     for path in [*FOLDER.glob("invalid/*"), *FOLDER.glob("cheats/*"), *FOLDER.glob("proofs/*")]:
-        one_by_one = report_on(path, read_bytes(path.read_bytes(), VERIFIER), 0)
+        one_by_one = report_on(path, read(io.BytesIO(path.read_bytes()), VERIFIER), 0)
         assert replace(audit_file(path), signatures=0) == one_by_one
 
 

@@ -16,6 +16,7 @@ from speedmade_p2p.bots.expert import evaluator_for
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league import play_league
 from speedmade_p2p.rules import DICE, HOME, PARKED, Board, IllegalMove, Position, load_board
+from tests.benchmarks.baseline import turns_left_on
 from tests.p2p.rules.boards import LARGEST, boards_with_rules
 from tests.p2p.simulated import simulated
 
@@ -88,7 +89,7 @@ def test_seats_that_left_or_finished_change_no_value():
 
 def test_without_obstacles_a_lead_is_exactly_that_of_the_one_player_race():
     board = Board("open", 30, (7, 11))
-    position, turns_left = Position(board, [(9, 4, HOME), (12, 3, 3)]), evaluator_for(board).solo.turns_left
+    position, turns_left = Position(board, [(9, 4, HOME), (12, 3, 3)]), turns_left_on(board)
     (values,) = evaluator_for(board).move_values(position, [1])
     for move, lead in values.items():
         ours, theirs = position.play(1, move).cones

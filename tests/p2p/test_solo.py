@@ -7,6 +7,7 @@ from hypothesis import given, settings
 
 from speedmade_p2p.bots.solo import Solo
 from speedmade_p2p.rules import DICE, HOME, HOUSE_RULES, PARKED, Position, load_board
+from tests.benchmarks.baseline import turns_left
 from tests.p2p.rules.boards import LARGEST, boards_with_rules
 
 AT_HOME = (HOME,) * 3
@@ -22,7 +23,7 @@ def turns_by_the_engine(solo, board, cones):
 
     def turns(die, move):
         after = position.play(die, move)
-        return solo.turns_left(after.cones[0]) + (after.seat != 0)
+        return turns_left(solo, after.cones[0]) + (after.seat != 0)
 
     return fmean(min(turns(die, move) for move in position.moves(die)) for die in DICE)
 
@@ -30,20 +31,20 @@ def turns_by_the_engine(solo, board, cones):
 def assert_solved(solo, board, positions):
     for cones in positions:
         if possible(cones) and set(cones) != {PARKED}:
-            assert solo.turns_left(cones) == pytest.approx(turns_by_the_engine(solo, board, cones), abs=1e-4)
+            assert turns_left(solo, cones) == pytest.approx(turns_by_the_engine(solo, board, cones), abs=1e-4)
 
 
 def test_garden_has_its_known_size_and_length():
     solo = Solo(load_board("garden"))
     assert sum(map(possible, combinations_with_replacement(solo.places, 3))) == 26_182
-    assert solo.turns_left(AT_HOME) == pytest.approx(25.2968, abs=5e-5)
+    assert turns_left(solo, AT_HOME) == pytest.approx(25.2968, abs=5e-5)
 
 
 def test_the_last_turns_can_be_worked_out_by_hand():
     solo = Solo(load_board("garden"))
-    assert solo.turns_left((PARKED,) * 3) == solo.turns_left(()) == 0
-    assert solo.turns_left((47, PARKED, PARKED)) == 1
-    assert solo.turns_left((47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
+    assert turns_left(solo, (PARKED,) * 3) == turns_left(solo, ()) == 0
+    assert turns_left(solo, (47, PARKED, PARKED)) == 1
+    assert turns_left(solo, (47, 47, PARKED)) == pytest.approx(1 + 1 / 6)
 
 
 @pytest.mark.parametrize("rules", [(), pytest.param(HOUSE_RULES, marks=pytest.mark.slow)])
