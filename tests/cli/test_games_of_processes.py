@@ -49,7 +49,7 @@ def test_the_live_json_has_its_keys_and_equals_the_replay(nodes):
 
 
 def test_a_late_spectator_gets_the_whole_game(nodes):
-    host, address = nodes.host("--seats", 2, "--board", "sprint")
+    host, address = nodes.host("--seats", 2, "--board", "sprint", "--name", "Ann", "--head-start", "Ann=14")
     guest = nodes.bot(address)
     host.type("", "1")
     host.event("turn")

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from speedmade_cli.main import main
 from tests.p2p.engines import answering, assert_none_is_left, engine_command, is_gone, pids, wait_until
-from tests.processes import SPEEDMADE, Nodes
+from tests.processes import Nodes
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
 
@@ -182,15 +182,15 @@ def test_ctrl_c_gives_the_results_so_far_and_leaves_no_engine(tmp_path, number):
 
 @posix
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_first_fault_is_told_before_its_game_ends_and_counts_at_ctrl_c(tmp_path, jobs):
+def test_a_first_fault_is_told_before_its_game_ends_and_counts_at_ctrl_c(nodes, tmp_path, jobs):
     source = answering("if not os.path.exists('once'): open('once', 'w'); sys.exit(7)\n    time.sleep(600)")
     arguments = ["exec:" + engine_command(tmp_path, source), "easy", "--jobs", str(jobs), "--think", "500"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*SPEEDMADE, "league", *arguments, "--json"], **pipes) as process:
-        next(line for line in process.stderr if "exited with code 7" in line)
-        process.send_signal(signal.SIGINT)
-        report = json.loads(process.communicate()[0])
-    assert (process.returncode, report["games"], report["bots"][0]["faults"] > 0) == (130, 0, True)
+    node = nodes.start("league", *arguments, "--json")
+    node.line("exited with code 7")
+    node.signal(signal.SIGINT)
+    assert node.wait() == 130
+    (report,) = node.events()
+    assert report["games"] == 0 < report["bots"][0]["faults"]
     assert_none_is_left(tmp_path)
 
 

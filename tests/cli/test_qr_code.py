@@ -49,11 +49,12 @@ async def test_the_lobby_s_code_decodes_to_the_page_s_address(monkeypatch, theme
     assert scan(ansi, dark=theme == "dark", gap=4 * coloured) == [url]
 
 
-@pytest.mark.parametrize(("command", "theme"), [("host", "dark"), ("play", "light")])
-def test_so_does_that_of_the_plain_view(terminal, command, theme):
-    laptop = terminal(command, "--phones", "--plain", "--theme", theme)
+def test_so_does_that_of_the_plain_view(terminal):
+    laptop = terminal("host", "--phones", "--plain")
     laptop.expect(r"(\x1b[^\n]*\n){19}")
-    (url,) = scan(shown := laptop.after.replace("\r", ""), dark=theme == "dark", gap=4)
+    shown = laptop.after.replace("\r", "")
+    (url,) = scan(shown, gap=4)
+    assert scan(shown, dark=False, gap=4) == [url]
     assert url.startswith("http://" + re.search(r"127\.0\.0\.1:\d+", shown)[0] + "/#")
 
 

@@ -6,6 +6,7 @@ import time
 from contextlib import asynccontextmanager
 from unittest import mock
 
+from textual._compositor import Compositor
 from textual.css.stylesheet import Stylesheet
 from textual.events import Key
 from textual.keys import _character_to_key
@@ -124,6 +125,8 @@ async def staged(first, appearance=STILL, size=(80, 24)):
     """`first()` makes the screen to begin with."""
     with (
         mock.patch.object(Stylesheet, "_parse_rules", _parse_once),
+        # Frames go nowhere without a terminal. `strips` draws those that a test looks at.
+        mock.patch.object(Compositor, "render_update", lambda *_args, **_settings: None),
         # Most tests open no dialog, and need not pay for mounting them ahead of time.
         mock.patch("speedmade_cli.screen.app._STARTED_SECONDS", PATIENCE_SECONDS),
     ):

@@ -14,7 +14,7 @@ pytestmark = needs_tmux
 
 
 def test_a_game_in_tmux_ends_with_the_result_in_a_restored_terminal(tmp_path):
-    with Terminal(tmp_path, "play", "--bots", "1", "--pace", "0", *SHORT_GAME) as terminal:
+    with Terminal(tmp_path, "play", "--bots", "1", "--pace", "0", "--no-animation", *SHORT_GAME) as terminal:
         terminal.shows("Press Space to roll")
         assert terminal.modes().startswith("screen=1 cursor=0 mouse=1")
         terminal.tmux("send-keys", "Space")
