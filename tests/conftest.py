@@ -25,6 +25,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # The garbage collector would spend a tenth of the run on modules and collected tests.
 gc.set_threshold(20_000)
+if sys.platform == "linux":
+    # No test can cut the power, so this process need not wait for the disk. Those that it starts still do.
+    os.fsync = os.fdatasync = os.fstat
 
 
 def pytest_collection_finish():
