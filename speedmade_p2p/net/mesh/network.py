@@ -224,6 +224,11 @@ class Endpoint:
         elif sender := neighbour._peers_by_key.get(self.key):
             self._network._deliver((neighbour, sender.seat, data))
 
+    def flush(self) -> None:
+        """Have the messages leave now, so that the peers need not wait for what this node does next."""
+        for peer in self._peers.values():
+            peer.flush()
+
     def silent_seats(self) -> list[int]:
         """The seats of other nodes with which no link works now."""
         remote = (peer for peer in self._peers.values() if peer.key not in self._network._endpoints)

@@ -87,6 +87,10 @@ class Peer:
         else:
             self._tunnel.send(data)
 
+    def flush(self) -> None:
+        if self._tunnel:
+            self._tunnel.flush()
+
     def heard(self, tunnel: Tunnel, data: bytes) -> None:
         """Count a message against the peer's allowance, and choose the link to send on.
 

@@ -31,6 +31,8 @@ _READ_BYTES = 64 * 1024
 _WINDOW_BYTES = MAX_FRAME_BYTES + _READ_BYTES
 # ZeroMQ may keep a whole buffer for each read, so a trickle of tiny frames must fill the window too.
 _LEAST_READ_BYTES = 512
+# ZeroMQ's thread mostly takes a twentieth of this.
+_ENCRYPTING_SECONDS = 0.001
 _MORE = int(zmq.RCVMORE)
 
 
@@ -94,6 +96,11 @@ class Tunnel:
             self._inbox.check()
         frame_bytes = len(data) + _CURVE_OVERHEAD_BYTES
         self._backlog_bytes += frame_bytes + (2 if frame_bytes < 256 else 9)
+
+    def flush(self) -> None:
+        """Put what was sent on the wire now, which the loop would do only after all else that is due."""
+        if self._backlog_bytes and self._outward and not self.ended:
+            self._outward.read_within(_ENCRYPTING_SECONDS)
 
     def pause(self, paused: bool) -> None:
         """Stop delivering, or go on. Nothing is lost: the window fills, and TCP holds back the sender."""
@@ -204,6 +211,10 @@ class _Pump:
         if self._held:
             self._held = False
             self._watch()
+
+    def read_within(self, seconds: float) -> None:
+        if not self.unsent and zmq.select([self._source], [], [], seconds)[0]:
+            self._read()
 
     def _watch(self) -> None:
         self._loop.remove_reader(self._source)

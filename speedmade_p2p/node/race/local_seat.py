@@ -151,6 +151,7 @@ class LocalSeat:
             self.roll_at = None
             self._play_what_was_chosen()
         self.driver.flush()
+        self.endpoint.flush()
         if self.seat and self.seat.has_twin:
             raise SpeedmadeError(
                 "This seat is being played right now from another copy of its data folder. This one has"

@@ -107,7 +107,7 @@ def test_a_move_outlasts_a_vote_in_which_nobody_goes(completed):
             table_body=table.table.payload,
             settings=Settings(),
         )
-        endpoint = SimpleNamespace(send=None)
+        endpoint = SimpleNamespace(send=None, flush=lambda: None)
         local = LocalSeat(stack.enter_context(store), endpoint, Verifier(), Engines(print), print)
         local.driver = table.drivers[row]
         move = standing_of(link).position.moves(table.roll())[0]
