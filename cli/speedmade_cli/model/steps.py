@@ -1,9 +1,8 @@
 """A replay as the steps that its views go through."""
 
 from bisect import bisect_right
-from itertools import accumulate
 
-from speedmade_cli.model.table import TableState
+from speedmade_cli.model.table import NEWS_KEPT, TableState
 from speedmade_p2p.events import Moved, Removed
 from speedmade_p2p.replay import Replay
 
@@ -13,12 +12,25 @@ class Steps:
 
     def __init__(self, replay: Replay) -> None:
         self.events = [event for event in replay.events if isinstance(event, Moved | Removed)]
-        self.states = list(
-            accumulate(self.events, TableState.after, initial=TableState().after(replay.events[0]))
-        )
+        self._start = TableState().after(replay.events[0])
+        assert self._start.game is not None
+        self.game = self._start.game._replace(steps=tuple(self.events))
+        """With all its steps."""
         self.entries = [0, *(event.entry for event in self.events)]
         """The number in the log of each step's entry. The Table is entry 0."""
         self.at, self.last = 0, len(self.events)
+
+    @property
+    def state(self) -> TableState:
+        """The table at the present step. Each state holds every earlier step, so none is kept."""
+        old = max(self.at - NEWS_KEPT, 0)
+        before = self._start._replace(game=self.game._replace(steps=self.game.steps[:old]))
+        return before.after(*self.events[old : self.at])
+
+    @property
+    def pushes(self) -> list[int]:
+        """The steps in which a cone was sent to a bay."""
+        return [step for step, event in enumerate(self.events, 1) if _pushes(event)]
 
     @property
     def event(self) -> Moved | Removed | None:
@@ -35,3 +47,8 @@ class Steps:
     def of_entry(self, entry: int) -> int:
         """The step of this entry, or the last before it."""
         return bisect_right(self.entries, entry) - 1
+
+
+def _pushes(event: Moved | Removed) -> bool:
+    parts = event.before.describe(event.die, event.move).steps if isinstance(event, Moved) else ()
+    return any(part.evictions for part in parts)

@@ -96,7 +96,7 @@ class ReplayScreen(RaceScreen):
             ("g", "g", _("Jump to an entry by its number. So does a click on the bar.")),
             ("d", "d", _("The commitments and secrets that made this die")),
         ]
-        show_rules(self, keys, self.steps.states[0].board)
+        show_rules(self, keys, self.steps.state.board)
 
     def on_click(self, event: ui.Click) -> None:
         if (step := event.style.meta.get("step")) is not None:
@@ -119,7 +119,7 @@ class ReplayScreen(RaceScreen):
         if self.steps.at != before + 1:
             # A jump is not animated, since no scene leads up to it.
             self.director.scene = None
-        self.director.add([self.steps.states[self.steps.at]])
+        self.director.add([self.steps.state])
         self.play()
 
     def _aside(self, scene: Scene, size: Size) -> Content:

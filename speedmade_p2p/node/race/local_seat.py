@@ -24,7 +24,7 @@ from speedmade_protocol.table import Table
 
 DEFAULT_LEVEL = "normal"
 
-Turn = tuple[bytes | None, tuple[int, ...]]
+TurnKey = tuple[bytes | None, tuple[int, ...]]
 """Tells one turn of a seat from another: its open commitment, and who races."""
 
 
@@ -73,9 +73,9 @@ class LocalSeat:
             ) from fault
         self._wake = wake
         self._pace_seconds = settings.pace_seconds or 0.0
-        self._turn: Turn | None = None
-        self._dice: dict[Turn, int] = {}
-        self._chosen: dict[Turn, Move] = {}
+        self._turn: TurnKey | None = None
+        self._dice: dict[TurnKey, int] = {}
+        self._chosen: dict[TurnKey, Move] = {}
         self._rolled: bytes | None = None
         self._thought: Future[Move] | None = None
         level = settings.level or DEFAULT_LEVEL
@@ -162,7 +162,7 @@ class LocalSeat:
         if self._thinker:
             self._thinker.shutdown(wait=False, cancel_futures=True)
 
-    def _turn_on(self, link: Link) -> Turn:
+    def _turn_on(self, link: Link) -> TurnKey:
         return link.commitments.get(self.row), link.racing
 
     def _play_what_was_chosen(self) -> None:

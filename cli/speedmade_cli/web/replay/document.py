@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
 from speedmade_cli.model.game import Game
-from speedmade_cli.model.table import TableState
+from speedmade_cli.model.steps import Steps
 from speedmade_cli.web.board import art, players
 from speedmade_cli.web.board.frames import frame, opening_frame
 from speedmade_cli.web.board.picture import pictures
@@ -23,19 +23,19 @@ _PARTS = ("board.css", "replay.css", "dom.js", "board.js", "replay.js")
 
 
 def render_page(replay: Replay, file_name: str) -> str:
-    game = TableState().after(*replay.events).game
-    assert game is not None
+    steps = Steps(replay)
+    game, pushes = steps.game, steps.pushes
     start, report = game.started.position, replay.report
     frames = [opening_frame(game), *(frame(step) | {"check": _check(game, step)} for step in game.steps)]
-    pushes = [index for index, step in enumerate(game.steps, 1) if _pushes(step)]
     fate = _("The result") if report.over else _("Not finished")
     theatre = tag(
         "main",
         tag("header", tag("h1", "Speed Made"), tag("a", f"{fate} ↓", href="#result")),
         players.seats(game, medals=False),
         tag("div", *pictures(start.board, art.faces(game.players)), class_="lawn"),
-        _controls(len(game.steps), pushes),
+        _controls(steps.last, pushes),
         data_frames=compact(frames),
+        data_pushes=compact(pushes),
         data_winner=next(iter(report.places), None),
         data_ending=_ending(report),
     )
@@ -50,7 +50,7 @@ def render_page(replay: Replay, file_name: str) -> str:
         ),
         _card("race", _("The race"), chart(game)),
         _proof(report, file_name) if report.signed else None,
-        _folded("every", _("Every move"), _moves(game)),
+        _folded("every", _("Every move"), _moves(game, pushes)),
         _folded("rules", _("The rules"), *rules(start.board)),
         tag(
             "small", _("Speed Made is a game by HR Deml. This board and page are not endorsed by the author.")
@@ -79,11 +79,6 @@ def _card(name: str, title: str, *content: Child) -> Element:
 
 def _folded(name: str, title: str, *content: Child) -> Element:
     return tag("details", tag("summary", title), *content, id=name, class_="card")
-
-
-def _pushes(event: Event) -> bool:
-    steps = event.before.describe(event.die, event.move).steps if isinstance(event, Moved) else ()
-    return any(step.evictions for step in steps)
 
 
 def _check(game: Game, event: Event) -> list[str]:
@@ -132,14 +127,14 @@ def _controls(last: int, pushes: Sequence[int]) -> Element:
     )
 
 
-def _moves(game: Game) -> Element:
+def _moves(game: Game, pushes: Sequence[int]) -> Element:
     rows = []
-    for event in (game.started, *game.steps):
+    for step, event in enumerate((game.started, *game.steps)):
         line = tag(
             "button",
             tag("b", str(getattr(event, "entry", 0))),
             tag("span", " ".join(words.sentences(event, game.players))),
-            art.sign("bump") if _pushes(event) else None,
+            art.sign("bump") if step in pushes else None,
             type="button",
         )
         rows.append(tag("li", line))

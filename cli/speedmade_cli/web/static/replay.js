@@ -11,7 +11,8 @@ const theatre = one("main");
 /** @type {Frame[]} */
 const frames = JSON.parse(theatre.dataset.frames ?? "");
 const last = frames.length - 1;
-const pushes = frames.flatMap((frame, n) => (frame.steps.some((step) => step.pushes.length) ? [n] : []));
+/** @type {number[]} */
+const pushes = JSON.parse(theatre.dataset.pushes ?? "");
 const lines = [...one("#moves").querySelectorAll("button")];
 const seats = [...one(".seats").querySelectorAll("li")];
 /** @type {HTMLInputElement} */
