@@ -28,8 +28,9 @@ _GETTEXT = {"_", "N_", "ngettext"}
 # Those of click's own messages that a user of our commands can meet, by a part of each.
 _FROM_CLICK = (
     "Usage:", "Options", "default: ", "Invalid value", "Missing argument", "Missing option",
-    "No such option", "Did you mean {", "extra argument", "requires an argument", "does not take a value",
-    "is not one of", "Choose from", "is not a valid {number_type}", "is not in the range",
+    "No such option", "No such command", "Did you mean {", "extra argument", "requires an argument",
+    "does not take a value", "is not one of", "Choose from", "is not a valid {number_type}",
+    "is not in the range",
 )  # fmt: skip
 # What the system commonly gives as the cause of trouble with a file.
 _FROM_SYSTEM = (

@@ -1,5 +1,6 @@
 """The `speedmade` group. It loads a command only to run it, and turns every failure into one line."""
 
+import atexit
 import gc
 import importlib
 import itertools
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from speedmade_cli.commands.command import Command, eager, screen_options
-from speedmade_cli.output import forgive_encodings, move_piped_input, say, warn
+from speedmade_cli.commands.command import Command, screen_options
+from speedmade_cli.output import forgive_encodings, move_piped_input, warn
 from speedmade_cli.wording.i18n import LANGUAGES, _, explain, set_language
 
 if TYPE_CHECKING:
@@ -52,22 +53,12 @@ class Speedmade(Command, click.Group):
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         name = "analyse" if name == "analyze" else name
-        if name not in summaries():
+        if name in summaries():
+            command: click.Command = importlib.import_module(f"speedmade_cli.commands.{name}").command
+            return command
+        if ctx.resilient_parsing:
             return None
-        command: click.Command = importlib.import_module(f"speedmade_cli.commands.{name}").command
-        return command
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
-            import difflib
-
-            line = _("There is no command {name!r}.").format(name=args[0])
-            for guess in difflib.get_close_matches(args[0], summaries(), n=1):
-                line += " " + _("Did you mean {name!r}?").format(name=guess)
-            ctx.fail(line)
-        return super().resolve_command(ctx, args)
+        raise click.NoSuchCommand(name, possibilities=summaries(), ctx=ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section(_("Commands")):
@@ -81,7 +72,7 @@ class Speedmade(Command, click.Group):
         return [item for item in commands if item.value.startswith(incomplete)] + options
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # Help and usage errors can come before click gets to --lang.
+        # --lang is read here, since help and usage errors can come before click gets to it.
         words = [word.lower() for arg in args for word in arg.split("=", 1)]
         chosen = [code for flag, code in itertools.pairwise(words) if flag == "--lang" and code in LANGUAGES]
         set_language(chosen[-1] if chosen else None)
@@ -90,6 +81,8 @@ class Speedmade(Command, click.Group):
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         move_piped_input()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        # As Python exits it would look for garbage among all that is loaded.
+        atexit.register(gc.freeze)
         forgive_encodings()
         try:
             code = super().main(*args, **{**kwargs, "standalone_mode": False})
@@ -138,14 +131,6 @@ def _fail(line: str, code: int) -> int:
     return code
 
 
-def _show_version(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> None:
-    if wanted and not ctx.resilient_parsing:
-        from importlib.metadata import version
-
-        say(f"speedmade {version('speedmade-p2p')}")
-        ctx.exit()
-
-
 @click.group(
     "speedmade",
     cls=Speedmade,
@@ -153,7 +138,7 @@ def _show_version(ctx: click.Context, parameter: click.Parameter, wanted: bool) 
     examples=["play", "host --seats 3", "join maple otter river", "audit --help"],
 )
 @screen_options
-@eager("--version", is_flag=True, callback=_show_version, help="Show the version.")
+@click.version_option(package_name="speedmade-p2p", message="speedmade %(version)s", help="Show the version.")
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Speed Made, HR Deml's dice race for two to six, with no server and dice that nobody can rig.

@@ -1,4 +1,4 @@
-"""Lines on standard output and standard error, flushed one by one, on any terminal."""
+"""Lines on standard output and standard error, flushed at once, on any terminal."""
 
 import codecs
 import io
@@ -13,12 +13,12 @@ _SPELLINGS = {
 }  # fmt: skip
 
 
-def say(line: str = "") -> None:
-    print(line, flush=True)
+def say(*lines: str) -> None:
+    print("".join(f"{line}\n" for line in lines), end="", flush=True)
 
 
-def warn(line: str = "") -> None:
-    print(line, file=sys.stderr, flush=True)
+def warn(*lines: str) -> None:
+    print("".join(f"{line}\n" for line in lines), end="", file=sys.stderr, flush=True)
 
 
 def ring() -> None:

@@ -37,7 +37,7 @@ def test_the_manual_s_board_is_checked_drawn_and_tried(tmp_path):
         "START",
         "FINISH",
         "Boosters: 5 and 17.",
-        "The orange bay takes cones from 10 and 12, and they rejoin at 7.",
+        "Obstacles: 10 and 12. They lead to the orange bay, which rejoins at point 7.",
         f"A typical game takes {survey['rolls']} rolls",
         f"The first seat wins {survey['first_seat_rate']:.1%}",
         "no clear advantage",
@@ -112,7 +112,7 @@ def speedmade(*words):
 def test_an_owner_types_in_the_printed_board_once_and_plays_it_by_name(tmp_path):
     (file := tmp_path / "printed.toml").write_text(PRINTED)
     said = speedmade("board", file, "--games", 0).stdout
-    assert said.count("The red bay takes") == 2 and "The light blue bay takes cones from 24" in said
+    assert said.count("to the red bay") == 2 and "24. They lead to the light blue bay" in said
     red, blue, second_red = bay_paints(load_board(file)).values()
     assert (red.colour, blue.colour) == (second_red.colour, "#ADD8E6") and red.tag != second_red.tag
     file.unlink()

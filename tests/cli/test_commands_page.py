@@ -18,7 +18,7 @@ def flags_in(text):
 
 
 def options_of(name):
-    command = main.get_command(click.Context(main), name) or main
+    command = main.get_command(click.Context(main), name) if name else main
     return [parameter for parameter in command.params if isinstance(parameter, click.Option)]
 
 

@@ -48,10 +48,9 @@ def command(logs: tuple[str, ...]) -> None:
         players = [record.to_json() for record in records(reviews)]
         say_json({"games": [review.to_json() for review in reviews], "players": players})
     elif reviews:
-        for line in analysis.lines(reviews, records(reviews), data_dir_as_typed()):
-            say(line)
+        say(*analysis.lines(reviews, records(reviews), data_dir_as_typed()))
     if not all(review.signed for review in reviews):
-        (warn if options.wants_json() else say)(verdict.not_signed())
+        options.tell(verdict.not_signed())
     if refused:
         raise SystemExit(1)
 

@@ -9,7 +9,7 @@ from typing import get_args
 import click
 
 from speedmade_cli.commands import options
-from speedmade_cli.output import say, say_json, warn
+from speedmade_cli.output import say, say_json
 from speedmade_cli.progress import progress_bar
 from speedmade_cli.wording import verdict
 from speedmade_cli.wording.i18n import _
@@ -93,7 +93,7 @@ def gathered(logs: Sequence[str]) -> Iterator[tuple[list[Path], list[Path]]]:
         yield files, [other for log in stored.values() for other in neighbours(log) if other not in files]
     finally:
         for why, paths in skipped.items():
-            (warn if options.wants_json() else say)(_skipped(why, paths))
+            options.tell(_skipped(why, paths))
 
 
 def _skipped(why: Skip, paths: list[Path]) -> str:
@@ -123,11 +123,10 @@ def _tell(reports: list[Report]) -> None:
     ):
         files[verdict.sentence(report), *verdict.details(report)].append(printable(str(report.file)))
     for (sentence, *details), paths in files.items():
-        say(sentence)
-        for line in [*details, *(_("File: {path}").format(path=path) for path in paths)]:
-            say(f"  {line}")
+        details += (_("File: {path}").format(path=path) for path in paths)
+        say(sentence, *(f"  {line}" for line in details))
         if len(reports) > 1:
-            say()
+            say("")
     if len(reports) > 1:
         counts = Counter(report.verdict for report in reports)
         line = _(

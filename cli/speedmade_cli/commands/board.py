@@ -2,18 +2,12 @@ from dataclasses import asdict
 
 import click
 
-from speedmade_cli.commands import house_rules, options
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.league import Survey, survey_board
-from speedmade_p2p.rules import (
-    HOUSE_RULES,
-    MAX_SEATS,
-    MIN_SEATS,
-    Board,
-    BoardError,
-)
+from speedmade_p2p.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Board, BoardError
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.storage.boards import all_boards, find_board
 
@@ -35,7 +29,7 @@ from speedmade_p2p.storage.boards import all_boards, find_board
     metavar="N",
     help="How many trial games to play, or 0 for none. By default as many as take a moment.",
 )
-@house_rules.rule
+@options.rule
 def command(name: str | None, seats: int, games: int | None, rules: tuple[str, ...]) -> None:
     """Check a board, draw it, and try it out: how long is a game, and does going first help?
 
@@ -47,25 +41,22 @@ def command(name: str | None, seats: int, games: int | None, rules: tuple[str, .
     try:
         board = find_board(DataFolder(options.data_dir()).path, name).with_rules(rules)
     except BoardError as error:
-        for fault in error.faults:
-            warn(explain(fault))
+        warn(*map(explain, error.faults))
         raise SystemExit(1) from None
     if options.wants_json():
         survey = None if games == 0 else survey_board(board, seats, games)
         say_json(board.to_json() | {"rules": list(board.rules), "survey": survey and asdict(survey)})
         return
-    say(_("This board can be played.") + " " + _summary(board.name, board))
-    say()
-    _draw(board)
-    say()
-    for line in _legend(board):
-        say(line)
+    # Imported here, since it loads Textual.
+    from speedmade_cli.commands.poster import print_board
+
+    say(_("This board can be played.") + " " + _summary(board.name, board), "")
+    print_board(board, plain=options.wants_plain())
+    say("", *words.track(board))
     for rule in board.rules:
         say(_("House rule {name}: {line}").format(name=rule, line=_(HOUSE_RULES[rule])))
     if games != 0:
-        say()
-        for line in _findings(survey_board(board, seats, games)):
-            say(line)
+        say("", *_findings(survey_board(board, seats, games)))
 
 
 def _list_boards() -> None:
@@ -82,22 +73,6 @@ def _summary(name: str, board: Board) -> str:
     return _("{name}: {points} points; boosters: {boosters}; bays: {bays}.").format(
         name=name, points=board.finish, boosters=len(board.boosters), bays=len(board.bays)
     )
-
-
-def _draw(board: Board) -> None:
-    from speedmade_cli.commands.poster import print_board
-
-    print_board(board, plain=options.wants_plain())
-
-
-def _legend(board: Board) -> list[str]:
-    lines = [_("Boosters: {points}.").format(points=words.listed(map(str, board.boosters)))]
-    return lines[: len(board.boosters)] + [
-        _("The {colour} bay takes cones from {points}, and they rejoin at {rejoin}.").format(
-            colour=words.colour(bay.colour), points=words.listed(map(str, bay.obstacles)), rejoin=bay.rejoin
-        )
-        for bay in board.bays
-    ]
 
 
 def _findings(survey: Survey) -> list[str]:

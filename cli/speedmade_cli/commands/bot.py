@@ -17,8 +17,7 @@ from speedmade_p2p import node
 @options.code
 @options.address
 @options.engine
-@options.think
-@options.start
+@options.engine_times
 @click.option(
     "--forever",
     is_flag=True,

@@ -13,7 +13,7 @@ import click
 
 from speedmade_cli.command_line import given
 from speedmade_cli.output import say
-from speedmade_cli.wording.i18n import LANGUAGES, _, set_language
+from speedmade_cli.wording.i18n import LANGUAGES, _
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -65,20 +65,10 @@ def _keep(ctx: click.Context, parameter: click.Parameter, value: object) -> None
         ctx.meta[key] = value
 
 
-def _choose_language(ctx: click.Context, parameter: click.Parameter, code: str | None) -> None:
-    if code:
-        set_language(code)
-
-
 def _show_help(ctx: click.Context, parameter: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing:
         say(ctx.get_help())
         ctx.exit()
-
-
-def eager(*names: str, **settings: Any) -> Decorator:
-    """Declare an option that acts through its callback, before the others are checked."""
-    return click.option(*names, is_eager=True, expose_value=False, **settings)
 
 
 screen_options = stack(
@@ -110,11 +100,12 @@ _options_for_all = stack(
         is_eager=True,
         help="Where keys, settings and games are kept (SPEEDMADE_DATA_DIR).",
     ),
-    eager(
+    click.option(
         "--lang",
         type=click.Choice(LANGUAGES, case_sensitive=False),
-        callback=_choose_language,
+        expose_value=False,
         help="The language. By default the system's.",
     ),
-    eager("-h", "--help", is_flag=True, callback=_show_help, help="Show this help."),
+    # Click's own callback would ignore how this terminal's missing letters are to be spelt.
+    click.help_option("-h", "--help", callback=_show_help, help="Show this help."),
 )

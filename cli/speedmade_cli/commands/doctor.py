@@ -28,8 +28,7 @@ def command(address: str | None, bind: str | None) -> None:
         tables = [{**asdict(table), "reachable": table.reachable} for table in diagnosis.tables]
         say_json({**asdict(diagnosis), "tables": tables, "advice": list(map(str, diagnosis.advice))})
     else:
-        for line in _lines(diagnosis):
-            say(printable(line))
+        say(*map(printable, _lines(diagnosis)))
 
 
 def _lines(diagnosis: Diagnosis) -> Iterator[str]:

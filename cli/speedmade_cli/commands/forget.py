@@ -20,8 +20,7 @@ def command(start: str, yes: bool) -> None:
     folder = DataFolder(options.data_dir())
     game = folder.find_game(start)
     if not yes:
-        warn(games.heading(game))
-        warn(_("Forget this game? Type 'yes' or 'no'."))
+        warn(games.heading(game), _("Forget this game? Type 'yes' or 'no'."))
         answer = read_line().casefold()
         if answer not in ("y", "yes", _("yes"), _("yes")[0]):
             raise SpeedmadeError("The game is kept. With --yes it is forgotten without a question.")

@@ -20,15 +20,13 @@ def command() -> None:
     folder = DataFolder(options.data_dir())
     games = folder.games()
     if options.wants_json():
-        lines = [json.dumps(_record(game)) for game in games]
+        say(*(json.dumps(_record(game)) for game in games))
     elif games:
-        lines = [line for game in games for line in _lines(game)]
+        say(*(line for game in games for line in _lines(game)))
     else:
-        lines = [
+        say(
             _("No game is stored in {path} yet. Try: speedmade play").format(path=printable(str(folder.path)))
-        ]
-    if lines:
-        say("\n".join(lines))
+        )
 
 
 def heading(game: StoredGame) -> str:

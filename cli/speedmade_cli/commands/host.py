@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import house_rules, options, player_options, views
+from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_cli.wording.i18n import language
 from speedmade_p2p import node
@@ -36,13 +36,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 @click.option(
     "--games", type=click.IntRange(1, 10**6), metavar="N", help="Play a series, with rematches unasked."
 )
-@player_options.players
-@player_options.phones
-@player_options.levels
-@player_options.against
-@options.board
-@house_rules.rule
-@house_rules.head_start
+@options.table
 @click.option(
     "--roster",
     type=click.Path(readable=False),
@@ -52,8 +46,7 @@ from speedmade_p2p.rules import MAX_SEATS, MIN_SEATS
 @options.seat
 @options.autopilot
 @options.engine
-@options.think
-@options.start
+@options.engine_times
 @options.bind
 @screen_options
 def command(**settings: Any) -> None:
@@ -63,9 +56,7 @@ def command(**settings: Any) -> None:
     An --engine plays the host's own seat, as on --autopilot.
     """
     settings["autopilot"] |= settings["engine"] is not None
-    table = {
-        key: settings.pop(key) for key in (*player_options.TABLE, "seats", "code", "port", "games", "roster")
-    }
+    table = {key: settings.pop(key) for key in (*options.TABLE, "seats", "code", "port", "games", "roster")}
     table["roster"] = None if table["roster"] is None else load_roster(table["roster"])
     with options.checking_usage():
         session = node.host(views.node_options(**settings), language=language(), **table)

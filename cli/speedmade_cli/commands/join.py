@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, player_options, views
+from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_cli.plain.keyboard import END, read_line
 from speedmade_cli.plain.reporter import Reporter
@@ -21,8 +21,8 @@ from speedmade_p2p.node import arguments
 )
 @click.argument("code", nargs=-1, metavar="[CODE]")
 @options.address
-@player_options.players
-@player_options.phones
+@options.players
+@options.phones
 @options.seat
 @options.autopilot
 @options.bind

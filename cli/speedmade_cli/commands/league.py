@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from speedmade_cli.command_line import given
-from speedmade_cli.commands import house_rules, options
+from speedmade_cli.commands import options
 from speedmade_cli.output import say, say_json, warn
 from speedmade_cli.progress import progress_bar
 from speedmade_cli.wording import league
@@ -77,10 +77,9 @@ _SEED = click.IntRange(-(2**63), 2**64 - 1)
     "--trace", type=_FOLDER, metavar="FOLDER", help="Keep each engine's requests, answers and standard error."
 )
 @options.board
-@house_rules.rule
-@house_rules.head_start
-@options.think
-@options.start
+@options.rule
+@options.head_start
+@options.engine_times
 @options.level
 def command(
     bots: tuple[str, ...],
@@ -114,8 +113,7 @@ def command(
     # Being told to end is handled like Ctrl-C, so that no engine is left running.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        for line in league.plan(season.terms, season.resumed):
-            warn(line)
+        warn(*league.plan(season.terms, season.resumed))
         _play(season)
     except KeyboardInterrupt:
         _report(season)
@@ -131,8 +129,7 @@ def _play(season: Season) -> None:
     def on_fault(entrant: int, fault: EngineFault) -> None:
         faults[entrant] += 1
         if faults[entrant] <= _SHOWN_FAULTS:
-            for line in league.fault(season.terms, fault, _replaying(season.terms, fault.game)):
-                warn(line)
+            warn(*league.fault(season.terms, fault, _replaying(season.terms, fault.game)))
 
     with progress_bar(_("Games"), season.terms.planned) as show:
 
@@ -166,5 +163,4 @@ def _report(season: Season) -> None:
     if options.wants_json():
         say_json(standings.to_json())
     else:
-        for line in league.results(season.terms, standings):
-            say(line)
+        say(*league.results(season.terms, standings))

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,13 @@ import click
 from click.shell_completion import CompletionItem
 
 from speedmade_cli.command_line import given
-from speedmade_cli.commands.command import Command, Decorator, stack
+from speedmade_cli.commands.command import Command, Decorator, shared, stack
+from speedmade_cli.model.head_starts import read_head_starts
+from speedmade_cli.output import say, warn
 from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p.bots import LEVELS
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import COLOURS, Board
+from speedmade_p2p.rules import COLOURS, HOUSE_RULES, Board
 from speedmade_p2p.storage import DataFolder
 from speedmade_p2p.storage.boards import all_boards, find_board
 
@@ -46,6 +48,11 @@ def wants_json() -> bool:
 
 def wants_plain() -> bool:
     return bool(given("plain"))
+
+
+def tell(*lines: str) -> None:
+    """Print lines for people. With --json they go to standard error."""
+    (warn if wants_json() else say)(*lines)
 
 
 @contextlib.contextmanager
@@ -107,6 +114,28 @@ def _load_board(ctx: click.Context, parameter: click.Parameter, name: str) -> Bo
     return None if ctx.resilient_parsing else find_board(DataFolder(data_dir()).path, name)
 
 
+def _split_names(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
+    names = [] if text is None else [name.strip() for name in text.split(",")]
+    if not all(names):
+        raise click.BadParameter(_("Give names with commas between them, such as Ann,Ben."))
+    return names
+
+
+def _split_levels(ctx: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
+    levels = [] if text is None else text.lower().replace(",", " ").split()
+    for level in set(levels).difference(LEVELS):
+        line = _("There is no level {level!r}. Choose from {levels}.")
+        raise click.BadParameter(line.format(level=level, levels=", ".join(LEVELS)))
+    return levels
+
+
+def _read_head_starts(ctx: click.Context, parameter: click.Parameter, typed: Sequence[str]) -> dict[str, int]:
+    try:
+        return read_head_starts(() if ctx.resilient_parsing else typed)
+    except SpeedmadeError as error:
+        raise click.BadParameter(explain(error)) from None
+
+
 board = click.option(
     "--board",
     default="garden",
@@ -126,10 +155,12 @@ bind = click.option(
     envvar="SPEEDMADE_BIND",
     help="The one address to listen and announce on (SPEEDMADE_BIND). By default all.",
 )
-think = seconds(
-    "--think", "think_seconds", above_zero=True, help="An engine's time for one answer. By default 5."
+engine_times = stack(
+    seconds(
+        "--think", "think_seconds", above_zero=True, help="An engine's time for one answer. By default 5."
+    ),
+    seconds("--start", "start_seconds", above_zero=True, help="An engine's time to start. By default 60."),
 )
-start = seconds("--start", "start_seconds", above_zero=True, help="An engine's time to start. By default 60.")
 pace = seconds(
     "--pace",
     "pace_seconds",
@@ -168,3 +199,51 @@ seat = stack(
     grace,
     clock,
 )
+levels = click.option(
+    "--levels",
+    metavar="LEVEL,LEVEL",
+    callback=_split_levels,
+    help="A level for each bot, such as easy,expert. Without --bots, that many play.",
+)
+against = click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    help="Seat this bot too: a level, or exec:COMMAND for an engine. May be given several times.",
+)
+players = click.option(
+    "--players", metavar="NAME,NAME", callback=_split_names, help="The people at this keyboard."
+)
+phones = stack(
+    click.option(
+        "--phones",
+        is_flag=True,
+        callback=lambda ctx, parameter, wanted: wanted or bool(given("big_screen")),
+        help="Let phones and tablets in: they scan a QR code and use their browser.",
+    ),
+    shared(
+        "--big-screen",
+        is_flag=True,
+        is_eager=True,
+        help="As --phones, and show the game large in this computer's browser, for a television.",
+    ),
+)
+rule = click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    type=click.Choice(list(HOUSE_RULES), case_sensitive=False),
+    metavar="NAME",
+    help="Play by a house rule, stop-short or one-spare. May be repeated.",
+)
+head_start = click.option(
+    "--head-start",
+    "head_starts",
+    multiple=True,
+    callback=_read_head_starts,
+    metavar="NAME=POINT",
+    help="That player's cones begin on that point. May be repeated.",
+)
+table = stack(players, phones, levels, against, board, rule, head_start)
+TABLE = ("players", "bots", "levels", "against", "board", "rules", "head_starts")
+"""The options that `play` and `host` hand on to the node under their own names."""

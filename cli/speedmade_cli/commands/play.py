@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import house_rules, options, player_options, views
+from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 from speedmade_p2p.rules import MAX_SEATS
@@ -19,21 +19,14 @@ from speedmade_p2p.rules import MAX_SEATS
         "play --board sprint --autopilot --json",
     ],
 )
-@player_options.players
 @click.option(
     "--bots",
     type=click.IntRange(0, MAX_SEATS - 1),
     metavar="N",
     help="How many bots play. By default two against one person, else none.",
 )
-@player_options.phones
-@player_options.levels
-@player_options.against
-@options.think
-@options.start
-@options.board
-@house_rules.rule
-@house_rules.head_start
+@options.table
+@options.engine_times
 @options.seat
 @options.autopilot
 @options.bind
@@ -44,7 +37,7 @@ def command(**settings: Any) -> None:
     The dice and the log are those of any other game, so it can be audited, replayed and resumed.
     With --phones a lobby opens first, and only those whom you name sit at the keyboard.
     """
-    table = {key: settings.pop(key) for key in player_options.TABLE}
+    table = {key: settings.pop(key) for key in options.TABLE}
     with options.checking_usage():
         session = node.play(views.node_options(**settings), lobby=settings["phones"], **table)
     views.show_session(session, settings)

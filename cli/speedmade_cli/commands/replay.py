@@ -5,12 +5,12 @@ import click
 from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_cli.plain.replay import show_die
-from speedmade_cli.plain.reporter import Reporter
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.disk import save_as
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.replay import Replay, load_replay
 from speedmade_p2p.storage import DataFolder
+from speedmade_p2p.text import printable
 
 
 @options.command("replay", examples=["replay", "replay 3fa9c2 --html game.html", "replay 3fa9c2 --die 17"])
@@ -47,4 +47,4 @@ def _write_page(replay: Replay, path: Path) -> None:
     if path.is_file() and path.stat().st_size and path.suffix.lower() not in (".html", ".htm"):
         raise SpeedmadeError("{path} exists and is no web page: choose a name that ends in .html.", path=path)
     save_as(path, render_page(replay, path.name).encode())
-    Reporter(as_json=options.wants_json()).tell(_("Wrote {path}. Open it in any browser.").format(path=path))
+    options.tell(printable(_("Wrote {path}. Open it in any browser.").format(path=path)))

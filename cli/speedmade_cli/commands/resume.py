@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from speedmade_cli.commands import options, player_options, views
+from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 
@@ -16,7 +16,7 @@ from speedmade_p2p import node
     metavar="HOST[:PORT]",
     help="Another player's computer, where it cannot be found by itself. May be given several times.",
 )
-@player_options.phones
+@options.phones
 @options.level
 @options.pace
 @options.grace

@@ -46,7 +46,7 @@ def command(logs: tuple[str, ...], roster: Roster | None, jobs: int | None) -> N
         if options.wants_json():
             say_json(board.to_json())
             return
-        say("\n".join(scores.table(board)))
+        say(*scores.table(board))
         for score in board.players:
             keys = ", ".join(fingerprint(bytes.fromhex(key)) for key in score.keys)
             say(_("Keys of {name}: {keys}").format(name=score.name, keys=keys))

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
     from speedmade_cli.model.game import Game
     from speedmade_cli.model.hub import Hub
     from speedmade_cli.model.table import TableState
-    from speedmade_cli.screen import Appearance
+    from speedmade_cli.screen.appearance import Appearance
     from speedmade_p2p.node import Options, Session
     from speedmade_p2p.replay import Replay
 
 # Long enough to read a bot's move, short enough that five bots do not bore a child.
 PACE_SECONDS = 0.8
-# More than an evening has. Each holds on to about 0.4 MB, and a series on autopilot may have no end.
+# More games than an evening has. Each takes about 0.4 MB, and a series on autopilot may have no end.
 _GAMES_SUMMED_UP = 30
 
 
@@ -49,10 +49,11 @@ def show_session(session: "Session", settings: Mapping[str, Any], **page: Any) -
     autopilot = settings.get("autopilot", False)
     page |= {"phones": settings["phones"], "bind": settings["bind"]}
     if _has_screen():
-        from speedmade_cli.screen import run_session
+        from speedmade_cli.screen.table import TableScreen
 
         with _hubs(summing_up=True) as make_hub:
-            _exit_with(run_session(hub := make_hub(session, **page), _appearance(), linger=not autopilot))
+            hub = make_hub(session, **page)
+            _show_screen(partial(TableScreen, hub, linger=not autopilot))
         if hub.state.closed and hub.state.closed.error:
             raise hub.state.closed.error
     else:
@@ -78,16 +79,16 @@ def show_lines(session: "Session", *, asking: bool, as_service: bool = False, **
         raise error
     if signals:
         reporter.tell(_("Stopped."), trouble=True)
-        _exit_with(0 if as_service else TERMINATED)
+        raise SystemExit(0 if as_service else TERMINATED)
 
 
 def show_replay(replay: "Replay") -> None:
     if _has_screen():
-        from speedmade_cli.screen import run_replay
+        from speedmade_cli.screen.replay import ReplayScreen
         from speedmade_cli.wording import verdict
 
         with on_hangup(lambda: None):
-            _exit_with(run_replay(replay, _appearance()))
+            _show_screen(partial(ReplayScreen, replay))
         output.say(verdict.sentence(replay.report))
     else:
         from speedmade_cli.plain.replay import show_replay
@@ -97,14 +98,14 @@ def show_replay(replay: "Replay") -> None:
 
 def show_menu(ctx: click.Context) -> None:
     if _has_screen():
-        from speedmade_cli.screen import run_menu
+        from speedmade_cli.screen.menu.main import MenuScreen
 
         with _hubs(summing_up=True) as make_hub:
-            _exit_with(run_menu(node_options(), _appearance(), make_hub))
+            _show_screen(partial(MenuScreen, node_options(), make_hub=make_hub))
     elif output.on_terminal() and not options.wants_json():
         _show_plain_menu(ctx)
     else:
-        (output.warn if options.wants_json() else output.say)(ctx.get_help())
+        options.tell(ctx.get_help())
 
 
 def _show_plain_menu(ctx: click.Context) -> None:
@@ -182,21 +183,17 @@ def _hub(session: "Session", *, auditing: bool = True, phones: bool = False, **p
     return hub
 
 
-def _exit_with(code: int) -> None:
-    if code == INTERRUPTED:
-        raise KeyboardInterrupt
-    if code:
-        raise SystemExit(code)
-
-
 def _has_screen() -> bool:
     wants_lines = options.wants_plain() or options.wants_json()
     return output.on_terminal() and not wants_lines and os.environ.get("TERM") != "dumb"
 
 
-def _appearance() -> "Appearance":
-    from speedmade_cli.screen import Appearance
+def _show_screen(first: "Callable[[Appearance], Any]") -> None:
+    from speedmade_cli.screen.app import run
+    from speedmade_cli.screen.appearance import Appearance
 
-    return Appearance(
-        bell=given("bell"), animate=given("animation"), ascii=given("ascii") or None, theme=given("theme")
-    )
+    code = run(first, Appearance(given("bell"), given("animation"), given("ascii") or None, given("theme")))
+    if code == INTERRUPTED:
+        raise KeyboardInterrupt
+    if code:
+        raise SystemExit(code)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from speedmade_cli.commands import options, player_options, views
+from speedmade_cli.commands import options, views
 from speedmade_cli.commands.command import screen_options
 from speedmade_p2p import node
 
@@ -10,7 +10,7 @@ from speedmade_p2p import node
 )
 @options.code
 @options.address
-@player_options.phones
+@options.phones
 @options.bind
 @screen_options
 def command(code: tuple[str, ...], address: str | None, **settings: Any) -> None:

@@ -39,8 +39,9 @@ class Dialogue:
         self._asked: dict[str, Question] = {}
         """The open questions that have been put."""
         self._called_up: Question | None = None
+        """A question that a command has opened. It takes the next line."""
         self._awaits_reply = False
-        """A pipe's next line may count on the lobby that its last one makes."""
+        """A pipe's next line waits until the lobby has changed, since it may name what the last one added."""
 
     def hear(self, state: TableState) -> None:
         """Put the questions that are new. The reporter has told what led to them."""
@@ -82,17 +83,17 @@ class Dialogue:
         line = typed if typed == END else " ".join(typed.lower().split())
         quits = _SHORT.get(line, line) == "quit"
         asked = [called_up] if called_up else self._asked.values()
-        in_touch = state.stage != "opening" or state.news or state.waiting.absent or asked
+        at_a_table = state.stage != "opening" or state.news or state.waiting.absent or asked
         if answer := next((found[line] for each in asked if line in (found := plain.answers(each))), None):
             self._answer(answer)
         elif called_up and not line:
             self._answer(Answer("", ""))
-        elif not (in_touch or (quits and (live or _is_guest()))):
+        elif not (at_a_table or (quits and (live or _is_guest()))):
             return False
         elif (called_up or (state.stage == "podium" and not live)) and not quits:
-            return self._object(line)
+            return self._reject(line)
         else:
-            return self._command(_SHORT.get(line, line), typed) or self._object(line)
+            return self._command(_SHORT.get(line, line), typed) or self._reject(line)
         return True
 
     def _ask(self, question: Question) -> None:
@@ -114,7 +115,7 @@ class Dialogue:
         if answer.then:
             self._ask(answer.then)
         elif answer.actions:
-            # The state that this makes puts again what was asked in the meantime.
+            # Questions that came while this one was called up are put with the next state.
             self._asked = {} if called_up else self._asked
             self._do(*answer.actions)
         elif called_up:
@@ -130,7 +131,7 @@ class Dialogue:
     def _is_attended(self) -> bool:
         return self._keyboard.live or self._state.phones_wanted
 
-    def _object(self, line: str) -> bool:
+    def _reject(self, line: str) -> bool:
         """Answer a line that means nothing now, unless it is a pipe's and nothing is needed of it yet."""
         state, live = self._state, self._keyboard.live
         # Until the page is served, it is not known who plays on a phone.
@@ -218,7 +219,7 @@ class Dialogue:
 
 
 def _is_guest() -> bool:
-    """A guest's `quit` ends the search. Any other pipe's is typed ahead, for a game that is sure to come."""
+    """A guest may never find a table, so its pipe's `quit` acts at once. Others' wait for their game."""
     command = click.get_current_context(silent=True)
     return command is not None and command.info_name in ("join", "watch")
 

@@ -41,8 +41,7 @@ class Reporter:
     def tell(self, *lines: str, trouble: bool = False) -> None:
         write = output.warn if trouble or self.as_json or self._as_log else output.say
         date = time.strftime("%Y-%m-%d %H:%M:%S ") if self._as_log else ""
-        for line in lines:
-            write(date + printable(line))
+        write(*(date + printable(line) for line in lines))
 
     def report(self, event: events.Event) -> None:
         """Tell an event of a replay, which has no hub."""

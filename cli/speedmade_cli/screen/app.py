@@ -15,14 +15,11 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from speedmade_cli.crashes import on_error_in_thread
-from speedmade_cli.model.hub import Hub
 from speedmade_cli.screen.appearance import Appearance, AsciiOnly, theme, wants_no_colour
 from speedmade_cli.screen.dialogs import Ask, Page, Prompt
 from speedmade_cli.screen.lobby import TITLE
 from speedmade_cli.screen.table import TableScreen
 from speedmade_cli.signals import INTERRUPTED, on_signals
-from speedmade_p2p.node import Options
-from speedmade_p2p.replay import Replay
 
 _SIGNALLED = 128
 # By then the first screen has been drawn.
@@ -98,25 +95,9 @@ class SpeedmadeApp(App[None]):
             self.exit(return_code=INTERRUPTED)
 
 
-def run_session(hub: Hub, appearance: Appearance, *, linger: bool = True) -> int:
-    """Return the exit code, as all of these do. Without `linger` nobody has to dismiss the podium."""
-    return _run(lambda: TableScreen(hub, appearance, linger=linger), appearance)
-
-
-def run_replay(replay: Replay, appearance: Appearance) -> int:
-    from speedmade_cli.screen.replay import ReplayScreen
-
-    return _run(lambda: ReplayScreen(replay, appearance), appearance)
-
-
-def run_menu(options: Options, appearance: Appearance, make_hub: Callable[..., Hub]) -> int:
-    from speedmade_cli.screen.menu.main import MenuScreen
-
-    return _run(lambda: MenuScreen(options, appearance, make_hub), appearance)
-
-
-def _run(first: Callable[[], Screen[Any]], appearance: Appearance) -> int:
-    app = SpeedmadeApp(first, appearance)
+def run(first: Callable[[Appearance], Screen[Any]], appearance: Appearance) -> int:
+    """Show the screen that `first` makes until it ends, and return the exit code."""
+    app = SpeedmadeApp(partial(first, appearance), appearance)
     # The node's thread gives way to the screen's sooner, and no collection walks through all that is loaded.
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()
@@ -124,7 +105,7 @@ def _run(first: Callable[[], Screen[Any]], appearance: Appearance) -> int:
 
     errors: list[BaseException] = []
 
-    async def run() -> None:
+    async def show() -> None:
         # A signal or an error ends the application in the orderly way, which puts the terminal back.
         end = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit, None)
 
@@ -135,7 +116,7 @@ def _run(first: Callable[[], Screen[Any]], appearance: Appearance) -> int:
         with on_signals(lambda number: end(_SIGNALLED + number)), on_error_in_thread(fail):
             await app.run_async()
 
-    asyncio.run(run())
+    asyncio.run(show())
     if errors:
         raise errors[0]
     return app.return_code or 0

@@ -26,7 +26,7 @@ from speedmade_cli.wording.i18n import _, explain
 from speedmade_p2p import actions, events
 from speedmade_p2p.bots import hint
 
-# After each of up to three moves, states gather for this long, so that quick bots leave time for keys.
+# New states wait this long for each move just taken, three at most, so that quick bots leave time for keys.
 _REST_SECONDS = 0.1
 
 
@@ -39,7 +39,7 @@ class TableScreen(RaceScreen):
         self._held = held_key.HeldKey()
         self._arrived: deque[TableState] = deque()
         self._put: Question | None = None
-        """The last question that was put unasked."""
+        """The last question whose dialog opened by itself."""
         self._timed: Choice | None = None
         self._shown_url: str | None = None
 
@@ -112,7 +112,7 @@ class TableScreen(RaceScreen):
             self.set_timer(choice.forced_seconds, lambda: self._pick(choice, 0, confirm=choice.forced))
 
     def on_key(self, event: ui.Key) -> None:
-        """The keys that answer no question need not wait for the board to be drawn."""
+        """Only a key that may answer a question makes the screen catch up first."""
         # Otherwise the key that leaves the table would also reach the menu.
         event.stop()
         match event.key:
@@ -150,7 +150,7 @@ class TableScreen(RaceScreen):
         rolls = event.key in ("enter", "r") and isinstance(state.wanted, events.RollWanted)
         if not self._held.acts(event.key, state.wanted.who if state.wanted else None, event.time):
             self.set_timer(held_key.REPEAT_SECONDS, self._press_again)
-        # A key that brought something new to light was not meant as the answer to it.
+        # If catching up has shown a new question, the key was pressed before anyone could read that.
         elif seen == (state.stage, self.scene and choice):
             self._press("space" if rolls else event.key, choice)
         self.hurry()
@@ -232,7 +232,7 @@ class TableScreen(RaceScreen):
             self._ring()
             self._ask(pressing)
         elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
-            # A lobby has room for a new QR code, and the phones of a resumed game need none.
+            # A lobby shows the QR code itself. The phones of a resumed game need it only at a new address.
             if state.game and (self._shown_url or state.phones.moved or not state.phones.devices):
                 self._ask(asked["phones"])
             self._shown_url = state.phones.url

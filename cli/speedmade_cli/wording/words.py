@@ -158,18 +158,22 @@ def cones(position: Position, seat: int, players: Players) -> str:
     return f"{players[seat].name} ({colour(players[seat].colour)}): {where}."
 
 
-def overview(position: Position, players: Players) -> list[str]:
-    """All that a player would see on the board."""
-    board = position.board
-    lines = [_("FINISH is point {number}.").format(number=board.finish)]
+def track(board: Board) -> list[str]:
+    """Its boosters, obstacles and bays."""
+    lines = []
     if board.boosters:
         lines.append(_("Boosters: {points}.").format(points=listed(map(str, board.boosters))))
     line = _("Obstacles: {points}. They lead to the {colour} bay, which rejoins at point {number}.")
-    lines += [
+    return lines + [
         line.format(points=listed(map(str, bay.obstacles)), colour=colour(bay.colour), number=bay.rejoin)
         for bay in board.bays
     ]
-    return lines + [cones(position, seat, players) for seat in range(len(players))]
+
+
+def overview(position: Position, players: Players) -> list[str]:
+    """All that a player would see on the board."""
+    finish = _("FINISH is point {number}.").format(number=position.board.finish)
+    return [finish, *track(position.board), *(cones(position, seat, players) for seat in range(len(players)))]
 
 
 def places(seats: Sequence[int], players: Players) -> str:

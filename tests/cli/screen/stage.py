@@ -12,8 +12,8 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from speedmade_cli.model.hub import Hub
-from speedmade_cli.screen import Appearance
 from speedmade_cli.screen.app import SpeedmadeApp
+from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.table import TableScreen
 from speedmade_p2p import events
 from tests.cli.script import Script

@@ -148,7 +148,12 @@ class MenuScreen(Sheet[None]):
         self._show(name, lambda: scores.table(standings(data_dir=self._options.data_dir)))
 
     def _show(self, name: str, find: Callable[[], list[str]]) -> None:
-        self.in_background(find, lambda lines: Page.of(self).show(name, map(Content, lines)))
+        def show(lines: list[str]) -> None:
+            if on_top(self):
+                self.complain(None)
+                Page.of(self).show(name, map(Content, lines))
+
+        self.in_background(find, show)
 
 
 class NamePage(Sheet[node.Options | None]):
