@@ -170,9 +170,9 @@ class Room:
             if device.claim not in state.people:
                 device.claim = None
         match state.cause:
-            case actions.Roll(who=who) | actions.Play(who=who):
+            case actions.Roll() | actions.Play() as tap:
                 # The node mostly answers at once, and drawing the tap first would hold that up.
-                asyncio.get_running_loop().call_later(limits.ANSWER_SECONDS, self._renew, who)
+                asyncio.get_running_loop().call_later(limits.ANSWER_SECONDS, self._renew, tap.who)
             case RollWanted(who=who) if not state.awaited_phone:
                 self._renew(who)
             case _:
