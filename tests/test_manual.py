@@ -4,12 +4,13 @@ import doctest
 import importlib
 import os
 import re
-import subprocess
-import sysconfig
+import shlex
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from speedmade_cli.main import main
 from speedmade_p2p import actions, events
 
 ROOT = Path(__file__).parents[1]
@@ -38,21 +39,19 @@ def test_python_examples_give_what_they_show(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", pages_with("console", slow=PAGES[1:]))
-def test_shell_examples_succeed(page, tmp_path):
-    commands = re.findall(r"^\$ (.*)", "".join(blocks(page, "console")), re.MULTILINE)
-    env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+def test_shell_examples_succeed(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    commands = re.findall(r"^\$ (.*?)(?: >> (.*))?$", "".join(blocks(page, "console")), re.MULTILINE)
     assert commands
-    for command in commands:
-        done = subprocess.run(
-            command,
-            shell=True,
-            cwd=tmp_path,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
+    # A command starts a process for each core, and the tests of `--jobs` show that this changes no result.
+    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: {0}, raising=False)
+    for command, appended_to in commands:
+        program, *words = shlex.split(command)
+        done = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert (program, done.exit_code) == ("speedmade", 0), f"{command}\n{done.output}"
+        if appended_to:
+            with open(appended_to, "a", encoding="utf-8") as file:
+                file.write(done.stdout)
 
 
 def anchors(page):

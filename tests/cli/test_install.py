@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import sysconfig
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,22 +19,26 @@ def uv(*args, cwd):
     subprocess.run([find_uv_bin(), "--quiet", *map(str, args)], cwd=cwd, check=True)
 
 
-def wheel(folder):
-    uv("build", "--wheel", "--out-dir", folder, CHECKOUT, cwd=folder)
-    return next(folder.glob("*.whl"))
+def wheel(environment):
+    """It borrows the libraries of this environment, which are compiled already, but not the checkout."""
+    uv("build", "--wheel", "--out-dir", environment, CHECKOUT, cwd=environment)
+    [site] = environment.glob("**/site-packages")
+    (site / "libraries.pth").write_text(sysconfig.get_path("platlib"), encoding="utf-8")
+    return "--no-deps", next(environment.glob("*.whl"))
 
 
-def git_url(folder):
+def git_url(environment):
+    """As the README says, so with just the libraries that the package asks for."""
     if not (CHECKOUT / ".git").exists():
         pytest.skip("this copy of the source is no git repository")
-    return f"git+{CHECKOUT.as_uri()}"
+    return [f"git+{CHECKOUT.as_uri()}"]
 
 
 @pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_an_installed_copy_plays_audits_and_serves_the_page(source, nodes, tmp_path):
     environment = tmp_path / "environment"
     uv("venv", "--python", sys.executable, environment, cwd=tmp_path)
-    uv("pip", "install", "--python", environment, source(tmp_path), cwd=tmp_path)
+    uv("pip", "install", "--python", environment, *source(environment), cwd=tmp_path)
     scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
     installed = {"program": [str(scripts / "speedmade")], "cwd": tmp_path, "env": {"PYTHONPATH": ""}}
 

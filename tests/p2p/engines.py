@@ -22,7 +22,7 @@ def engine_command(folder, source):
 def answering(each_line="", first="", last=""):
     """The source of an engine that plays the last legal move. It adds its process id to the file `pids`."""
     return f"""\
-import json, os, subprocess, sys, time
+import json, os, sys, time
 os.chdir(os.path.dirname(__file__))
 def note(pid):
     with open("pids", "a") as file:

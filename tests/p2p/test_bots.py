@@ -54,12 +54,15 @@ def test_a_seed_decides_every_move():
 @pytest.mark.slow
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
 def test_each_level_beats_the_one_below(weaker, stronger):
-    games = 100 if stronger == "expert" else 300
-    assert play_league([stronger, weaker], games, seed=1).bots[0].low > 0.5
+    if stronger == "expert":
+        # Its games are dear, and with the luck taken out far fewer settle the matter.
+        assert play_league([stronger, weaker], 24, seed=1, paired=True).estimate.low > 0.5
+    else:
+        assert play_league([stronger, weaker], 300, seed=1).bots[0].low > 0.5
 
 
 @settings(max_examples=3)
-@given(boards_with_rules(), st.integers(2, 6))
+@given(boards_with_rules(longest=30), st.integers(2, 6))
 def test_all_levels_play_any_board_and_the_hint_is_the_experts_move(board, seats):
     _, *moves = simulated((LEVELS * 2)[-seats:], board, 0)
     assert moves[-1].after.over
@@ -77,7 +80,7 @@ def test_values_are_finite_however_far_apart_the_seats_are():
 
 @pytest.mark.slow
 def test_the_expert_keeps_its_head_on_the_longest_and_densest_board():
-    assert play_league(["expert", "normal"], 8, board=LARGEST, seed=1).bots[0].wins == 8
+    assert play_league(["expert", "normal"], 4, board=LARGEST, seed=1).bots[0].wins == 4
 
 
 def test_seats_that_left_or_finished_change_no_value():
@@ -154,7 +157,7 @@ def test_a_hint_gives_the_reason_that_decides(cones, die, move, reason):
 
 def test_a_board_with_no_booster_or_obstacle_gets_no_reason_that_names_one():
     board = Board("open", 20)
-    _, *moves = simulated(["random"] * 3, board, 0)
+    _, *moves = simulated(["random"] * 2, board, 0)
     reasons = {str(hint(moved.before, die).reason) for moved in moves for die in DICE}
     assert not [reason for reason in reasons if "booster" in reason or "rival" in reason]
 

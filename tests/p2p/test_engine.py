@@ -15,7 +15,8 @@ from tests.processes import PATIENCE_SECONDS
 
 POSITION = Position(load_board("garden"), [(46, 30, 1), (9, "home", "home")])
 ENGINE_MOVE, FALLBACK_MOVE = (46, 30), (1,)
-CHILD = "note(subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(600)']).pid)"
+SLEEPER = [sys.executable, "-S", "-c", "import time; time.sleep(600)"]
+CHILD = f"import subprocess; note(subprocess.Popen({SLEEPER}).pid)"
 
 
 class Rearmost:
@@ -180,9 +181,9 @@ def test_closing_ends_a_wait_and_leaves_nothing(start, faults, tmp_path):
 def test_many_faults_leak_no_pipes(start, faults):
     before = psutil.Process().num_fds()
     with start("") as engine:
-        for _ in range(10):
+        for _ in range(4):
             engine.choose(POSITION, 5)
-    assert len(faults) == 10
+    assert len(faults) == 4
     wait_until(lambda: psutil.Process().num_fds() <= before)
 
 

@@ -66,8 +66,9 @@ def test_a_wrong_line_is_named(path, line, changes, said):
 
 
 def test_an_entrant_has_one_record_whatever_its_colour_and_namesakes_have_their_own(tmp_path):
-    play_league(["easy", "ann=random", "ben=random"], 1, seats=2, board="sprint", record=tmp_path / "a")
-    play_league(["easy", "easy"], 2, board="sprint", record=tmp_path / "b")
+    short = {"board": "sprint", "head_starts": {"easy": 20}}
+    play_league(["easy", "ann=random", "ben=random"], 1, seats=2, record=tmp_path / "a", **short)
+    play_league(["easy", "easy"], 2, record=tmp_path / "b", **short)
     for folder, names in ("a", ["ann", "ben", "easy"]), ("b", ["easy", "easy"]):
         found = records(map(review_game, (tmp_path / folder).iterdir()))
         assert sorted((record.player.name, record.games) for record in found) == [(name, 2) for name in names]

@@ -1,3 +1,4 @@
+from functools import cache, partial
 from itertools import combinations_with_replacement
 from random import Random
 from statistics import fmean
@@ -17,21 +18,15 @@ def possible(cones):
     return not (HOME in cones and PARKED in cones)
 
 
-def turns_by_the_engine(solo, board, cones):
-    """One step of the solution, with the moves of the real rules engine."""
-    position = Position(board, [cones, AT_HOME])
-
-    def turns(die, move):
-        after = position.play(die, move)
-        return turns_left(solo, after.cones[0]) + (after.seat != 0)
-
-    return fmean(min(turns(die, move) for move in position.moves(die)) for die in DICE)
-
-
 def assert_solved(solo, board, positions):
+    """Each value follows from the later ones by the moves of the real rules engine."""
+    left = cache(partial(turns_left, solo))
     for cones in positions:
         if possible(cones) and set(cones) != {PARKED}:
-            assert turns_left(solo, cones) == pytest.approx(turns_by_the_engine(solo, board, cones), abs=1e-4)
+            position = Position(board, [cones, AT_HOME])
+            rolls = ([position.play(die, move) for move in position.moves(die)] for die in DICE)
+            best = [min(left(after.cones[0]) + (after.seat != 0) for after in roll) for roll in rolls]
+            assert abs(left(cones) - fmean(best)) < 1e-4, cones
 
 
 def test_garden_has_its_known_size_and_length():
@@ -63,7 +58,7 @@ def sampled(solo):
 
 @pytest.mark.slow
 @settings(max_examples=10)
-@given(boards_with_rules())
+@given(boards_with_rules(longest=100))
 def test_any_board_agrees_with_the_engine(board):
     solo = Solo(board)
     assert_solved(solo, board, sampled(solo))

@@ -1,9 +1,18 @@
 import itertools
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
 
-from speedmade_p2p.workers import share
+import pytest
+
+from speedmade_p2p.errors import SpeedmadeError
+from speedmade_p2p.workers import map_all, share
+
+
+def test_a_dead_worker_is_reported():
+    with pytest.raises(SpeedmadeError, match="died"):
+        map_all(os._exit, [1, 1], jobs=2)
 
 
 def test_endless_tasks_come_in_order_and_leave_no_work_on_a_caller_s_executor():

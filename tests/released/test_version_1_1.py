@@ -36,7 +36,7 @@ def folder(data_dir):
 
 @pytest.fixture
 def nodes(folder):
-    with Nodes() as nodes:
+    with Nodes(forks=True) as nodes:
         yield nodes
 
 

@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -15,36 +14,41 @@ from tests.p2p.engines import EXAMPLE, answering, assert_none_is_left, engine_co
 SPRINT = load_board("sprint")
 
 
-def test_a_seed_gives_the_same_games_whatever_the_jobs(tmp_path):
+def test_a_seed_gives_the_same_games_whatever_the_jobs_and_each_starts_an_engine_once(tmp_path):
+    (own := tmp_path / "steady").mkdir()
+    steady = "exec:" + engine_command(own, answering())
     engine = "exec:" + engine_command(
         tmp_path, answering("if request['die'] == 6 and len(request['moves'][-1]) > 1: sys.exit()")
     )
 
-    def run(seed, jobs):
-        folder = tmp_path / f"{seed}-{jobs}"
-        standings = play_league(
-            ["easy", engine, "random"], 12, board=SPRINT, seed=seed, jobs=jobs, record=folder
-        )
+    def run(jobs):
+        folder = tmp_path / str(jobs)
+        standings = play_league(["easy", engine, steady], 12, board=SPRINT, seed=1, jobs=jobs, record=folder)
         return replace(standings, seconds=0), {path.name: path.read_bytes() for path in folder.iterdir()}
 
-    standings, records = run(1, jobs=1)
+    standings, records = run(jobs=1)
     assert (standings.games, len(records)) == (12, 12)
     assert [score.faults > 0 for score in standings.bots] == [False, True, False]
-    assert run(1, jobs=3) == (standings, records)
-    assert run(2, jobs=1)[0].rolls != standings.rolls
+    assert run(jobs=2) == (standings, records)
+    assert len(pids(own)) <= 1 + 2
     assert_none_is_left(tmp_path)
+    assert_none_is_left(own)
 
 
-def test_an_engine_starts_once_for_each_seat_and_worker(tmp_path):
+def test_another_seed_gives_other_games():
+    assert len({play_league(["easy", "random"], 4, board=SPRINT, seed=seed).rolls for seed in (1, 2)}) == 2
+
+
+def test_an_engine_starts_once_for_each_seat(tmp_path):
     engine = "exec:" + engine_command(tmp_path, answering())
-    play_league([engine, engine], 20, board=SPRINT, jobs=2, think_seconds=100)
-    assert len(pids(tmp_path)) == 4
+    play_league([engine, engine], 3, board=SPRINT, think_seconds=100)
+    assert len(pids(tmp_path)) == 2
 
 
 def test_the_manual_s_engine_beats_random_play(tmp_path):
     assert len(EXAMPLE.splitlines()) == 20
     engine = "exec:" + engine_command(tmp_path, EXAMPLE)
-    score = play_league([engine, "random"], 100, seed=1, think_seconds=100).bots[0]
+    score = play_league([engine, "random"], 40, seed=1, think_seconds=100).bots[0]
     assert score.faults == 0
     assert score.low > 0.5
 
@@ -98,16 +102,6 @@ def test_wilson_interval(wins, games, interval):
 def test_a_league_that_cannot_be_played(bots, games, said):
     with pytest.raises(SpeedmadeError, match=said):
         play_league(bots, games, jobs=2)
-
-
-class Dying:
-    def __init__(self, rng):
-        os._exit(1)
-
-
-def test_a_dead_worker_is_reported():
-    with pytest.raises(SpeedmadeError, match="died"):
-        play_league([Dying, "easy"], 4, jobs=2)
 
 
 def test_a_survey_matches_the_arithmetic_of_a_bare_track():

@@ -136,7 +136,7 @@ def test_a_survey_takes_a_board_s_name():
 )
 @pytest.mark.parametrize("count", [0, 1, 5])
 def test_a_killed_league_finds_its_seed_and_ends_as_it_would_have(tmp_path, settings, count):
-    bots = [Counting, "random"]
+    bots, settings = [Counting, "random"], settings | {"head_starts": {"Counting": 16, "random": 16}}
     seed = killed_after(count, bots, seed=None, record=tmp_path / "a", **settings).seed
     Counting.made = 0
     resumed = league(bots, seed=None, record=tmp_path / "a", **settings)

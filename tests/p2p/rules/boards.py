@@ -13,8 +13,8 @@ LARGEST = Board(
 
 
 @st.composite
-def legal_boards(draw):
-    finish = draw(st.integers(20, 30) | st.integers(20, 200))
+def legal_boards(draw, longest=200):
+    finish = draw(st.integers(20, 30) | st.integers(20, longest))
     points = st.integers(1, finish - 1)
     boosters = draw(st.sets(points, max_size=finish // 4))
     taken, bays = set(boosters), []
@@ -28,5 +28,5 @@ def legal_boards(draw):
     return Board("drawn", finish, tuple(boosters), tuple(bays))
 
 
-def boards_with_rules():
-    return st.builds(Board.with_rules, legal_boards(), st.sets(st.sampled_from(list(HOUSE_RULES))))
+def boards_with_rules(longest=200):
+    return st.builds(Board.with_rules, legal_boards(longest), st.sets(st.sampled_from(list(HOUSE_RULES))))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.rules import Bay, Board, BoardError, builtin_boards, load_board, parse_board
-from tests.p2p.rules.boards import LARGEST, legal_boards
+from tests.p2p.rules.boards import LARGEST
 
 TEXT = """\
 # A comment.
@@ -212,11 +212,6 @@ def test_the_limits_hold_for_a_board_made_in_python():
     assert (len(LARGEST.boosters), len(LARGEST.bays)) == (50, 24)
     with pytest.raises(BoardError, match="keep at most 24"):
         Board("more", 200, (), (*LARGEST.bays, Bay("last", 199, (199,))))
-
-
-@given(legal_boards())
-def test_json_round_trip(board):
-    assert {Board.from_json(board.to_json())} == {board}
 
 
 KEYS = st.sampled_from(["name", "finish", "boosters", "bay", "colour", "rejoin", "obstacles", 1, b"name"])

@@ -6,11 +6,10 @@ from collections import Counter
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from speedmade_p2p.rules import DICE, HOUSE_RULES, Position
+from speedmade_p2p.rules import DICE, HOUSE_RULES, Board, Position
 from tests.p2p.rules.boards import LARGEST, boards_with_rules
 
 MOST_ROLLS = 100_000
-games = given(boards_with_rules(), st.integers(2, 6), st.integers(0, 2**32))
 
 
 def turns(board, seats, seed):
@@ -57,10 +56,19 @@ def pip_by_pip(board, cones, seat, pips):
 
 
 @settings(max_examples=60)
-@games
+@given(boards_with_rules(), st.integers(2, 6), st.integers(0, 2**32))
 @example(LARGEST, 6, 1)
-def test_a_move_always_exists_cones_are_conserved_and_games_end(board, seats, seed):
-    for before, _, _, after in turns(board, seats, seed):
+@example(LARGEST.with_rules(HOUSE_RULES), 2, 1)
+def test_any_game_follows_the_rules(board, seats, seed):
+    played = list(turns(board, seats, seed))
+    assert Board.from_json(board.to_json()).with_rules(board.rules) in {board}
+    assert_a_move_always_exists_and_cones_are_conserved(played, seats)
+    assert_it_agrees_with_the_rules_played_pip_by_pip(board, played[:40] + played[40:-80:10] + played[-80:])
+    assert_descriptions_and_the_constructor_agree_with_play(board, played[-150::3])
+
+
+def assert_a_move_always_exists_and_cones_are_conserved(played, seats):
+    for before, _, _, after in played:
         assert all(before.moves(die) for die in DICE)
         assert [len(own) for own in after.cones] == [3] * seats
         assert after.places[: len(before.places)] == before.places
@@ -68,12 +76,8 @@ def test_a_move_always_exists_cones_are_conserved_and_games_end(board, seats, se
     assert after.cones[after.places[0]] == ("parked",) * 3
 
 
-@settings(max_examples=60)
-@games
-@example(LARGEST.with_rules(HOUSE_RULES), 2, 1)
-def test_the_engine_agrees_with_the_rules_played_pip_by_pip(board, seats, seed):
-    played = list(turns(board, seats, seed))
-    for before, die, _, _ in played[:40] + played[40:-80:10] + played[-80:]:
+def assert_it_agrees_with_the_rules_played_pip_by_pip(board, played):
+    for before, die, _, _ in played:
         expected = pip_by_pip(board, before.cones, before.seat, die)
         assert Counter(before.moves(die)) == Counter(list(expected))
         for move, (cones, boosted) in expected.items():
@@ -82,10 +86,8 @@ def test_the_engine_agrees_with_the_rules_played_pip_by_pip(board, seats, seed):
             assert (after.seat == before.seat) == ((boosted or die == 6) and cones[before.seat]["parked"] < 3)
 
 
-@settings(max_examples=20)
-@games
-def test_descriptions_and_the_constructor_agree_with_play(board, seats, seed):
-    for before, die, move, after in list(turns(board, seats, seed))[-150:]:
+def assert_descriptions_and_the_constructor_agree_with_play(board, played):
+    for before, die, move, after in played:
         outcome, cones = before.describe(die, move), list(map(Counter, before.cones))
         for step in outcome.steps:
             for seat, change in [(before.seat, step), *((sent.seat, sent) for sent in step.evictions)]:
