@@ -54,7 +54,7 @@ class Dialog(ModalScreen[None]):
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         # Its styles never change, and Textual would work them all out again.
         event.refresh_styles = False
-        # Only a screen that has not been laid out yet is first drawn without waiting for the next frame.
+        # Skip the layout while it is mounted ahead of time. Laid out, its first opening would wait a frame.
         event.prevent_default(not on_top(self))
 
     def action_close(self) -> None:
@@ -200,7 +200,7 @@ def show_rules(over: DOMNode, keys: Sequence[Key], board: Board | None = None) -
         (patch(" ↑6 ", orange), _("A bay, with the point where it rejoins the track")),
         (Content.styled(f" {STAR}  ", "$accent"), _("A parked cone")),
     ]
-    widest = max((len(shown) for _key, shown, _meaning in keys))
+    widest = max(len(shown) for _key, shown, _meaning in keys)
     parts: list[Part] = [
         *((Content.styled("•", "$accent"), rule) for rule in words.rules(board)),
         Content(),
