@@ -1,22 +1,14 @@
 """Audits many files: each by itself, on any number of cores, and then those of one game together."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from speedmade_p2p.audit.finding import PathLike, Paths, find_files, neighbours
-from speedmade_p2p.audit.report import Report, examine, with_culprits
+from speedmade_p2p.audit.report import Report, by_game, examine, with_culprits
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
 from speedmade_p2p.storage.copies import conflicts, discredited, fork, ranks
 from speedmade_p2p.workers import map_all
-
-
-class _Finding(NamedTuple):
-    report: Report
-    trail: bytes
-    """The hashes of the entries that hold, so that a log's beginning is known without reading it again."""
 
 
 def audit_file(path: PathLike) -> Report:
@@ -38,15 +30,12 @@ def audit(
     """
     listed = None if roster is None else load_roster(roster)
     files = find_files(paths)
-    findings = map_all(_examine, files, jobs, on_progress)
-    reports = {finding.report.file: finding.report for finding in findings}
-    games = defaultdict(list)
-    for finding in findings:
-        if finding.report.game:
-            games[finding.report.game].append(finding)
-    for copies in games.values():
-        reports |= {report.file: report for report in _compare(copies)}
-        reports |= {each.file: each for each in _spread([reports[copy.report.file] for copy in copies])}
+    examined = map_all(_examine, files, jobs, on_progress)
+    reports = {report.file: report for report, _ in examined}
+    hashes = {report.file: hashes for report, hashes in examined}
+    for copies in by_game(report for report in reports.values() if report.game):
+        reports |= {report.file: report for report in _compare(copies, hashes)}
+        reports |= {each.file: each for each in _with_elsewhere([reports[copy.file] for copy in copies])}
     return [_with_strangers(reports[file], listed) for file in files]
 
 
@@ -55,10 +44,11 @@ def audit_stored(log: PathLike) -> Report:
     return audit([log, *neighbours(Path(log))])[0]
 
 
-def _examine(file: Path) -> _Finding:
+def _examine(file: Path) -> tuple[Report, bytes]:
+    """The report, and the hashes of the entries that hold, which tell whether one log begins with another."""
     report, found = examine(file)
     links = found.link.since() if found.link else []
-    return _Finding(report, b"".join(link.head.hash for link in links))
+    return report, b"".join(link.head.hash for link in links)
 
 
 def _with_strangers(report: Report, roster: Roster | None) -> Report:
@@ -68,7 +58,7 @@ def _with_strangers(report: Report, roster: Roster | None) -> Report:
     return replace(report, strangers=tuple(strangers))
 
 
-def _spread(reports: list[Report]) -> list[Report]:
+def _with_elsewhere(reports: list[Report]) -> list[Report]:
     """Tell each report of one game whom the others convict. Keys match them, since seats may differ."""
     cheats = {
         report.players[conviction.culprit].key: replace(conviction, other=report.file)
@@ -88,18 +78,17 @@ def _spread(reports: list[Report]) -> list[Report]:
     ]
 
 
-def _compare(copies: list[_Finding]) -> list[Report]:
+def _compare(copies: list[Report], hashes: Mapping[Path, bytes]) -> list[Report]:
     """The reports on one game's logs that change when they are ranked and searched for cheats together."""
-    logs = [copy for copy in copies if not copy.report.is_proof]
+    logs = [copy for copy in copies if not copy.is_proof]
+    proofs = [copy.file for copy in copies if copy.is_proof]
     if not logs:
         return []
-    longest = max(logs, key=lambda log: len(log.trail))
-    if all(longest.trail.startswith(log.trail) for log in logs) and len(logs) == len(copies):
-        shorter = (log.report for log in logs if log.trail != longest.trail)
-        return [replace(report, outranked_by=longest.report.file) for report in shorter]
+    longest = max(logs, key=lambda log: log.entries).file
+    if not proofs and all(hashes[longest].startswith(hashes[log.file]) for log in logs):
+        return [replace(log, outranked_by=longest) for log in logs if hashes[log.file] != hashes[longest]]
     # Forks and proofs are rare, so they are read again rather than keeping every log in memory.
-    distinct = {log.trail: log.report.file for log in reversed(logs)}
-    proofs = [copy.report.file for copy in copies if copy.report.is_proof]
+    distinct = {hashes[log.file]: log.file for log in reversed(logs)}
     readings = {path: examine(path)[1] for path in (*distinct.values(), *proofs)}
     rank = ranks(readings)
     links = {path: link for path in rank if (link := readings[path].link)}
@@ -107,8 +96,8 @@ def _compare(copies: list[_Finding]) -> list[Report]:
     shown = {path: [proof for _, proof in readings[path].proofs] for path in proofs}
     convicting = {yes for found in shown.values() for proof in found for yes in proof.yeses}
     reports = []
-    for log in logs:
-        report, alike = log.report, distinct[log.trail]
+    for report in logs:
+        alike = distinct[hashes[report.file]]
         if best and (link := links.get(alike)):
             for path, other in links.items():
                 report = with_culprits(report, link, conflicts(link, other), fork(link, other), path)

@@ -1,6 +1,6 @@
 """What an audit says of one file. Seats are numbered as `Report.players` lists them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from pathlib import Path
@@ -25,7 +25,7 @@ Verdict: TypeAlias = Literal["finished", "unfinished", "invalid", "cheated"]
 UNREADABLE = "unreadable"
 """The one reason that is not the format's: the system does not let us read the file."""
 
-# Enough for a usual game, and all that a forged file can make us hold beyond its good entries.
+# A usual game fits in one batch. A forged file is read for at most one batch beyond its good entries.
 _BATCH_SIGNATURES = 2048
 
 
@@ -145,6 +145,18 @@ class Report:
         elif self.fault:
             record |= {"entry": self.fault.entry, "reason": self.fault.reason, "culprit": None}
         return record
+
+
+def by_game(reports: Iterable[Report]) -> list[list[Report]]:
+    games: dict[str | None, list[Report]] = {}
+    for report in reports:
+        games.setdefault(report.game, []).append(report)
+    return list(games.values())
+
+
+def best_copy(copies: Iterable[Report]) -> Report:
+    """The one that stands for the game, among an audit's reports on it."""
+    return max(copies, key=lambda it: (it.signed, not it.is_proof, not it.outranked_by, it.entries))
 
 
 def seats_json(players: Sequence[Player]) -> list[dict[str, str]]:

@@ -29,7 +29,7 @@ class Program:
     ) -> None:
         """`on_other_line` gets each line that is no answer, marked ? for standard output and ! for error."""
         self.skipped_lines, self.last_skipped = 0, b""
-        """Of those since the last request that were no JSON object."""
+        """How many lines since the last request were no JSON object, and the last of them."""
         self._on_other_line = on_other_line
         self._process, self._kill_family = _start(words)
         self._questions: SimpleQueue[bytes | None] = SimpleQueue()

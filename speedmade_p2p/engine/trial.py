@@ -53,7 +53,7 @@ def try_engine(
 ) -> Iterator[Trial]:
     """Yield each trial as it ends. `on_position` gets its title before the engine is asked.
 
-    Without `seats` the last position has six, and the others two. An engine that is slow to start gets one.
+    Without `seats` the last position has six, and the others two. A slow start ends the trials.
     """
     board = load_board(board)
     with Engine(command, think_seconds, start_seconds=start_seconds, trace=trace) as engine:

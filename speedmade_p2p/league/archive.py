@@ -102,7 +102,7 @@ class Archive:
         save_as(self._seed_file, str(terms.seed).encode())
 
     def store(self, terms: Terms, game: Game, *, anew: bool) -> None:
-        """Write a game. The first of a league played `anew` removes the files of the run before."""
+        """Write a game. If the league is played `anew`, the files of the run before are removed first."""
         if anew and not self._begun:
             for number in sorted(self._numbers.get(terms.seed, ())):
                 self._path(terms, number).unlink(missing_ok=True)

@@ -24,7 +24,7 @@ FORFEIT: Move = ("forfeit",)
 """What an engine plays when its fault puts it out of the game."""
 
 MAX_TRACED_ERROR_BYTES = 1024 * 1024
-"""Of an engine's standard error in one game. That is about a hundred lines for each move."""
+"""What a trace keeps of an engine's standard error in one game: about a hundred lines for each move."""
 
 
 class EngineFault(SpeedmadeError):
@@ -68,7 +68,7 @@ class EnginePlayer:
                 trace=self._trace.write if self._trace else None,
             )
         except SpeedmadeError as error:
-            raise blamed(competitor, error) from None
+            raise with_name(competitor, error) from None
 
     def sit_down(self, number: int, seed: str, turns: Sized) -> Effort:
         """Begin a game whose `turns` grow as it goes. The effort that is returned grows too."""
@@ -107,7 +107,7 @@ class EnginePlayer:
             raise
 
 
-def blamed(competitor: Competitor, error: SpeedmadeError) -> SpeedmadeError:
+def with_name(competitor: Competitor, error: SpeedmadeError) -> SpeedmadeError:
     """The error of an engine that cannot start, with its entrant's name if it has one."""
     return SpeedmadeError("{name}: {why}", name=competitor.name, why=error) if competitor.named else error
 

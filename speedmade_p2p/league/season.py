@@ -15,7 +15,7 @@ from speedmade_p2p.engine import DEFAULT_START_SECONDS, DEFAULT_THINK_SECONDS
 from speedmade_p2p.engine.engine import split_command
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.league.archive import Archive
-from speedmade_p2p.league.engines import EngineFault, blamed
+from speedmade_p2p.league.engines import EngineFault, with_name
 from speedmade_p2p.league.entrants import Entrants
 from speedmade_p2p.league.games import game_player
 from speedmade_p2p.league.sprt import Bounds
@@ -98,7 +98,7 @@ class Season:
     ) -> None:
         if jobs is not None and jobs < 1:
             raise SpeedmadeError("A league needs at least one game and one job.")
-        if executor is None:  # Another's workers may have programs and folders that this computer lacks.
+        if executor is None:  # An executor's workers may have programs and folders that this computer lacks.
             _find_programs(terms)
             if trace:
                 Path(trace).mkdir(parents=True, exist_ok=True)
@@ -160,4 +160,4 @@ def _find_programs(terms: Terms) -> None:
             if entrant.command is not None:
                 split_command(entrant.command)
         except SpeedmadeError as error:
-            raise blamed(entrant, error) from None
+            raise with_name(entrant, error) from None

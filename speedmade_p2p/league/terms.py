@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 from speedmade_p2p.bots import make_bot
 from speedmade_p2p.errors import SpeedmadeError
@@ -54,11 +54,9 @@ class Terms:
         seats: int | None,
         paired: bool,
         sprt: Bounds | str | None,
-        forfeit: bool,
-        think_seconds: float,
-        start_seconds: float,
         fallback_level: str,
         only: int | None,
+        **as_given: Any,
     ) -> Self:
         """The terms for `play_league`'s arguments, or a `SpeedmadeError`."""
         entrants, board = competitors(bots), load_board(board)
@@ -77,22 +75,17 @@ class Terms:
             raise SpeedmadeError("Games are numbered from 1, so there is no game {number}.", number=only)
         if games and paired:  # Only whole sets are played, and a test must keep below its limit.
             games = seats * max(1, games // seats if sprt else math.ceil(games / seats))
-        bounds = None if sprt is None else checked_bounds(sprt)
-        points = _head_starts(entrants, head_starts, board)
-        number = None if only is None else only - 1
         return cls(
             entrants,
-            points,
+            _head_starts(entrants, head_starts, board),
             board,
             seats,
             games,
             paired,
-            bounds,
-            forfeit,
-            think_seconds,
-            start_seconds,
-            fallback_level,
-            number,
+            sprt=None if sprt is None else checked_bounds(sprt),
+            fallback_level=fallback_level,
+            only=None if only is None else only - 1,
+            **as_given,
         )
 
     @cached_property

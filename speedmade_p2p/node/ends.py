@@ -145,7 +145,7 @@ def _note_who_lacks(folders: GameFolders, race: Race) -> None:
 
 def _finished_at(folders: GameFolders) -> float:
     """When a game that was played from here ended, or 0. It reads no log."""
-    played_here, seconds = catalogue.glance(folders) or (False, 0.0)
+    played_here, seconds = catalogue.finished_unchanged(folders) or (False, 0.0)
     return seconds if played_here else 0.0
 
 

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from speedmade_p2p.rules.board import Board
 from speedmade_p2p.rules.errors import BoardError, quoted, refuse, together
 from speedmade_p2p.rules.limits import Faults, board_faults, is_colour
 from speedmade_p2p.rules.slips import key_lines, on_line, respelled, slips
-from speedmade_p2p.text import decode, read_text
+from speedmade_p2p.text import decode, printable, read_text
 
 MAX_FILE_BYTES = 64 * 1024
 """The largest legal board takes about 3 KiB, so this leaves room for comments and UTF-16."""
@@ -47,16 +48,20 @@ def load_board(name_or_path: BoardLike) -> Board:
     if isinstance(name_or_path, str) and name_or_path.lower() in builtin_boards():
         return Board.from_json(tomllib.loads((_BUILTIN / f"{name_or_path.lower()}.toml").read_text("utf-8")))
     if not os.path.exists(name_or_path):
-        raise BoardError(
-            "There is no board {name}: give the path of a board file, or one of {builtin}.",
-            name=repr(os.fspath(name_or_path)).replace("\\\\", "\\"),
-            builtin=", ".join(builtin_boards()),
-        )
+        raise no_such_board(name_or_path, builtin_boards())
     try:
         text = read_text(name_or_path, MAX_FILE_BYTES)
     except SpeedmadeError as error:
         raise BoardError(error.template, **error.values) from None
     return _parse(text)
+
+
+def no_such_board(name: str | os.PathLike[str], known: Iterable[str]) -> BoardError:
+    return BoardError(
+        "There is no board {name}: give the path of a board file, or one of {builtin}.",
+        name=f"'{printable(os.fspath(name))}'",
+        builtin=", ".join(known),
+    )
 
 
 def parse_board(data: bytes | str) -> Board:

@@ -129,11 +129,11 @@ class Track:
     def options(self, hand: Hand) -> Options:
         if known := self.known_options.get(hand):
             return known
-        ways = [self.strides(origin) for origin in self.origins(hand)]
+        by_origin = [self.strides(origin) for origin in self.origins(hand)]
         by_die: list[tuple[Move, ...]] = [()]
         for die in DICE:
             moves: tuple[Move, ...] = ()
-            for strides in ways:
+            for strides in by_origin:
                 stride = strides[die]
                 if hand & stride.blocker_bits:
                     stride = self.stride(hand, stride.move[0], die) if self._stop_short else stride

@@ -3,13 +3,13 @@
 import os
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from speedmade_p2p.audit import Report, Verdict, audit
+from speedmade_p2p.audit.report import best_copy, by_game
 from speedmade_p2p.storage.copies import digest, distinct
 from speedmade_p2p.storage.documents import read_cache, write_cache
 from speedmade_p2p.storage.layout import LOG_SUFFIX, PROOF_SUFFIX, GameFolders
@@ -34,18 +34,14 @@ class Result(NamedTuple):
     """The places that have been won. If the verdict is `cheated`, the cheats."""
 
 
-def results_of(reports: Iterable[Report]) -> list[Result]:
+def results_of(reports: Sequence[Report]) -> list[Result]:
     """One result for each game and each invalid file of an audit, and one more for a game with a cheat."""
-    results, games = [], defaultdict(list)
-    for report in reports:
-        games[report.game].append(report)
-        if report.verdict == "invalid":
-            results.append(Result("invalid", str(report.file)))
-    for copies in games.values():
+    results = [Result("invalid", str(report.file)) for report in reports if report.verdict == "invalid"]
+    for copies in by_game(reports):
         if all(copy.verdict == "invalid" for copy in copies):
             continue
         # The good entries of a damaged copy count here, or a loser could spoil the longest and undo the game.
-        best = max(copies, key=lambda copy: (not copy.is_proof, not copy.outranked_by, copy.entries))
+        best = best_copy(copies)
         results.append(_result("finished" if best.over else "unfinished", best, best.places))
         if proof := next((copy for copy in copies if copy.convictions), None):
             results.append(_result("cheated", proof, proof.convicted))
@@ -72,7 +68,7 @@ def stored_results(
 
 
 def _recall(folders: GameFolders) -> list[Result] | None:
-    """The kept results, if the files' seals are the same, or else their hashes."""
+    """The kept results, if the files are unchanged: by their `_seals`, or else by their hashes."""
     if not (paths := folders.files(LOG_SUFFIX, PROOF_SUFFIX)):
         return []
     with suppress(KeyError, TypeError, ValueError):

@@ -13,6 +13,7 @@ from speedmade_p2p.audit import audit, find_files
 from speedmade_p2p.audit.finding import PathLike, Paths
 from speedmade_p2p.names import fold_name
 from speedmade_p2p.roster import Roster, RosterLike, load_roster
+from speedmade_p2p.rules.terms import PODIUM
 from speedmade_p2p.standings.ratings import AVERAGE_RATING, Finish, fit_ratings
 from speedmade_p2p.standings.results import Result, results_of, stored_results
 from speedmade_p2p.storage import DataFolder
@@ -22,8 +23,6 @@ EVENING_BREAK = timedelta(hours=3)
 """The longest break between two games of one evening."""
 MAX_EVENING_GAMES = 100
 """Far more than people play, so that a podium after a night of bots does not wait for thousands of audits."""
-
-_PLACES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,7 +152,7 @@ def _scores(games: Iterable[Result], cheats: Mapping[str | None, set[str]]) -> l
             keys=tuple(sorted(keys[who])),
             games=counted[who],
             wins=places[who, 0],
-            places=tuple(places[who, place] for place in range(_PLACES)),
+            places=tuple(places[who, place] for place in range(PODIUM)),
             rating=ratings[who].rating if who in ratings else AVERAGE_RATING,
             unfinished=unfinished[who],
         )

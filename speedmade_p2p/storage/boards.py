@@ -8,7 +8,8 @@ from itertools import chain, count
 from pathlib import Path
 
 from speedmade_p2p.errors import SpeedmadeError
-from speedmade_p2p.rules import Board, BoardError, BoardLike, builtin_boards, load_board
+from speedmade_p2p.rules import Board, BoardLike, builtin_boards, load_board
+from speedmade_p2p.rules.board_file import no_such_board
 from speedmade_p2p.storage.documents import read_document, write_cache
 from speedmade_p2p.text import fold, printable
 
@@ -30,11 +31,7 @@ def find_board(data_dir: Path, wanted: BoardLike) -> Board:
         if named := [board for name, board in boards.items() if fold(name) == fold(str(wanted))]:
             return named[0]
         if not os.path.exists(wanted):
-            raise BoardError(
-                "There is no board {name}: give the path of a board file, or one of {builtin}.",
-                name=f"'{printable(str(wanted))}'",
-                builtin=", ".join(boards),
-            )
+            raise no_such_board(wanted, boards)
     board = load_board(wanted)
     keep_board(data_dir, board, os.path.abspath(wanted))
     return board

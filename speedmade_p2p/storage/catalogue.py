@@ -76,7 +76,7 @@ def describe(folders: GameFolders) -> StoredGame | None:
     return _game_of(summary, folders)
 
 
-def glance(folders: GameFolders) -> tuple[bool, float] | None:
+def finished_unchanged(folders: GameFolders) -> tuple[bool, float] | None:
     """For a game whose finished log is unchanged: whether it was played from here, and when. Else None."""
     with suppress(KeyError, TypeError, ValueError):
         summary = read_cache(folders.private + _SUMMARY)

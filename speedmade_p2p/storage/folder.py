@@ -11,7 +11,7 @@ from speedmade_p2p.disk import lock_first_free, remove_file, try_lock, write_fil
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.storage import history, undelivered
 from speedmade_p2p.storage import settings as settings_file
-from speedmade_p2p.storage.catalogue import StoredGame, describe, glance
+from speedmade_p2p.storage.catalogue import StoredGame, describe, finished_unchanged
 from speedmade_p2p.storage.documents import SeatSecrets, read_secrets
 from speedmade_p2p.storage.identities import Identity, first_secret
 from speedmade_p2p.storage.layout import NAME_DIGITS, PRIVATE, GameFolders
@@ -127,9 +127,9 @@ class DataFolder:
     def resumable(self) -> list[StoredGame]:
         """Our games, the latest first: the unfinished, those with undelivered ends, the last finished."""
         order, wanted, finished = history.order(self.path), [], {}
-        owing = {folders.name for folders in undelivered.games_in(self.path)}
+        noted = {folders.name for folders in undelivered.games_in(self.path)}
         for folders in GameFolders.all_in(self.path):
-            match None if folders.name in owing else glance(folders):
+            match None if folders.name in noted else finished_unchanged(folders):
                 case None:
                     wanted.append(folders)
                 case True, played_seconds:
@@ -139,8 +139,8 @@ class DataFolder:
 
     def with_undelivered_ends(self) -> list[StoredGame]:
         """The finished games whose end another computer may lack. The latest first."""
-        owing = undelivered.games_in(self.path)
-        return [game for game in self._latest_first(owing) if game.local and game.finished] if owing else []
+        noted = undelivered.games_in(self.path)
+        return [game for game in self._latest_first(noted) if game.local and game.finished] if noted else []
 
     def forget(self, game: StoredGame | str) -> StoredGame:
         """Take a game, given by the start of its id, out of every list and of `resume`.
@@ -183,7 +183,7 @@ class DataFolder:
         return game.log
 
     def _latest_first(self, folders: Iterable[GameFolders]) -> list[StoredGame]:
-        """The clock orders only games that the history lacks, such as those of version 1.0."""
+        """In the history's order. Games that it lacks, as those of version 1.0, go by their files' times."""
         order, games = history.order(self.path), filter(None, map(describe, folders))
         return sorted(games, key=lambda game: (order.get(game.folders.name, 0), game.played), reverse=True)
 

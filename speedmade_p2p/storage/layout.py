@@ -15,7 +15,8 @@ PRIVATE = "private"
 FORGOTTEN = "forgotten"
 SEAT_FILE = "seat.json"
 
-# Short enough for Windows's paths. Each game id holds a fresh commitment of ours, so none can be aimed at.
+# Short enough for Windows's paths. Nobody can make two games share a name, since each id that we sign for
+# hashes a fresh commitment of ours.
 NAME_DIGITS = 16
 _GAME_NAME = re.compile(f"[0-9a-f]{{{NAME_DIGITS}}}")
 _SEAT_NAME = re.compile("seat-([0-9])")

@@ -50,7 +50,7 @@ class LogStore:
         self._held = held.pop_all()
 
     def append_log(self, entries: Sequence[bytes], *, journalled: bool = False) -> None:
-        """Entries that a journal holds too are written, but not waited for."""
+        """Entries that a journal holds already are not synced, since a crash cannot lose them."""
         if self._log is None:
             self._write_log(entries)
         else:

@@ -12,6 +12,7 @@ from speedmade_p2p.storage.documents import read_document, write_document
 from speedmade_p2p.storage.layout import PRIVATE, GameFolders, names_in
 
 _FOLDER = "dues"
+"""Data folders have it under this name."""
 
 
 def note(folders: GameFolders) -> None:

@@ -1,4 +1,3 @@
-from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +14,7 @@ from speedmade_cli.wording.i18n import _
 from speedmade_p2p.analysis import GameReview, records, review_game
 from speedmade_p2p.audit import Report, audit, find_files
 from speedmade_p2p.audit.reasons import UNSIGNED
+from speedmade_p2p.audit.report import best_copy, by_game
 from speedmade_p2p.errors import SpeedmadeError
 from speedmade_p2p.events import Notice
 from speedmade_p2p.replay import load_replay
@@ -41,7 +41,7 @@ def command(logs: tuple[str, ...]) -> None:
     refused = [report for report in reports if report.verdict in ("invalid", "cheated")]
     for report in refused:
         warn(f"{printable(str(report.file))}: {verdict.sentence(report)}")
-    best = _best_copies([report for report in reports if report not in refused])
+    best = [best_copy(copies).file for copies in by_game(it for it in reports if it not in refused)]
     with progress_bar(_("Games"), len(best)) as show:
         reviews = map_all(partial(_review, set()), best, jobs_for(best), show)
     if reviews and options.wants_json():
@@ -63,17 +63,6 @@ def _as_recorded(report: Report) -> Report:
         return load_replay(report.file).report
     except SpeedmadeError as error:
         return replace(report, fault=replace(report.fault, explanation=Notice.of(error)))
-
-
-def _best_copies(reports: list[Report]) -> list[Path]:
-    """One log for each game."""
-    games = defaultdict(list)
-    for report in reports:
-        games[report.game].append(report)
-    return [
-        max(copies, key=lambda copy: (copy.signed, not copy.outranked_by, copy.entries)).file
-        for copies in games.values()
-    ]
 
 
 def _review(boards: set[Board], file: Path) -> GameReview:
