@@ -213,7 +213,11 @@ class _Pump:
             self._watch()
 
     def read_within(self, seconds: float) -> None:
-        if not self.unsent and zmq.select([self._source], [], [], seconds)[0]:
+        if not self.unsent:
+            self._source.settimeout(seconds)
+            with suppress(OSError):
+                self._source.recv(1, socket.MSG_PEEK)
+            self._source.setblocking(False)
             self._read()
 
     def _watch(self) -> None:
