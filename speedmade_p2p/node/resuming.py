@@ -12,7 +12,7 @@ from speedmade_p2p.log.referee import read_settings
 from speedmade_p2p.net.door.codes import Code
 from speedmade_p2p.net.tasks import alongside
 from speedmade_p2p.node import arguments
-from speedmade_p2p.node.ends import Ends
+from speedmade_p2p.node.end_giver import EndGiver
 from speedmade_p2p.node.joining import play_rematches
 from speedmade_p2p.node.lobby.host import Host
 from speedmade_p2p.node.lobby.players import Players
@@ -60,19 +60,19 @@ def _latest_game(folder: DataFolder) -> StoredGame | None:
 
 async def _offer_old_ends(session: Session) -> None:
     """Give ends to whoever is asking, and wait a while for those who believe that their game is still on."""
-    ends = Ends(session)
+    giver = EndGiver(session)
 
     def is_done() -> bool:
-        return not any(race.delivery.last_racers or race.delivery.in_reach for race in ends.races)
+        return not any(race.delivery.last_racers or race.delivery.in_reach for race in giver.races)
 
-    async with alongside(ends.run()):
+    async with alongside(giver.run()):
         await asyncio.sleep(ABSENT_SECONDS)
-        for race in ends.races:
+        for race in giver.races:
             if rows := race.delivery.last_racers:
                 session.emit(notice(AWAITS_FETCH, race.table, rows, seconds=round(RETURN_SECONDS)))
         with suppress(TimeoutError):
             await asyncio.wait_for(poll(is_done), RETURN_SECONDS)
-    if not ends.has_given:
+    if not giver.has_given:
         raise _nothing_to_resume(session.folder)
 
 

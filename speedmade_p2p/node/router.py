@@ -15,7 +15,7 @@ from speedmade_p2p.net.door.messages import Here, Hold, Refused, Sit, Watch, Whe
 from speedmade_p2p.net.door.server import DEFAULT_PORT, Door
 from speedmade_p2p.net.tasks import alongside
 from speedmade_p2p.node.diagnosis import command_line
-from speedmade_p2p.node.ends import give_ends, run_online
+from speedmade_p2p.node.end_giver import give_ends, run_online
 from speedmade_p2p.node.firewalls import FirewallWatch
 from speedmade_p2p.node.race.loop import Race
 from speedmade_p2p.node.race.peers import OWN_ADDRESSES_SECONDS
@@ -93,7 +93,7 @@ class Router(AbstractAsyncContextManager["Router"]):
         """Run the race with `helpers` beside it, and let spectators and returning seats find it here."""
         first = next(iter(race.stores.values()))
         self._spectators = SpectatorServer(first.game, first.settings.doors)
-        race.reporter.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
+        race.narrator.feed, race.on_waiting = self._spectators.feed, self._spectators.feed_waiting
         self._ports = tuple((store.row, endpoint.port) for endpoint, store in race.stores.items())
         self._session.discovery.announce_table(self._table_name, self.door.port, first.game)
         self._session.changes.tell()

@@ -8,7 +8,7 @@ from speedmade_p2p.log.narrator import players_of
 from speedmade_p2p.net.door.channel import Channel
 from speedmade_p2p.net.door.messages import Awaited, Claim, Doors, Entries, Refused, Why, send
 from speedmade_p2p.net.tasks import Changes
-from speedmade_p2p.node.race.report import Proofs
+from speedmade_p2p.node.race.live_narrator import Proofs
 from speedmade_protocol.chain import Link
 from speedmade_protocol.limits import MAX_ADDRESSES, MAX_BATCH_ENTRIES, MAX_SEATS, MAX_SPECTATORS
 from speedmade_protocol.proofs import proof_name

@@ -14,9 +14,9 @@ from speedmade_p2p.node.race.absence import Absences
 from speedmade_p2p.node.race.delivery import Delivery
 from speedmade_p2p.node.race.departure import Departure
 from speedmade_p2p.node.race.engines import Engines
+from speedmade_p2p.node.race.live_narrator import LiveNarrator
 from speedmade_p2p.node.race.local_seat import LocalSeat, Seats
 from speedmade_p2p.node.race.peers import Peers
-from speedmade_p2p.node.race.report import Reporter
 from speedmade_protocol.chain import Link
 from speedmade_protocol.crypto import Verifier
 from speedmade_protocol.entries import TableEntry
@@ -69,7 +69,7 @@ class Race:
         self.departure = Departure(self._seats, self._peers.rows, self.absences, emit)
         self.delivery = Delivery(self._seats, self._peers.rows, emit)
         self.table = self._seats[0].table
-        self.reporter = Reporter(self._seats, emit)
+        self.narrator = LiveNarrator(self._seats, emit)
         self._now = self._chores_at = 0.0
         self._clock = now()
         self._ended: Ended | None = None
@@ -142,7 +142,7 @@ class Race:
             return self.departure.awaits_table(self._now)
         local, seat = lead
         if self._ended is None:
-            self.reporter.report(local, seat)
+            self.narrator.report(local, seat)
             if chores and not seat.held.over:
                 self.absences.update(seat, self._now)
                 self.departure.update(seat, self._now)
@@ -157,7 +157,7 @@ class Race:
             telling = self._ended is None and self.departure.is_leaving(seat, self._now)
             staying = self._ended is None and not telling
         if telling and self._ended is None:
-            self._ended = self.reporter.end(local, seat, kept=not self.forgotten)
+            self._ended = self.narrator.end(local, seat, kept=not self.forgotten)
         return staying
 
     def _lead(self) -> tuple[LocalSeat, Seat] | None:
@@ -181,7 +181,7 @@ class Race:
                 next(local for local in people if local.is_rolling(entry)).roll()
             case Play(entry, move):
                 if not any(local.is_rolling(entry) and local.play(move) for local in people):
-                    self.reporter.ask_again()
+                    self.narrator.ask_again()
                     raise Refusal("That move cannot be made now.")
             case SetAutopilot(on):
                 self._set_autopilot([it for it in people if not it.store.settings.left] or people, on=on)
@@ -203,7 +203,7 @@ class Race:
             local.store.save_settings(replace(local.store.settings, autopilot=on, left=left))
         if people:
             self._emit(AutopilotChanged(on, tuple(local.who for local in people if local.who)))
-            self.reporter.ask_again()
+            self.narrator.ask_again()
 
     def _rows(self, seats: Iterable[int]) -> list[RowNumber]:
         return [row for seat in seats if self.log and (row := row_of(self.log, seat)) is not None]

@@ -9,12 +9,13 @@ import pytest
 from speedmade_cli.model.phones import HandOver, NextAddress, TurnAwayDevice
 from speedmade_cli.model.questions import questions
 from speedmade_cli.model.texts import away_phones
-from speedmade_cli.web.live import limits, server, stored
+from speedmade_cli.web.live import limits, routes, server, stored
 from speedmade_cli.web.live.stored import had_phones
 from speedmade_p2p import actions, node
 from speedmade_p2p.net import addresses
 from speedmade_p2p.net.interfaces import Interface
-from tests.cli.script import lobby, started
+from speedmade_p2p.storage import SeatStore
+from tests.cli.script import asked, lobby, started
 from tests.cli.web.laptop import Client, Laptop
 from tests.processes import CODE
 
@@ -102,6 +103,30 @@ def test_a_silent_phone_is_awaited_and_its_seat_can_go_elsewhere(impatient, home
     assert sleeper.post("answer", answer=answer)[0] == 409
     home.keyboard.do(actions.SetAutopilot(True, who=who))
     other.race(lambda race: race["frames"][-1]["entry"] and "autopilot" in race["seats"])
+
+
+def test_a_move_is_drawn_once_its_seat_has_stored_it_and_before_the_others_have(home, monkeypatch):
+    tablet = seat(home, "Ann", "Ben", "Cem")
+    begin(home)
+    tablet.post("answer", answer=tablet.race(lambda race: race["roll"])["roll"])
+    moves = tablet.race(lambda race: race["moves"])["moves"]
+    order, store, draw = [], SeatStore.append_log, routes.snapshot
+    monkeypatch.setattr(SeatStore, "append_log", lambda *a, **k: order.append("stored") or store(*a, **k))
+    monkeypatch.setattr(
+        routes, "snapshot", lambda view: order.extend(["drawn"] * view.state.game.rolls) or draw(view)
+    )
+    tablet.post("answer", answer=moves["options"][0]["answer"])
+    tablet.race(lambda race: race["roll"])
+    assert order[:2] == ["stored", "drawn"] and order.count("stored") == 3
+
+
+def test_a_tap_that_the_node_does_not_answer_is_shown_all_the_same():
+    with Laptop() as laptop:
+        laptop.tell(*asked(started(), 6))
+        ann = Client(laptop.page.url).enter()
+        laptop.hand_over("Ann")
+        ann.post("answer", answer=ann.race(lambda race: race["moves"])["moves"]["options"][0]["answer"])
+        assert ann.race(lambda race: not race["moves"])["rolled"]["die"] == 6
 
 
 def test_who_comes_late_watches_and_is_seated_at_the_rematch(home):

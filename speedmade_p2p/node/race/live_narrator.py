@@ -17,7 +17,7 @@ Proofs = tuple[tuple[Proof, tuple[Link, ...]], ...]
 """Each proof, with the logs that it needs."""
 
 
-class Reporter:
+class LiveNarrator:
     """Adds to what the narrator tells: the open die, and the questions to the person who rolls."""
 
     def __init__(self, seats: Sequence[LocalSeat], emit: Callable[[Event], None]) -> None:

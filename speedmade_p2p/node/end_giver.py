@@ -32,8 +32,8 @@ _LOOK_SECONDS = 1.0
 _ENDS_AT_ONCE = 2
 
 
-class Ends:
-    """The ends that one node gives in the background."""
+class EndGiver:
+    """Runs one race aside for each finished game whose end a seat lacks."""
 
     def __init__(self, session: Session) -> None:
         self.races: set[Race] = set()
@@ -111,7 +111,7 @@ class Ends:
 
 def give_ends(session: Session) -> None:
     """From now until the session closes."""
-    session.giving_ends = session.giving_ends or spawn(Ends(session).run())
+    session.giving_ends = session.giving_ends or spawn(EndGiver(session).run())
 
 
 async def run_online(session: Session, race: Race) -> bool:
