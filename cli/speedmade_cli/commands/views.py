@@ -66,12 +66,10 @@ def show_lines(session: "Session", *, asking: bool, as_service: bool = False, **
     from speedmade_cli.plain.live import follow
     from speedmade_cli.plain.reporter import Reporter
 
-    as_json = options.wants_json()
-    in_words = not (as_json or as_service)
-    reporter = Reporter(as_json=as_json, as_log=as_service, moves=in_words)
+    reporter = Reporter(as_json=options.wants_json(), as_log=as_service)
     signals: list[int] = []
     with _hubs(as_service=as_service) as make_hub, on_signals(signals.append):
-        hub = make_hub(session, auditing=in_words, **page)
+        hub = make_hub(session, auditing=reporter.for_a_reader, **page)
         error = follow(hub, reporter, Keyboard() if asking else None, signals, bell=bool(given("bell")))
     if signal.SIGINT in signals:
         raise KeyboardInterrupt

@@ -18,7 +18,7 @@ _SIGNAL_POLL_SECONDS = 0.25
 
 
 def follow(
-    hub: Hub, reporter: Reporter, keyboard: Keyboard | None, signals: list[int], *, bell: bool = False
+    hub: Hub, reporter: Reporter, keyboard: Keyboard | None, signals: list[int], *, bell: bool
 ) -> SpeedmadeError | None:
     """Run the session until it ends or there is something in `signals`, and return its error.
 

@@ -14,7 +14,7 @@ from speedmade_p2p.replay import Replay
 
 
 def show_replay(replay: Replay, *, as_json: bool) -> None:
-    reporter = Reporter(as_json=as_json, moves=not as_json)
+    reporter = Reporter(as_json=as_json)
     if as_json or not output.on_terminal():
         for event in replay.events:
             reporter.report(event)

@@ -25,21 +25,21 @@ _WARNING_SECONDS = 5, 15, 30
 
 
 class Reporter:
-    """With `as_json` or `as_log` the sentences go to standard error; a log also dates them.
+    """With `as_json` or `as_log` the sentences go to standard error and leave out the turns.
 
-    `moves` says whether every turn is told in words too.
+    A log also dates them.
     """
 
-    def __init__(self, *, as_json: bool = False, as_log: bool = False, moves: bool = True) -> None:
+    def __init__(self, *, as_json: bool = False, as_log: bool = False) -> None:
         self.as_json = as_json
+        self.for_a_reader = not (as_json or as_log)
         self._as_log = as_log
-        self._moves = moves
         self._state = TableState()
         self._told: dict[str, object] = {}
         self._shown_url: str | None = None
 
     def tell(self, *lines: str, trouble: bool = False) -> None:
-        write = output.warn if trouble or self.as_json or self._as_log else output.say
+        write = output.say if self.for_a_reader and not trouble else output.warn
         date = time.strftime("%Y-%m-%d %H:%M:%S ") if self._as_log else ""
         write(*(date + printable(line) for line in lines))
 
@@ -57,7 +57,7 @@ class Reporter:
             output.say_json({"event": "phones", "url": state.phones.url})
         if state.stage != before.stage or isinstance(cause, events.Started):
             self._told = {}
-        if self._moves or not isinstance(cause, events.Moved | events.TurnBegan):
+        if self.for_a_reader or not isinstance(cause, events.Moved | events.TurnBegan):
             self.tell(*self._lines(state), trouble=isinstance(cause, events.Notice) and cause.warning)
         # The code waits for the table, whose lines would push it out of the window.
         if state.phones and state.board and state.phones.url != self._shown_url:
