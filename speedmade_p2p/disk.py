@@ -10,16 +10,13 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from speedmade_p2p.errors import SpeedmadeError
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _T = TypeVar("_T")
@@ -243,8 +240,8 @@ class Appender:
         self._file.close()
 
 
-def try_lock(path: Path, wait_seconds: float = 0) -> "BaseFileLock | None":
-    """Take an exclusive lock, or return None if it stays held. The system frees it when its process dies."""
+def try_lock(path: Path, wait_seconds: float = 0) -> ExitStack | None:
+    """Take an exclusive lock until the stack closes or this process dies. None if another keeps it."""
     # filelock brings asyncio with it, which those who only read should not wait for.
     from filelock import FileLock, Timeout
 
@@ -256,10 +253,12 @@ def try_lock(path: Path, wait_seconds: float = 0) -> "BaseFileLock | None":
             lock.acquire(wait_seconds)
         except Timeout:
             return None
-    return lock
+    held = ExitStack()
+    held.callback(lock.release)
+    return held
 
 
-def lock_first_free(folder: Path, stem: str) -> "tuple[str, BaseFileLock]":
+def lock_first_free(folder: Path, stem: str) -> tuple[str, ExitStack]:
     """Lock the first of the names `stem`-1, `stem`-2, ... that nobody holds."""
     number = 1
     while (lock := try_lock(folder / f"{stem}-{number}.lock")) is None:

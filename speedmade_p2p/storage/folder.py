@@ -75,7 +75,14 @@ class DataFolder:
 
     def open_seat(self, game: bytes, row: RowNumber) -> SeatStore:
         """Open one stored seat. Raises SeatInUse while another node holds it."""
-        return SeatStore.open(GameFolders.of(self.path, game), game, row)
+        folders = GameFolders.of(self.path, game)
+        if row not in folders.rows():
+            raise SpeedmadeError(
+                "{path} holds no such seat of that game. Resume it on the computer where you played it.",
+                path=self.path,
+            )
+        with lock_seat(folders.seat(row)) as held:
+            return SeatStore(folders, game, row, held)
 
     def row_of(self, game: StoredGame, signing_secret: bytes) -> RowNumber | None:
         """The stored seat that plays with this key. No seat is opened, so no other process is kept out."""
@@ -114,9 +121,8 @@ class DataFolder:
         folders = GameFolders.of(self.path, game)
         remove_file(folders.forgotten)
         name, lock = lock_first_free(Path(folders.private), "spectator")
-        with ExitStack() as held:
-            held.callback(lock.release)
-            return LogStore(folders, name, held)
+        with lock:
+            return LogStore(folders, name, lock)
 
     def games(self, start_of_id: str = "") -> list[StoredGame]:
         """The games whose ids begin so, the one played last first."""
@@ -207,9 +213,7 @@ def _lock_game(folders: GameFolders) -> ExitStack:
     lock = try_lock(Path(folders.private, "seats.lock"), _TAKING_SECONDS)
     if lock is None:
         raise _game_in_use()
-    held = ExitStack()
-    held.callback(lock.release)
-    return held
+    return lock
 
 
 def _game_in_use() -> SeatInUse:

@@ -21,15 +21,13 @@ class Identity:
     """
 
     def __init__(self, folder: Path, name: str, *, bot: bool) -> None:
-        free, self._lock = lock_first_free(folder, _stem(name, bot))
-        try:
+        free, lock = lock_first_free(folder, _stem(name, bot))
+        with lock:
             self.secret = _load_or_make(folder / f"{free}.key")
-        except BaseException:
-            self.close()
-            raise
+            self._lock = lock.pop_all()
 
     def close(self) -> None:
-        self._lock.release()
+        self._lock.close()
 
     def __enter__(self) -> Self:
         return self

@@ -70,16 +70,6 @@ class SeatStore(LogStore):
             write_secrets(folder / SEAT_FILE, secrets)
             return cls(folders, game, row, held)
 
-    @classmethod
-    def open(cls, folders: GameFolders, game: bytes, row: RowNumber) -> "SeatStore":
-        if row not in folders.rows():
-            raise SpeedmadeError(
-                "{path} holds no such seat of that game. Resume it on the computer where you played it.",
-                path=folders.root,
-            )
-        with lock_seat(folders.seat(row)) as held:
-            return cls(folders, game, row, held)
-
     def append_journal(self, records: Sequence[bytes]) -> None:
         try:
             self._journal.append(files.frame(records))
@@ -121,9 +111,7 @@ def lock_seat(folder: Path) -> ExitStack:
     lock = try_lock(folder / "journal.lock")
     if lock is None:
         raise SeatInUse("This seat is being played in another window. Close that one first.")
-    held = ExitStack()
-    held.callback(lock.release)
-    return held
+    return lock
 
 
 def _read_journal(path: Path) -> tuple[list[bytes], bool]:

@@ -36,7 +36,6 @@ class Remembered(Protocol):
 
 
 Kind = TypeVar("Kind", bound=Remembered)
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +88,8 @@ def save(folder: Path, remembered: Remembered) -> None:
 
 
 def load(folder: Path, kind: type[Kind]) -> Kind:
-    return read(folder / kind.FILE, kind)
-
-
-def read(path: Path, kind: type[_T]) -> _T:
     """Read a dataclass from a document. A value that is missing or does not fit falls back to its default."""
-    return kind(**_fitting(read_document(path), kind))
+    return kind(**_fitting(read_document(folder / kind.FILE), kind))
 
 
 def _fitting(document: dict[str, Any], kind: Any) -> dict[str, Any]:
