@@ -163,7 +163,8 @@ def test_windows_line_ends_a_byte_order_mark_and_other_keys_are_fine(start, faul
         assert (engine.choose(POSITION, 5), faults) == ((30,), [])
 
 
-def test_closing_ends_a_wait_and_leaves_nothing(start, faults, tmp_path):
+def test_closing_ends_a_wait_and_leaves_nothing(start, faults, tmp_path, monkeypatch):
+    monkeypatch.setattr("speedmade_p2p.engine.engine.ENGINE_EXIT_SECONDS", 0.01)
     threads = set(threading.enumerate())
     engine = start(answering(f"{CHILD}; time.sleep(600)"))
     moves = []

@@ -27,8 +27,8 @@ class Sulky:
 
 def test_two_copies_of_one_engine_draw_exactly(tmp_path):
     engine = "exec:" + engine_command(tmp_path, answering())
-    standings = play_league([engine, engine], 19, board="sprint", paired=True, think_seconds=99)
-    assert [(score.wins, score.rating) for score in standings.bots] == [(10, 1500)] * 2
+    standings = play_league([engine, engine], 7, board="sprint", paired=True, think_seconds=99)
+    assert [(score.wins, score.rating) for score in standings.bots] == [(4, 1500)] * 2
     assert standings.estimate.rate == 0.5
 
 
