@@ -5,7 +5,7 @@ import time
 import traceback
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue, SimpleQueue
 from threading import Thread
 from typing import Any, Self, TypeVar
 
@@ -39,7 +39,8 @@ class Session:
 
     def __init__(self, options: Options, work: Callable[["Session"], Awaitable[object]]) -> None:
         self._work = work
-        self._events: SimpleQueue[Event] = SimpleQueue()
+        # A SimpleQueue can miss its time-out on Python 3.11, but only it is safe in a signal handler.
+        self._events: Queue[Event] = Queue()
         self._actions: SimpleQueue[Action] = SimpleQueue()
         self._handlers: list[tuple[Callable[[Any], None], tuple[type[Action], ...]]] = []
         self._wake: Callable[[], None] = lambda: None

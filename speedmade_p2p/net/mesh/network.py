@@ -27,9 +27,9 @@ from speedmade_p2p.net.mesh.peer import TEND_SECONDS, Address, Peer, is_spent
 from speedmade_p2p.net.mesh.tunnel import Tunnel
 from speedmade_protocol.limits import MAX_FRAME_BYTES, MAX_MESH_STRANGERS, WANTED_DESCRIPTORS
 
-# Seats of one process keep each other busy. Between their steps the loop reads the sockets, and it takes
-# three of its turns to show on the phones what the last step did.
-_TURNS_FOR_OTHERS = 3
+# Seats of one process keep each other busy. Between two of their steps the loop gets enough turns to show
+# the last on the phones, or to read a tap and answer it.
+_TURNS_FOR_OTHERS = 8
 _FAREWELL_SECONDS = 0.5
 _FAREWELL_LOOK_SECONDS = 0.005
 
