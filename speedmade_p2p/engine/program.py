@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import IO, cast
 
 from speedmade_protocol.limits import ENGINE_EXIT_SECONDS, MAX_ANSWER_BYTES, MAX_LAST_WORDS_BYTES
@@ -32,8 +32,8 @@ class Program:
         """How many lines since the last request were no JSON object, and the last of them."""
         self._on_other_line = on_other_line
         self._process, self._kill_family = _start(words)
-        self._questions: SimpleQueue[bytes | None] = SimpleQueue()
-        self._answers: SimpleQueue[bytes | None] = SimpleQueue()
+        self._questions: Queue[bytes | None] = Queue()
+        self._answers: Queue[bytes | None] = Queue()
         self._last_words = b""
         self._talker = threading.Thread(target=self._talk, name="engine", daemon=True)
         self._drainer = threading.Thread(target=self._drain, name="engine-stderr", daemon=True)

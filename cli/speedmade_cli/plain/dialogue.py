@@ -58,9 +58,9 @@ class Dialogue:
         asked, self._asked = self._asked, {}
         for kind, question in questions(state).items():
             known = kind in asked and asked[kind].answers == question.answers
-            if known or question.pressing:
+            if known or question.urgent:
                 self._asked[kind] = question
-            if question.pressing and not known and not self._called_up:
+            if question.urgent and not known and not self._called_up:
                 self._ask(question)
 
     def listen(self) -> None:

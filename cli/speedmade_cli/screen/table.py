@@ -221,16 +221,16 @@ class TableScreen(RaceScreen):
         self.paint()
 
     def _follow_questions(self, asked: dict[str, Question]) -> None:
-        """Put a pressing question once, and close a dialog whose question is no longer open."""
+        """Put an urgent question once, and close a dialog whose question is no longer open."""
         state = self.state
         if isinstance(self.app.screen, Ask):
             self.app.screen.follow(asked, state)
         inline = ("roll", "move", "rematch")
-        pressing = next((each for each in asked.values() if each.pressing and each.kind not in inline), None)
-        put, self._put = self._put, pressing
-        if pressing and pressing != put:
+        urgent = next((each for each in asked.values() if each.urgent and each.kind not in inline), None)
+        put, self._put = self._put, urgent
+        if urgent and urgent != put:
             self._ring()
-            self._ask(pressing)
+            self._ask(urgent)
         elif "phones" in asked and state.phones and state.phones.url != self._shown_url and state.board:
             # A lobby shows the QR code itself. The phones of a resumed game need it only at a new address.
             if state.game and (self._shown_url or state.phones.moved or not state.phones.devices):

@@ -30,11 +30,9 @@ def yes(state, who, kind):
 
 def test_to_go_on_without_her_needs_every_other_phone_while_she_stays_away():
     state = TableState().after(FAMILY, phones("Ann"), ANN_TO_ROLL)
-    assert not questions(state, ["Cem"])["away"].pressing and "away" not in questions(state, [])
+    assert not questions(state, ["Cem"])["away"].urgent and "away" not in questions(state, [])
     agreed = state.after(*yes(state, "Ben", "away"))
-    assert questions(agreed, ["Cem"])["away"].pressing and not questions(agreed, ["Ben"])["away"].answer(
-        "yes"
-    )
+    assert questions(agreed, ["Cem"])["away"].urgent and not questions(agreed, ["Ben"])["away"].answer("yes")
     assert yes(agreed, "Cem", "away") == (actions.Resign(who="Ann"),)
     assert yes(agreed.after(phones(), phones("Ann")), "Cem", "away") != (actions.Resign(who="Ann"),)
 

@@ -44,7 +44,7 @@ def test_when_one_of_two_returns_the_vote_is_about_the_other():
 def test_the_others_here_are_asked_about_a_person_who_holds_up_the_game():
     state = after(started(**TWO), events.VoteWanted((replace(BEN, idle=True),), ("Ann",)))
     assert sends(state, "vote", "yes") == (actions.VoteOut((1,), who="Ann"),)
-    assert questions(state, ["Ann"])["vote"].pressing and "vote" not in questions(state, ["Ben"])
+    assert questions(state, ["Ann"])["vote"].urgent and "vote" not in questions(state, ["Ben"])
 
 
 def test_a_series_keeps_nothing_of_its_earlier_games():

@@ -201,7 +201,7 @@ def test_a_seat_moves_only_when_another_seated_device_or_the_laptop_agrees(home)
     mia, ben, other, onlooker = seat(home, "Mia"), seat(home, "Ben"), seat(home), seat(home)
     assert other.post("claim", name="Nobody")[0] == 409
     other.post("claim", name="Mia")
-    assert other.table(lambda table: table["pressing"])["pressing"] == "claiming"
+    assert other.table(lambda table: table["urgent"])["urgent"] == "claiming"
     assert "claim" not in questions(home.hub.state, ())
     answer(ben, "claim", 1)
     assert other.event("refusal") == "The others did not agree that you are Mia."
@@ -209,9 +209,9 @@ def test_a_seat_moves_only_when_another_seated_device_or_the_laptop_agrees(home)
     home.until(lambda state: state.device_of("Ben").claim)
     assert "claim" not in questions(home.hub.state, ["Ben"])
     home.keyboard.do(*home.keyboard.questions()["claim"].answer("yes").actions)
-    assert "another device" in mia.table(lambda table: table["pressing"] == "lost")["sheets"]["lost"]
+    assert "another device" in mia.table(lambda table: table["urgent"] == "lost")["sheets"]["lost"]
     assert home.hub.state.device_of("Mia").people == ("Ben", "Mia")
-    onlooker.table(lambda table: not table["pressing"])
+    onlooker.table(lambda table: not table["urgent"])
 
 
 def test_a_latecomer_is_offered_free_colours_or_a_bots_and_can_cancel(home):

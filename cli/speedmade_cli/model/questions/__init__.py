@@ -85,7 +85,7 @@ class _Asker:
                 text = _("A forgotten game is no longer listed, and cannot be resumed.")
             case _:
                 return
-        yield Question(kind, title, answers, text, pressing=True)
+        yield Question(kind, title, answers, text, urgent=True)
 
     def race(self) -> Iterator[Question]:
         state, game = self.state, self.state.game
@@ -130,9 +130,9 @@ class _Asker:
         text += (line.format(name=state.name_of(who)) for who in away)
         # If only those who are away have yet to vote, the others are asked once more.
         stalled = state.to_vote and state.to_vote.issubset(away)
-        pressing = bool(stalled) or not state.to_vote.isdisjoint(self.mine)
+        urgent = bool(stalled) or not state.to_vote.isdisjoint(self.mine)
         title = _("Go on without {names}?").format(names=names)
-        return Question("vote", title, answers, " ".join(text), pressing)
+        return Question("vote", title, answers, " ".join(text), urgent)
 
     def rematch(self) -> Iterator[Question]:
         """The keyboard answers for the whole node, also when only phones play on it."""
@@ -140,7 +140,7 @@ class _Asker:
             again = actions.Rematch(who=None if self.keyboard else self.mine[0])
             answers = [Answer("yes", _("Play again"), (again,))]
             answers += [Answer("no", _("Leave"), (actions.Leave(),))] * self.keyboard
-            yield Question("rematch", _("Play again?"), answers, pressing=True)
+            yield Question("rematch", _("Play again?"), answers, urgent=True)
 
     def leave(self) -> Iterator[Question]:
         """The keyboard is asked only if leaving costs something. Otherwise it just sends `Leave`."""
@@ -200,7 +200,7 @@ def _turn(game: Game, wanted: events.RollWanted | events.MoveWanted) -> Question
     name = game.players[wanted.seat].name
     if isinstance(wanted, events.RollWanted):
         roll = Answer("", _("Roll"), (actions.Roll(wanted.entry, who=wanted.who),))
-        return Question("roll", roll.label, [roll], pressing=True)
+        return Question("roll", roll.label, [roll], urgent=True)
     position, die = wanted.position, wanted.die
     answers = []
     for number, move in enumerate(position.moves(die), 1):

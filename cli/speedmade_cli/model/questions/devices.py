@@ -32,7 +32,7 @@ def claim(state: TableState, people: Collection[str] | None) -> Iterator[Questio
             ]
             title = _("Is {name} on another device now?").format(name=name)
             text = _("{device} asks for the seat of {name}.").format(device=device.label, name=name)
-            yield Question("claim", title, answers, text, pressing=True)
+            yield Question("claim", title, answers, text, urgent=True)
             return
 
 
@@ -62,9 +62,9 @@ def away(state: TableState, people: Collection[str]) -> Iterator[Question]:
             answers.append(Answer("yes", f"{state.name_of(each)}: {label}" if mine[1:] else label, (deed,)))
     if state.going_on and missing:
         text.append(_("Waiting for {names}.").format(names=words.listed(map(state.name_of, missing))))
-    pressing = bool(state.going_on) and not state.going_on.issuperset(mine)
+    urgent = bool(state.going_on) and not state.going_on.issuperset(mine)
     title = _("The phone of {name} is not connected.").format(name=name)
-    yield Question("away", title, answers, " ".join(text), pressing)
+    yield Question("away", title, answers, " ".join(text), urgent)
 
 
 def manage(state: TableState) -> Iterator[Question]:

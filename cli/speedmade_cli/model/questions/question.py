@@ -24,7 +24,7 @@ class Question:
     title: str
     answers: Sequence[Answer]
     text: str = ""
-    pressing: bool = False
+    urgent: bool = False
     """A view puts it by itself. The other questions wait until someone calls them up."""
 
     def answer(self, word: str | None) -> Answer | None:

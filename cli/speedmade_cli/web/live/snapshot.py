@@ -20,7 +20,7 @@ def snapshot(view: Viewer) -> Data:
 
 def _table(view: Viewer) -> Data:
     state, racing, shown = view.state, view.state.stage == "race", sheets(view)
-    pressing = [kind for kind, question in view.asked.items() if question.pressing] + ["claiming", "lost"]
+    urgent = [kind for kind, question in view.asked.items() if question.urgent] + ["claiming", "lost"]
     leave = view.asked.get("leave")
     getting_up = {each.word: token(state, each) for each in leave.answers} if leave and state.lobby else {}
     return {
@@ -29,7 +29,7 @@ def _table(view: Viewer) -> Data:
         "room": "" if racing else html(*hall.room(view)),
         "dock": "" if racing else html(*hall.dock(view)),
         "sheets": shown,
-        "pressing": next((name for name in pressing if name in shown), None),
+        "urgent": next((name for name in urgent if name in shown), None),
         "mine": [
             {"name": who, "colour": view.colour_of(who), "leave": getting_up.get(who)} for who in view.mine
         ],

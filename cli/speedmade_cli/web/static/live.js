@@ -34,7 +34,7 @@ import { startle } from "./taps.js";
  * @property {string} room
  * @property {string} dock
  * @property {Record<string, string>} sheets
- * @property {string | null} pressing The sheet that opens by itself.
+ * @property {string | null} urgent The sheet that opens by itself.
  * @property {{name: string, colour: string, leave: string | null}[]} mine
  * @property {string} claims A button for each person who plays elsewhere.
  * @property {boolean} maySit

@@ -14,7 +14,7 @@ let sheets = {};
 let invitation = "";
 let openSheet = "";
 /** @type {string | null} */
-let pressed = null;
+let lastUrgent = null;
 
 /** @param {string} route @param {Record<string, string>} fields */
 async function ask(route, fields) {
@@ -38,15 +38,15 @@ export function showInvitation(markup) {
 export function updateSheets(table) {
   const before = markupOf(openSheet);
   sheets = table.sheets;
-  if (table.pressing && table.pressing !== pressed) {
+  if (table.urgent && table.urgent !== lastUrgent) {
     startle();
-    bringUp(table.pressing);
+    bringUp(table.urgent);
   } else if (sheet.open && markupOf(openSheet) !== before) {
     startle();
     if (markupOf(openSheet)) patch(one("#sheet-body"), markupOf(openSheet));
     else sheet.close();
   }
-  pressed = table.pressing;
+  lastUrgent = table.urgent;
 }
 
 /** Show why the laptop would not do something, where the person is looking. @param {string} text */
