@@ -108,15 +108,19 @@ def test_a_silent_phone_is_awaited_and_its_seat_can_go_elsewhere(impatient, home
 def test_a_move_is_drawn_once_its_seat_has_stored_it_and_before_the_others_have(home, monkeypatch):
     tablet = seat(home, "Ann", "Ben", "Cem")
     begin(home)
-    tablet.post("answer", answer=tablet.race(lambda race: race["roll"])["roll"])
-    moves = tablet.race(lambda race: race["moves"])["moves"]
+
+    def roll():
+        tablet.post("answer", answer=tablet.race(lambda race: race["roll"])["roll"])
+        return tablet.race(lambda race: race["moves"])["moves"]
+
+    moves = roll()
     order, store, draw = [], SeatStore.append_log, routes.snapshot
     monkeypatch.setattr(SeatStore, "append_log", lambda *a, **k: order.append("stored") or store(*a, **k))
     monkeypatch.setattr(
         routes, "snapshot", lambda view: order.extend(["drawn"] * view.state.game.rolls) or draw(view)
     )
     tablet.post("answer", answer=moves["options"][0]["answer"])
-    tablet.race(lambda race: race["roll"])
+    roll()
     assert order[:2] == ["stored", "drawn"] and order.count("stored") == 3
 
 
