@@ -22,7 +22,6 @@ class Record:
     player: Player
     games: int
     wins: int
-    """First places, also in games whose other places are still open."""
     dice: tuple[int, ...]
     """How often each face came up, from one to six."""
     dice_chance: float | None
@@ -38,6 +37,8 @@ class Record:
     """The rolls that allowed more than one move."""
     costliest: tuple[RollReview, ...]
     finished_games: int
+    finished_wins: int
+    """`wins` also counts a first place in a game whose other places are still open."""
 
     @property
     def rolls(self) -> int:
@@ -80,11 +81,12 @@ def _record(seats: list[tuple[GameReview, int]]) -> Record:
     counts = tuple(sum(game.count(face) for game in dice) for face in DICE)
     luck = sum(roll.luck_turns for roll in rolls)
     mistakes = [roll for roll in rolls if roll.cost_turns >= NOTICEABLE_TURNS]
+    won = [review for review, seat in seats if review.last.places[:1] == (seat,)]
     latest, seat = seats[-1]
     return Record(
         player=latest.players[seat],
         games=len(seats),
-        wins=sum(review.last.places[:1] == (seat,) for review, seat in seats),
+        wins=len(won),
         dice=counts,
         dice_chance=unevenness_chance(counts),
         no_six=longest_streak(dice, NO_SIX),
@@ -96,4 +98,5 @@ def _record(seats: list[tuple[GameReview, int]]) -> Record:
         choices=sum(len(roll.moved.before.moves(roll.moved.die)) > 1 for roll in rolls),
         costliest=tuple(sorted(mistakes, key=lambda roll: -roll.cost_turns)[:COSTLIEST_MOVES]),
         finished_games=sum(review.last.over for review, _ in seats),
+        finished_wins=sum(review.last.over for review in won),
     )

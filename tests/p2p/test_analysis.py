@@ -86,6 +86,7 @@ def test_a_removal_can_decide_the_game():
     events = simulated(["normal", "random"], SPRINT, 0)[:9]
     review = review_game([*events, Removed(10, (0,), (0,), (1,), events[-1].after.remove([0]))])
     assert [record.wins for record in records([review])] == [0, 1]
+    assert [record.finished_wins for record in records([review])] == [0, 1]
 
 
 def test_a_log_that_replaces_ours_starts_the_review_again():
