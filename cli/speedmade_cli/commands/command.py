@@ -104,6 +104,7 @@ _options_for_all = stack(
         "--lang",
         type=click.Choice(LANGUAGES, case_sensitive=False),
         expose_value=False,
+        is_eager=True,
         help="The language. By default the system's.",
     ),
     # Click's own callback would ignore how this terminal's missing letters are to be spelt.

@@ -6,7 +6,6 @@ from typing import ClassVar, Self
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
@@ -23,7 +22,7 @@ from speedmade_cli.paints import BLACK, GOLD, bay_colour
 from speedmade_cli.screen.art.palette import CONES, Paints
 from speedmade_cli.screen.art.race import STAR
 from speedmade_cli.screen.art.track import BOOSTER, OBSTACLE
-from speedmade_cli.screen.widgets import Choices, Key, lines, on_top, patch, qr_code
+from speedmade_cli.screen.widgets import Choices, Key, TextField, lines, on_top, patch, qr_code
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p.rules import Board
@@ -40,7 +39,7 @@ class Dialog(ModalScreen[None]):
 
     # It looks the same in any window. Classes for the size would have it styled and drawn twice.
     HORIZONTAL_BREAKPOINTS = VERTICAL_BREAKPOINTS = []  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+    CLOSING_KEYS: ClassVar[tuple[str, ...]] = ("escape",)
 
     @classmethod
     def of(cls, node: DOMNode) -> Self:
@@ -57,7 +56,13 @@ class Dialog(ModalScreen[None]):
         # Skip the layout while it is mounted ahead of time. Laid out, its first opening would wait a frame.
         event.prevent_default(not on_top(self))
 
-    def action_close(self) -> None:
+    def on_key(self, event: events.Key) -> None:
+        # With a binding, a second key that came with the closing one would act on the screen below.
+        if event.key in self.CLOSING_KEYS:
+            event.stop()
+            self.close()
+
+    def close(self) -> None:
         if on_top(self):
             self.dismiss()
 
@@ -88,7 +93,7 @@ class Ask(Dialog):
             inner = (each.then for each in now.answers if each.then and each.then.title == self._title)
             self._show(next(inner, now))
         else:
-            self.action_close()
+            self.close()
 
     def _begin(self, question: Question) -> None:
         self._show(question)
@@ -124,7 +129,7 @@ class Prompt(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._input = Input(classes="frame")
+        self._input = TextField(classes="frame")
 
     def compose(self) -> ComposeResult:
         yield self._input
@@ -145,7 +150,7 @@ class Prompt(Dialog):
 class Page(Dialog):
     """Something to read."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space,q,question_mark", "close")]
+    CLOSING_KEYS = ("escape", "enter", "space", "q", "question_mark")
 
     def __init__(self) -> None:
         super().__init__()
@@ -163,7 +168,7 @@ class Page(Dialog):
 
     def on_click(self) -> None:
         if not self.selections:
-            self.action_close()
+            self.close()
 
 
 class _Paragraphs(Widget):

@@ -69,7 +69,7 @@ class LobbyView(Vertical):
         self.set_class(bool(code), "-coded")
         self._heading.draw(lambda size: Content(heading))
         # A game on this computer begins at once, and must not wait for a picture that nobody would see.
-        if state == TableState(boards=state.boards):
+        if state == TableState():
             return
         self._code.draw(lambda size: large_type(table.code if table else TITLE, size, paints))
         self._seats.draw(lambda size: starting_line(_places(state, size.width), size, paints))

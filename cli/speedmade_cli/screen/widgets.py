@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
 from rich.segment import Segment
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
@@ -14,7 +15,7 @@ from textual.strip import Strip
 from textual.style import Style
 from textual.timer import Timer
 from textual.widget import Widget
-from textual.widgets import OptionList
+from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
 from speedmade_cli.model.qr import qr_lines
@@ -31,6 +32,14 @@ Entry = tuple[str | Content, Callable[[], object] | None]
 
 SELECTED = "bold reverse $accent"
 _REMARK_SECONDS = 1.5
+_EDITING_KEYS = {
+    "backspace": "delete_left",
+    "delete": "delete_right",
+    "left": "cursor_left",
+    "right": "cursor_right",
+    "home": "home",
+    "end": "end",
+}
 
 
 def on_top(widget: Widget) -> bool:
@@ -123,6 +132,15 @@ def _key_line(keys: Sequence[Key], width: int) -> Content:
     return Content().join(parts)
 
 
+class TextField(Input):
+    """Textual runs a key's binding only after the letters that came with it, as they do over a slow link."""
+
+    async def on_key(self, event: events.Key) -> None:
+        if action := _EDITING_KEYS.get(event.key):
+            event.stop()
+            await self.run_action(action)
+
+
 class Choices(OptionList):
     """A list to pick from with arrows and Enter, Space or the mouse."""
 
@@ -140,6 +158,12 @@ class Choices(OptionList):
         for index, option in enumerate(self.options):
             if marked and option.prompt == marked.prompt:
                 self.highlighted = index
+
+    def action_page_up(self) -> None:
+        """Textual drops the mark if a page ends on a line of text."""
+        super().action_page_up()  # type: ignore[no-untyped-call]
+        if self.highlighted is None:
+            self.action_first()
 
     def scroll_to_highlight(self, top: bool = False) -> None:
         """With the first entry that can be picked, the text above it comes into sight too."""

@@ -44,6 +44,18 @@ async def screen(name, folder):
         yield stage
 
 
+@in_loop
+async def test_keys_that_come_at_once_keep_their_order_and_stay_in_their_dialog(tmp_path):
+    async with scripted(lobby("Ann")) as stage:
+        await stage.press("n")
+        await send(stage, "Mia\x7fx\x1b[Dn\r")
+        assert stage.script.done == [actions.AddPerson("Minx")]
+    async with screen("menu", tmp_path) as stage:
+        await stage.press("?")
+        await send(stage, "\r\r")
+        assert "Join a table" in stage.text
+
+
 @pytest.mark.parametrize("name", ["menu", "lobby", "podium", "replay"])
 @in_loop
 async def test_caps_lock_changes_no_key_in_any_screen(name, tmp_path):

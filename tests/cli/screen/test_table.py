@@ -67,8 +67,9 @@ async def test_in_a_low_window_a_question_shows_its_text_above_the_first_answer(
     async with scripted(started(local=range(4), people=range(4)), size=(80, 12)) as stage:
         await stage.press("q", "end")
         assert "A paused game" not in stage.text and "► The autopilot plays for Dot" in stage.text
-        await stage.press("home")
-        assert "A paused game" in stage.text and "► Stay" in stage.text
+        for keys in ["home"], ["down", "pageup"]:
+            await stage.press(*keys)
+            assert "A paused game" in stage.text and "► Stay" in stage.text
 
 
 @in_loop

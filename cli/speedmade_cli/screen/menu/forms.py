@@ -7,14 +7,14 @@ from itertools import chain, repeat
 from typing import Any
 
 from textual.content import Content
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from speedmade_cli.model import menu
 from speedmade_cli.model.head_starts import read_head_starts
 from speedmade_cli.model.menu import Way
 from speedmade_cli.screen.appearance import Appearance
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
-from speedmade_cli.screen.widgets import Choices, on_top
+from speedmade_cli.screen.widgets import Choices, TextField, on_top
 from speedmade_cli.wording import words
 from speedmade_cli.wording.i18n import _, language
 from speedmade_p2p import node
@@ -37,7 +37,7 @@ class SessionForm(Sheet[None]):
         super().__init__(heading, appearance)
         self.options = options
         self.open = partial(sit_down, then=self._returned)
-        self.names = Input(options.name, select_on_focus=False)
+        self.names = TextField(options.name, select_on_focus=False)
 
     @property
     def players(self) -> list[str]:
@@ -83,7 +83,7 @@ class GameForm(SessionForm):
             rule: self.field(words.rule(rule), Dial(switch, rule in last.rules)) for rule in HOUSE_RULES
         }
         typed = ", ".join(f"{name}={point}" for name, point in last.head_starts.items())
-        self._head_starts = self.field(_("Head start"), Input(typed, placeholder=_("for example Mia=10")))
+        self._head_starts = self.field(_("Head start"), TextField(typed, placeholder=_("for example Mia=10")))
         start = partial(self.open, self._session, phones=way == "phones")
         self._note = Static(classes="note")
         self.rows += [
@@ -130,8 +130,8 @@ class JoinForm(SessionForm):
         self, heading: str, appearance: Appearance, options: node.Options, sit_down: SitDown
     ) -> None:
         super().__init__(heading, appearance, options, sit_down)
-        self._code = self.field(_("Code"), Input(placeholder=_("the host's three words")))
-        self._address = self.field(_("Address"), Input(placeholder=_("only if the table is not found")))
+        self._code = self.field(_("Code"), TextField(placeholder=_("the host's three words")))
+        self._address = self.field(_("Address"), TextField(placeholder=_("only if the table is not found")))
         self.add_names()
         ways = Choices([(_("Take a seat"), self._join), (_("Only watch"), partial(self._go, node.watch))])
         self._sight = Static(Content.styled(_("Looking for tables nearby."), "$muted"), classes="sight")

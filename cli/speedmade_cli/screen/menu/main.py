@@ -8,7 +8,7 @@ from typing import Any, ClassVar, get_args
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from speedmade_cli.model import menu, texts
 from speedmade_cli.model.hub import Hub
@@ -19,7 +19,7 @@ from speedmade_cli.screen.menu.forms import GameForm, JoinForm, SessionForm
 from speedmade_cli.screen.menu.sheet import Dial, Sheet
 from speedmade_cli.screen.replay import ReplayScreen
 from speedmade_cli.screen.table import TableScreen
-from speedmade_cli.screen.widgets import Choices, on_top
+from speedmade_cli.screen.widgets import Choices, TextField, on_top
 from speedmade_cli.wording import scores, words
 from speedmade_cli.wording.i18n import _
 from speedmade_p2p import node
@@ -164,7 +164,7 @@ class NamePage(Sheet[node.Options | None]):
     def __init__(self, options: node.Options, appearance: Appearance) -> None:
         super().__init__(_("Hello! What is your name?"), appearance)
         self._options = options
-        self._typed = self.field(_("Name"), Input(options.name))
+        self._typed = self.field(_("Name"), TextField(options.name))
         colours = {colour: words.colour(colour) for colour in COLOURS}
         self._colour = self.field(_("Favourite colour"), Dial(colours, options.colour or COLOURS[0]))
         self.rows.append(Choices([(_("That is me"), self.on_input_submitted)]))
