@@ -58,6 +58,15 @@ def test_so_does_that_of_the_plain_view(terminal):
     assert url.startswith("http://" + re.search(r"127\.0\.0\.1:\d+", shown)[0] + "/#")
 
 
+def test_without_colours_the_plain_view_s_code_follows_the_theme(monkeypatch, terminal):
+    monkeypatch.setenv("NO_COLOR", "1")
+    laptop = terminal("host", "--phones", "--plain", "--theme", "light")
+    laptop.expect(r"Phones: scan the code([^\n]*\n){18}")
+    shown = (laptop.before + laptop.after).replace("\r", "")
+    (url,) = scan("\n".join(shown.splitlines()[-19:]), dark=False)
+    assert url.startswith("http://" + re.search(r"127\.0\.0\.1:\d+", shown)[0] + "/#")
+
+
 @needs_tmux
 def test_a_key_shows_the_code_in_the_middle_of_a_race(tmp_path):
     with Terminal(tmp_path, "play", "--pace", "0") as terminal:
